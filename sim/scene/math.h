@@ -1,0 +1,101 @@
+// Everything is right-handed and Y up, in metres, seconds and radians.
+// Imath multiplies row vectors, so `point * a * b` applies a first.
+#pragma once
+
+#include <Imath/ImathBox.h>
+#include <Imath/ImathMatrix.h>
+#include <Imath/ImathQuat.h>
+#include <Imath/ImathVec.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <span>
+#include <vector>
+
+namespace vatbake {
+
+using Vec2 = Imath::V2d;
+using Vec3 = Imath::V3d;
+using Vec2f = Imath::V2f;
+using Vec3f = Imath::V3f;
+using Vec4f = Imath::V4f;
+using Quat = Imath::Quatd;
+using Mat3 = Imath::M33d;
+using Mat4 = Imath::M44d;
+using Box3 = Imath::Box3d;
+
+inline constexpr double pi = std::numbers::pi;
+inline constexpr double degree = pi / 180;
+inline constexpr double earth_gravity = 9.81;  // m/s²
+
+template <class T>
+[[nodiscard]] T mix(const T& a, const T& b, double share) {
+  return a + (b - a) * share;
+}
+
+template <class Vector>
+[[nodiscard]] bool is_finite(const Vector& v) {
+  for (int i = 0; i < static_cast<int>(Vector::dimensions()); ++i) {
+    if (!std::isfinite(v[i])) return false;
+  }
+  return true;
+}
+
+[[nodiscard]] inline Vec3 xyz(const Vec4f& v) {
+  return {v.x, v.y, v.z};
+}
+
+[[nodiscard]] inline Vec3 rotate(const Quat& q, const Vec3& v) {
+  const Vec3 twice = q.v.cross(v) * 2;
+  return v + twice * q.r + q.v.cross(twice);
+}
+
+[[nodiscard]] inline Quat axis_angle(const Vec3& axis, double angle) {
+  return {std::cos(angle / 2), axis.normalized() * std::sin(angle / 2)};
+}
+
+/// Turns about X, then Y, then Z, all fixed axes.
+[[nodiscard]] inline Quat from_euler(const Vec3& angles) {
+  return axis_angle({0, 0, 1}, angles.z) * axis_angle({0, 1, 0}, angles.y) *
+         axis_angle({1, 0, 0}, angles.x);
+}
+
+/// The smaller turn from one unit quaternion to another, from 0 to π.
+[[nodiscard]] inline double angle_between(const Quat& a, const Quat& b) {
+  const Quat turn = ~a * b;
+  return 2 * std::atan2(turn.v.length(), std::abs(turn.r));
+}
+
+/// Mixes and normalises, the short way round, as the shaders do.
+[[nodiscard]] inline Quat nlerp(const Quat& a, const Quat& b, double share) {
+  return mix(a, (a ^ b) < 0 ? -b : b, share).normalized();
+}
+
+/// Scales, then turns, then moves.
+[[nodiscard]] inline Mat4 compose(const Vec3& move, const Quat& turn = {},
+                                  const Vec3& scale = Vec3(1)) {
+  return Mat4().setScale(scale) * turn.toMatrix44() * Mat4().setTranslation(move);
+}
+
+/// Some unit vector at a right angle to `v`.
+[[nodiscard]] inline Vec3 perpendicular(const Vec3& v) {
+  return v.cross(std::abs(v.x) < std::abs(v.y) ? Vec3(1, 0, 0) : Vec3(0, 1, 0)).normalized();
+}
+
+[[nodiscard]] inline Box3 bounds_of(std::span<const Vec3> points) {
+  Box3 box;
+  for (const Vec3& point : points) box.extendBy(point);
+  return box;
+}
+
+[[nodiscard]] inline double longest_side(const Box3& box) {
+  return box.size()[static_cast<int>(box.majorAxis())];
+}
+
+/// The rotation whose axes are the eigenvectors of a symmetric matrix.
+[[nodiscard]] Quat principal_axes(Mat3 symmetric);
+
+[[nodiscard]] double median(std::vector<double> values);
+
+}  // namespace vatbake

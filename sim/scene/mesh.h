@@ -1,0 +1,69 @@
+// Triangles with the vertex attributes that a game uses.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "sim/scene/math.h"
+
+namespace vatbake {
+
+struct Triangle {
+  std::array<uint32_t, 3> corners{};  // anticlockwise, seen from outside
+  uint32_t material = 0;
+};
+
+/// Each attribute has one entry a position. Only tangents may be absent.
+struct Mesh {
+  std::vector<Vec3> positions;
+  std::vector<Vec3f> normals;
+  std::vector<Vec4f> tangents;                 // w is ±1: bitangent = w · normal × tangent
+  std::vector<std::vector<Vec2f>> uv_sets;     // v runs down the image, as in glTF
+  std::vector<std::vector<Vec4f>> color_sets;  // linear RGBA
+  std::vector<Triangle> triangles;
+};
+
+/// Calls `visit` with each attribute array that the mesh has, positions first.
+template <class AnyMesh, class Visit>
+void for_each_attribute(AnyMesh& mesh, Visit&& visit) {
+  visit(mesh.positions);
+  visit(mesh.normals);
+  if (!mesh.tangents.empty()) visit(mesh.tangents);
+  for (auto& set : mesh.uv_sets) visit(set);
+  for (auto& set : mesh.color_sets) visit(set);
+}
+
+[[nodiscard]] inline std::array<Vec3, 3> corners_of(const Mesh& mesh, const Triangle& triangle) {
+  const auto [a, b, c] = triangle.corners;
+  return {mesh.positions[a], mesh.positions[b], mesh.positions[c]};
+}
+
+/// Points out of the front, and is as long as the triangle's area.
+[[nodiscard]] inline Vec3 area_vector(const std::array<Vec3, 3>& corners) {
+  return (corners[1] - corners[0]).cross(corners[2] - corners[0]) / 2;
+}
+
+/// Moves a mesh. A mirroring matrix also reverses the winding, so that outside stays outside.
+[[nodiscard]] Mesh transformed(Mesh mesh, const Mat4& matrix);
+
+/// Adds `more` to `mesh`. An attribute that only one has is filled in for the other: white,
+/// UVs of zero, tangents that follow the first UV set.
+void append(Mesh& mesh, Mesh more);
+
+/// These triangles of `mesh`, with only the vertices that they use, in order of first use.
+[[nodiscard]] Mesh with_triangles(const Mesh& mesh, std::vector<Triangle> triangles);
+
+/// Joins vertices that are equal in every attribute, and drops unused ones.
+[[nodiscard]] Mesh without_repeated_vertices(const Mesh& mesh);
+
+/// Gives each triangle vertices of its own, with its own normal.
+[[nodiscard]] Mesh flat_shaded(const Mesh& mesh);
+
+/// One mesh for each material in use, in the materials' order.
+[[nodiscard]] std::vector<Mesh> split_by_material(const Mesh& mesh);
+
+[[nodiscard]] std::vector<Vec3> distinct(std::span<const Vec3> positions);
+
+}  // namespace vatbake

@@ -1,0 +1,52 @@
+// A scene as a file describes it: a tree of nodes that place meshes.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/scene/material.h"
+#include "sim/scene/mesh.h"
+
+namespace vatbake {
+
+struct Node {
+  std::string name;
+  std::optional<size_t> parent;  // always an earlier node
+  Mat4 local;                    // to the parent's space
+  std::optional<size_t> mesh;    // instances share one
+};
+
+struct Model {
+  std::vector<Node> nodes;
+  std::vector<Mesh> meshes;
+  Palette palette;
+};
+
+/// A named mesh in world space: what a mesh node shows, or a piece of a building.
+struct Part {
+  std::string name;
+  Mesh mesh;
+};
+
+[[nodiscard]] std::vector<Mat4> world_transforms(const Model& model);
+
+/// One part for each mesh node.
+[[nodiscard]] std::vector<Part> parts_of(const Model& model);
+
+/// One root node for each part.
+[[nodiscard]] Model model_of(std::vector<Part> parts, Palette palette);
+
+[[nodiscard]] Box3 bounds_of(std::span<const Part> parts);
+[[nodiscard]] size_t triangle_count(std::span<const Part> parts);
+[[nodiscard]] std::vector<std::string> names_of(std::span<const Part> parts);
+
+/// The materials that a model's triangles use, and the images that those use.
+struct UsedPalette {
+  Palette palette;
+  std::vector<uint32_t> new_index;  // for each of the model's materials that is used
+};
+
+[[nodiscard]] UsedPalette used_palette(const Model& model);
+
+}  // namespace vatbake

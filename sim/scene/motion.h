@@ -1,0 +1,38 @@
+// A transform for each piece in each frame: what simulations make, and the packer takes.
+#pragma once
+
+#include <vector>
+
+#include "sim/scene/math.h"
+
+namespace vatbake {
+
+/// How a piece has moved from rest. It scales and turns about its pivot.
+struct Placement {
+  Vec3f offset{0};
+  float scale = 1;
+  Imath::Quatf rotation;
+
+  bool operator==(const Placement&) const = default;
+};
+
+[[nodiscard]] inline Vec3 place(const Vec3& point, const Vec3& pivot, const Placement& placement) {
+  return pivot + Vec3(placement.offset) +
+         rotate(placement.rotation, point - pivot) * placement.scale;
+}
+
+struct Motion {
+  double fps = 30;
+  size_t frames = 0;
+  std::vector<Vec3> pivots;           // at rest, one a piece
+  std::vector<Placement> placements;  // a frame after a frame
+
+  [[nodiscard]] Placement& at(size_t piece, size_t frame) {
+    return placements[frame * pivots.size() + piece];
+  }
+  [[nodiscard]] const Placement& at(size_t piece, size_t frame) const {
+    return placements[frame * pivots.size() + piece];
+  }
+};
+
+}  // namespace vatbake

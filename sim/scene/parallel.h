@@ -1,0 +1,15 @@
+// The one way to use threads. Work writes only to its own index, so thread count cannot matter.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace vatbake {
+
+/// Calls `work` with each index below `count`, in runs of about `grain` on any thread.
+void parallel_for(size_t count, size_t grain, const std::function<void(size_t)>& work);
+
+/// Runs `work` with `parallel_for` held to `threads` threads; 0 means one for each core.
+void with_threads(int threads, const std::function<void()>& work);
+
+}  // namespace vatbake
