@@ -1,0 +1,49 @@
+#include "io/sidecars.h"
+
+#include <algorithm>
+#include <string>
+
+#include "sim/scene/names.h"
+
+namespace vatbake::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+Path child_in_any_case(const Path& folder, const Path& name) {
+  std::error_code ignored;
+  if (fs::exists(folder / name, ignored)) return folder / name;
+  std::vector<Path> alike;
+  for (const auto& entry : fs::directory_iterator(folder.empty() ? "." : folder, ignored)) {
+    const Path other = entry.path().filename();
+    if (lower_case(other.string()) == lower_case(name.string())) alike.push_back(other);
+  }
+  // The lowest, because the order of a listing is not fixed.
+  return folder / (alike.empty() ? name : std::ranges::min(alike));
+}
+
+std::optional<Path> file_in_any_case(Path folder, const Path& relative) {
+  for (const Path& name : relative) folder = child_in_any_case(folder, name);
+  std::error_code ignored;
+  return fs::is_regular_file(folder, ignored) ? std::optional(folder) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Path> Sidecars::find(std::string_view reference) {
+  std::string tail(reference);
+  std::ranges::replace(tail, '\\', '/');
+  while (true) {
+    std::optional<Path> path = file_in_any_case(folder, tail);
+    if (!path) path = file_in_any_case(folder, Path("textures") / tail);
+    if (path) {
+      if (std::ranges::find(found, *path) == found.end()) found.push_back(*path);
+      return path;
+    }
+    const size_t slash = tail.find('/');
+    if (slash == std::string::npos) return std::nullopt;
+    tail.erase(0, slash + 1);
+  }
+}
+
+}  // namespace vatbake::io

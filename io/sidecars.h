@@ -1,0 +1,21 @@
+// Finds the files that a model refers to, and remembers them.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "io/files.h"
+
+namespace vatbake::io {
+
+struct Sidecars {
+  Path folder;  // the model's
+  std::vector<Path> found;
+
+  /// Models carry paths from the artist's machine, often Windows. This tries the path as it is,
+  /// then ever shorter tails of it beside the model and in its `textures` folder, in any case.
+  std::optional<Path> find(std::string_view reference);
+};
+
+}  // namespace vatbake::io
