@@ -1,0 +1,1 @@
+add_layer(vatbake_rigid PUBLIC vatbake_scene PRIVATE PkgConfig::bullet hwy::hwy)

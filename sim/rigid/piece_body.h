@@ -1,0 +1,31 @@
+// A Bullet body, with what the tuned collision needs to know of it.
+#pragma once
+
+#include <BulletDynamics/Dynamics/btRigidBody.h>
+
+#include <memory>
+
+#include "sim/rigid/shapes.h"
+
+namespace vatbake::sim {
+
+/// Every object in the world is one of these, the floor too.
+struct PieceBody : btRigidBody {
+  PieceBody(std::unique_ptr<btCollisionShape> own_shape, float mass, const btVector3& inertia)
+      : btRigidBody(mass, nullptr, own_shape.get(), inertia), shape(std::move(own_shape)) {}
+
+  [[nodiscard]] static const PieceBody& of(const btBroadphaseProxy& proxy) {
+    return *static_cast<const PieceBody*>(static_cast<btCollisionObject*>(proxy.m_clientObject));
+  }
+
+  [[nodiscard]] bool is_floor() const { return shape->getShapeType() == CUSTOM_CONCAVE_SHAPE_TYPE; }
+  [[nodiscard]] bool is_moving() const { return isActive() && !isStaticObject(); }
+  [[nodiscard]] const PieceShape& piece() const { return static_cast<const PieceShape&>(*shape); }
+  [[nodiscard]] const Floor& floor() const { return static_cast<const FloorShape&>(*shape).floor; }
+
+  std::unique_ptr<btCollisionShape> shape;
+  float travel = 0;  // how far its centre will go in this step, if nothing stops it
+  float swing = 0;   // how much further spin can carry a corner
+};
+
+}  // namespace vatbake::sim

@@ -1,0 +1,98 @@
+#include "sim/rigid/sweep.h"
+
+#include <algorithm>
+#include <array>
+
+#include "sim/scene/parallel.h"
+
+namespace vatbake::sim {
+namespace {
+
+// A box that turns is followed in slices this small, and taken to move straight within each.
+constexpr double turn_per_slice = 1 * degree;
+
+BoxKey mix_keys(const BoxKey& a, const BoxKey& b, double share) {
+  return {mix(a.time, b.time, share), mix(a.position, b.position, share),
+          mix(a.size, b.size, share), mix(a.rotation, b.rotation, share)};
+}
+
+struct Pose {
+  BoxKey key;
+  Quat to_local;
+};
+
+std::vector<Pose> slices_of(const SweepBox& box) {
+  std::vector<Pose> poses;
+  const auto add = [&](const BoxKey& key) { poses.push_back({key, ~from_euler(key.rotation)}); };
+  for (size_t i = 0; i < box.keys.size(); ++i) {
+    const BoxKey& from = box.keys[i == 0 ? 0 : i - 1];
+    const BoxKey& to = box.keys[i];
+    const auto count =
+        static_cast<int>((to.rotation - from.rotation).length() / turn_per_slice) + 1;
+    for (int slice = 1; slice < count; ++slice)
+      add(mix_keys(from, to, static_cast<double>(slice) / count));
+    add(to);
+  }
+  return poses;
+}
+
+/// How far the point lies outside each of the six faces.
+std::array<double, 6> face_distances(const Pose& pose, const Vec3& point) {
+  const Vec3 local = rotate(pose.to_local, point - pose.key.position);
+  const Vec3 above = local - pose.key.size / 2;
+  const Vec3 below = -local - pose.key.size / 2;
+  return {above.x, above.y, above.z, below.x, below.y, below.z};
+}
+
+/// Solved, not sampled, so that a thin fast box misses nothing.
+std::optional<double> entry_time(const Pose& from, const Pose& to, const Vec3& point) {
+  const std::array before = face_distances(from, point);
+  const std::array after = face_distances(to, point);
+  double enters = 0;
+  double leaves = 1;
+  for (size_t face = 0; face < before.size(); ++face) {
+    if (before[face] > 0 && after[face] > 0) return std::nullopt;
+    const double crossing = before[face] / (before[face] - after[face]);
+    if (before[face] > 0) enters = std::max(enters, crossing);
+    if (after[face] > 0) leaves = std::min(leaves, crossing);
+  }
+  if (enters > leaves) return std::nullopt;
+  return mix(from.key.time, to.key.time, enters);
+}
+
+std::optional<double> first_entry(std::span<const Pose> poses, const Vec3& point) {
+  for (size_t i = 0; i < poses.size(); ++i) {
+    if (const auto time = entry_time(poses[i == 0 ? 0 : i - 1], poses[i], point)) return time;
+  }
+  return std::nullopt;
+}
+
+Vec3 heading_of(SweepDirection direction) {
+  const std::array<Vec3, 7> headings{
+      {{0, -1, 0}, {0, 1, 0}, {1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, -1}, {0, 0, 0}}};
+  return headings[static_cast<size_t>(direction)];
+}
+
+}  // namespace
+
+SweepBox preset_sweep(SweepDirection direction, const Box3& model, double start, double end) {
+  // A little too large, so that the box is sure to hold a pivot on the model's very edge.
+  const Vec3 size = model.size() + Vec3(1e-3 * longest_side(model));
+  return {
+      {{start, model.center() - heading_of(direction) * size, size}, {end, model.center(), size}}};
+}
+
+ReleaseTimes release_times(std::span<const Vec3> points, std::span<const SweepBox> boxes,
+                           double end) {
+  ReleaseTimes times(points.size());
+  for (const SweepBox& box : boxes) {
+    const std::vector<Pose> poses = slices_of(box);
+    parallel_for(points.size(), 256, [&](size_t i) {
+      const std::optional<double> time = first_entry(poses, points[i]);
+      if (time && *time < times[i].value_or(end)) times[i] = time;
+    });
+  }
+  return times;
+}
+
+}  // namespace vatbake::sim
