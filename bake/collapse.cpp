@@ -1,0 +1,58 @@
+#include "bake/collapse.h"
+
+#include <nlohmann/json.hpp>
+
+#include "bake/collapse_plan.h"
+#include "bake/format/write.h"
+#include "sim/scene/error.h"
+#include "sim/scene/parallel.h"
+
+namespace vatbake::bake {
+namespace {
+
+// Bytes, measured on the benchmark scenes and rounded up.
+constexpr double per_texel = 96;  // the motion, two textures and their files
+constexpr double per_piece = 40'000;
+constexpr double per_triangle = 900;
+
+void check_fits(const CollapseJob& job, std::span<const Part> pieces) {
+  const Layout layout = make_layout(pieces.size(), job.frames, job.pack.texture);
+  const Texel size = job.pack.texture.power_of_two ? padded(layout.image_size(job.frames))
+                                                   : layout.image_size(job.frames);
+  check_memory(job, per_texel * static_cast<double>(size.x * size.y) +
+                        per_piece * static_cast<double>(pieces.size()) +
+                        per_triangle * static_cast<double>(triangle_count(pieces)));
+}
+
+Bake collapse(const CollapseJob& job, Source source, Notes& notes, const Progress& progress) {
+  std::vector<Part> pieces = make_pieces(std::move(source.parts), job.pieces, notes);
+  check_fits(job, pieces);
+  const CollapsePlan plan = plan_collapse(job, pieces, notes);
+  const Motion motion = sim::simulate(plan.collapse, progress);
+  check_ending(job, plan, motion, notes);
+  return pack(std::move(pieces), std::move(source.palette), motion, plan.stage, job.pack);
+}
+
+}  // namespace
+
+BakeReport run_collapse(CollapseJob job, Notes& notes, const Progress& progress) {
+  check_paths(job);
+  Source source = read_source(job, notes);
+  const Destination destination{job.output, job.name.value_or(default_name(job.input)),
+                                source.files};
+  check_destination(destination);
+  Bake bake;
+  with_threads(job.threads, [&] {
+    bake = blaming(job.input.string(),
+                   [&] { return collapse(job, std::move(source), notes, progress); });
+  });
+  if (const Vec3 from = bake.manifest.origin; from != Vec3(0)) {
+    notes.info("moved_to_origin", fmt::format("Moved the model to the origin, where half floats "
+                                              "are finer. Place the bake at ({:g}, {:g}, {:g}).",
+                                              from.x, from.y, from.z));
+  }
+  return {bake.manifest, bake.mesh.triangles.size(), bake.mesh.positions.size(),
+          write_bake(bake, recorded_values(collapse_settings(job)), destination)};
+}
+
+}  // namespace vatbake::bake

@@ -1,0 +1,167 @@
+#include "bake/collapse_plan.h"
+
+#include <algorithm>
+
+#include "sim/fracture/proxy.h"
+#include "sim/scene/error.h"
+#include "sim/scene/names.h"
+
+namespace vatbake::bake {
+namespace {
+
+double clip_seconds(const CollapseJob& job) {
+  return static_cast<double>(job.frames - 1) / job.fps;
+}
+
+/// Infinite with no gravity.
+double fall_seconds(const CollapseJob& job, double height) {
+  return height > 0 ? std::sqrt(2 * height / (job.physics.gravity_scale * earth_gravity)) : 0;
+}
+
+double sweep_seconds(const CollapseJob& job) {
+  return job.sweep.duration.value_or(static_cast<double>(job.frames) / job.fps / 2);
+}
+
+std::vector<sim::SweepBox> sweep_boxes(const CollapseJob& job, const Box3& model) {
+  const SweepSettings& sweep = job.sweep;
+  if (!sweep.boxes.empty()) return sweep.boxes;
+  return {sim::preset_sweep(sweep.direction, model, sweep.start, sweep.start + sweep_seconds(job))};
+}
+
+sim::ReleaseTimes plan_releases(const CollapseJob& job, const CollapsePlan& plan,
+                                std::span<const Part> pieces, Notes& notes) {
+  std::vector<Vec3> centers;
+  for (const Body& body : plan.collapse.bodies) centers.push_back(body.mass.center);
+  sim::ReleaseTimes times = sim::release_times(centers, plan.stage.boxes, clip_seconds(job));
+  check_patterns("sweep.pin", job.sweep.pin, names_of(pieces), notes);
+  std::vector<std::string> unreached;
+  for (size_t i = 0; i < pieces.size(); ++i) {
+    if (matches_any(job.sweep.pin, pieces[i].name)) {
+      times[i].reset();
+    } else if (!times[i]) {
+      unreached.push_back(pieces[i].name);
+    }
+  }
+  if (!unreached.empty()) {
+    notes.warn("unreached_pieces",
+               fmt::format("No box reaches {} within the clip: {}. Enlarge or hasten the sweep, or "
+                           "list them in sweep.pin if they are to stay.",
+                           counted(unreached.size(), "piece"), some_of(unreached)),
+               unreached.size());
+  }
+  return times;
+}
+
+/// How far a kick carries a piece sideways before it is below the ground, or the clip is over.
+double throw_distance(const CollapseJob& job, const sim::Collapse& collapse, double ground_level) {
+  double distance = 0;
+  for (size_t i = 0; i < collapse.bodies.size(); ++i) {
+    const double flight = fall_seconds(job, bounds_of(collapse.bodies[i]).max.y - ground_level);
+    distance = std::max(distance,
+                        collapse.kicks[i].velocity.length() * std::min(flight, clip_seconds(job)));
+  }
+  return distance;
+}
+
+void plan_floor(const CollapseJob& job, const Box3& model, CollapsePlan& plan, Notes& notes) {
+  const double level = job.ground_level.value_or(model.min.y);
+  sim::Collapse& collapse = plan.collapse;
+  plan.stage.ground_level = level;
+  if (job.floor == FloorKind::ground) collapse.floor = {{0, level, 0}};
+  if (job.floor != FloorKind::bowl) return;
+  plan.stage.bowl =
+      sim::fit_bowl(job.bowl, collapse.bodies, level, throw_distance(job, collapse, level));
+  collapse.floor = sim::floor_of(*plan.stage.bowl, level);
+  const auto outside =
+      static_cast<size_t>(std::ranges::count_if(collapse.bodies, [&](const Body& body) {
+        return collapse.floor->height_above(body.mass.center) < 0;
+      }));
+  if (outside > 0) {
+    notes.warn("bowl_too_small",
+               fmt::format("The bowl's wall passes through the model, with {} outside it. Raise "
+                           "bowl.radius or bowl.drop.",
+                           counted(outside, "piece")),
+               outside);
+  }
+}
+
+double top_of(const Body& body, const Placement& placement) {
+  double top = -std::numeric_limits<double>::infinity();
+  for (const Polytope& hull : body.hulls) {
+    for (const Vec3& vertex : hull.vertices)
+      top = std::max(top, place(vertex, body.mass.center, placement).y);
+  }
+  return top;
+}
+
+/// A clip long enough for the last piece freed to fall from `height`, with time to spare.
+std::string advice(const CollapseJob& job, double height) {
+  if (job.physics.gravity_scale == 0) return "Raise --gravity-scale above 0.";
+  const double more = std::ceil((1.2 * fall_seconds(job, height) + 0.2) * job.fps / 10) * 10;
+  // Left to itself the sweep would stretch with the clip.
+  const std::string same_sweep =
+      job.sweep.boxes.empty() && job.sweep.direction != sim::SweepDirection::all &&
+              !job.sweep.duration
+          ? fmt::format(" --set sweep.duration={:.3g}", sweep_seconds(job))
+          : "";
+  return fmt::format("Try --frames {:.0f}{}, a quicker sweep or a higher --gravity-scale.",
+                     static_cast<double>(job.frames) + more, same_sweep);
+}
+
+}  // namespace
+
+CollapsePlan plan_collapse(const CollapseJob& job, std::span<const Part> pieces, Notes& notes) {
+  const Box3 model = bounds_of(pieces);
+  CollapsePlan plan{{.bodies = sim::make_bodies(pieces),
+
+                     .physics = job.physics,
+                     .frames = job.frames,
+                     .fps = job.fps},
+                    {.boxes = sweep_boxes(job, model)}};
+  plan.collapse.kicks = sim::make_kicks(plan.collapse.bodies, job.kick, job.seed);
+  plan.collapse.releases = plan_releases(job, plan, pieces, notes);
+  plan_floor(job, model, plan, notes);
+  return plan;
+}
+
+void check_ending(const CollapseJob& job, const CollapsePlan& plan, const Motion& motion,
+                  Notes& notes) {
+  const sim::Collapse& collapse = plan.collapse;
+  const double falling =
+      0.25 * std::sqrt(earth_gravity * sim::typical_size(collapse.bodies));  // m/s
+  size_t above = 0;
+  size_t moving = 0;
+  double highest = 0;
+  for (size_t i = 0; i < collapse.bodies.size(); ++i) {
+    const Placement& last = motion.at(i, motion.frames - 1);
+    const double height = top_of(collapse.bodies[i], last) - plan.stage.ground_level.value();
+    if (!collapse.releases[i] || height <= 0) continue;
+    ++above;
+    moving += (last.offset - motion.at(i, motion.frames - 2).offset).length() * motion.fps > falling
+                  ? 1
+                  : 0;
+    highest = std::max(highest, height);
+  }
+  const bool some_stay = std::ranges::count(collapse.releases, std::optional<double>()) > 0;
+  if (job.floor == FloorKind::ground) {
+    if (moving == 0) return;
+    notes.warn("still_moving",
+               fmt::format("The clip ends with {} still moving. {}", counted(moving, "piece"),
+                           advice(job, highest)),
+               moving);
+  } else if (above > 0 && moving == 0 && some_stay) {
+    notes.info("lodged_pieces",
+               fmt::format("The clip ends with {} lodged on those that never move.",
+                           counted(above, "piece")),
+               above);
+  } else if (above > 0) {
+    const bool pile_shows = moving == 0 && (job.bowl.drop || job.bowl.depth || job.bowl.radius);
+    notes.warn("above_ground",
+               fmt::format("The clip ends with {} above ground, by up to {:.3g} m. {}",
+                           counted(above, "piece"), highest,
+                           pile_shows ? "Raise bowl.drop." : advice(job, highest)),
+               above);
+  }
+}
+
+}  // namespace vatbake::bake

@@ -1,0 +1,50 @@
+// A bake in memory, just as its files hold it, and its playback on the CPU.
+#pragma once
+
+#include <vector>
+
+#include "bake/format/manifest.h"
+#include "io/exr.h"
+#include "sim/scene/material.h"
+#include "sim/scene/mesh.h"
+#include "sim/scene/motion.h"
+
+namespace vatbake::bake {
+
+struct Bake {
+  Manifest manifest;
+  Mesh mesh;
+  Palette palette;
+  io::Texture position;
+  io::Texture rotation;
+  io::Texture pieces;
+};
+
+[[nodiscard]] Vec3 pivot_of(const Bake& bake, size_t piece);
+
+/// The last frame in which the piece is at rest, as stored.
+[[nodiscard]] float rest_frame_of(const Bake& bake, size_t piece);
+
+/// The texels as stored, so the quaternion is not normalised.
+[[nodiscard]] Placement stored_placement(const Bake& bake, size_t piece, size_t frame);
+
+/// What a shader computes. `frame` may be fractional, and must lie within the clip.
+[[nodiscard]] Placement play(const Bake& bake, size_t piece, double frame);
+
+/// The mesh in that frame. Every vertex must belong to a piece.
+[[nodiscard]] Mesh posed_mesh(const Bake& bake, double frame);
+
+/// A piece's distinct vertices, less its pivot.
+struct Outline {
+  std::vector<Vec3> points;
+  double radius = 0;
+};
+
+/// Every vertex must belong to a piece.
+[[nodiscard]] std::vector<Outline> outlines_of(const Bake& bake);
+
+/// Holds every vertex in every frame. With `padding` it holds them between frames too, and after
+/// an engine has rounded the textures to half.
+[[nodiscard]] Box3 played_bounds(const Bake& bake, bool padding);
+
+}  // namespace vatbake::bake

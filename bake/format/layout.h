@@ -1,0 +1,55 @@
+// Where a piece's texels are, and how a vertex names its piece. See docs/format.md.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include "io/exr.h"
+
+namespace vatbake::bake {
+
+enum class Order { frame_rows, piece_rows };
+
+struct TextureSettings {
+  io::Precision precision = io::Precision::full;
+  Order order = Order::frame_rows;
+  size_t max_width = 4096;  // texels; more pieces wrap onto further rows
+  bool power_of_two = false;
+};
+
+using Texel = Imath::Vec2<size_t>;
+
+/// `width` and `rows` describe the frame-rows form in either order.
+struct Layout {
+  size_t pieces = 0;
+  size_t frames = 0;
+  size_t width = 0;
+  size_t rows = 0;  // a frame
+  Order order = Order::frame_rows;
+
+  /// From the top left. The pieces texture has only frame 0.
+  [[nodiscard]] Texel texel(size_t piece, size_t frame) const {
+    return oriented({piece % width, frame * rows + piece / width});
+  }
+
+  /// Of an image that holds this many frames, before padding.
+  [[nodiscard]] Texel image_size(size_t frame_count) const {
+    return oriented({width, frame_count * rows});
+  }
+
+ private:
+  [[nodiscard]] Texel oriented(const Texel& t) const {
+    return order == Order::frame_rows ? t : Texel(t.y, t.x);
+  }
+};
+
+/// Fails if the textures would be over the size limit.
+[[nodiscard]] Layout make_layout(size_t pieces, size_t frames, const TextureSettings& settings);
+
+[[nodiscard]] Texel padded(const Texel& size);
+
+/// This code survives half floats, 16-bit integers and v becoming 1 - v. (i + 0.5) / N does not.
+[[nodiscard]] Vec2f lookup_uv(size_t piece);
+[[nodiscard]] std::optional<size_t> piece_of(const Vec2f& uv);
+
+}  // namespace vatbake::bake

@@ -1,0 +1,194 @@
+#include "bake/format/manifest.h"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "io/json.h"
+#include "sim/scene/limits.h"
+
+namespace vatbake::bake {
+namespace {
+
+using Json = nlohmann::ordered_json;
+using Input = nlohmann::json;
+
+constexpr int format_number = 1;
+
+Json json_of(const sim::SweepBox& box) {
+  Json keys = Json::array();
+  for (const sim::BoxKey& key : box.keys) {
+    keys.push_back({{"time", key.time},
+                    {"position", bake::json_of(key.position)},
+                    {"size", bake::json_of(key.size)},
+                    {"rotation", bake::json_of(key.rotation / degree)}});
+  }
+  return {{"keys", keys}};
+}
+
+Json json_of(const Stage& stage) {
+  Json json = Json::object();
+  if (stage.ground_level) json["ground_level"] = *stage.ground_level;
+  if (const auto& bowl = stage.bowl) {
+    json["bowl"] = {{"center", {bowl->center->x, bowl->center->y}},
+                    {"radius", *bowl->radius},
+                    {"depth", *bowl->depth},
+                    {"drop", *bowl->drop}};
+  }
+  for (const sim::SweepBox& box : stage.boxes) json["boxes"].push_back(json_of(box));
+  return json;
+}
+
+Error malformed(std::string_view how) {
+  return {Fault::input, "is not a sound manifest: {}. Bake again.", how};
+}
+
+const Input& field(const Input& object, const char* key) {
+  if (!object.is_object() || !object.contains(key))
+    throw malformed(fmt::format("\"{}\" is missing", key));
+  return object[key];
+}
+
+size_t count_in(const Input& object, const char* key, size_t low, size_t high) {
+  const double value = field(object, key).is_number() ? field(object, key).get<double>() : -1;
+  if (value < static_cast<double>(low) || value > static_cast<double>(high) ||
+      value != std::floor(value)) {
+    throw malformed(fmt::format("\"{}\" is {}, and must be from {} to {}", key,
+                                field(object, key).dump(), low, high));
+  }
+  return static_cast<size_t>(value);
+}
+
+Vec3 vector_in(const Input& object, const char* key) {
+  const auto [x, y, z] = field(object, key).get<std::array<double, 3>>();
+  return {x, y, z};
+}
+
+void check_readable(const Input& json) {
+  const auto too_new = [](std::string_view what, const Input& value) {
+    return Error(Fault::input, "has {} {}, which vatbake {} does not know. Use a later version.",
+                 what, value.dump(), version());
+  };
+  if (count_in(json, "format", 1, 1'000'000) > format_number)
+    throw too_new("format", json["format"]);
+  if (field(json, "mode") != "rigid") throw too_new("mode", json["mode"]);
+  if (const Input needs = json.value("requires", Input::array()); !needs.empty())
+    throw too_new("the requirement", needs.front());
+}
+
+Layout read_layout(const Input& json) {
+  const Input& texture = field(json, "texture");
+  const Input& order = field(texture, "layout");
+  if (order != "frame-rows" && order != "piece-rows")
+    throw malformed("the layout " + order.dump() + " is unknown");
+  return {count_in(json, "pieces", 1, piece_limit.most),
+          count_in(json, "frames", 1, frame_limit.most),
+          count_in(texture, "width", 1, texel_limit.most),
+          count_in(texture, "rows_per_frame", 1, texel_limit.most),
+          order == "frame-rows" ? Order::frame_rows : Order::piece_rows};
+}
+
+std::map<std::string, std::string> read_files(const Input& files) {
+  for (const char* role : {"mesh", "position", "rotation", "pieces"}) field(files, role);
+  for (const Input& entry : files) {
+    const std::string name = entry;
+    if (name.empty() || name == ".." || name.find_first_of("/\\:") != std::string::npos) {
+      throw malformed(entry.dump() + " is not the name of a file beside it");
+    }
+  }
+  return files;
+}
+
+Manifest parse_manifest(const Input& json) {
+  check_readable(json);
+  Manifest manifest{
+      .layout = read_layout(json),
+      .stated_height = count_in(field(json, "texture"), "height", 1, texel_limit.most),
+      .fps = field(json, "fps"),
+      .lookup_uv = count_in(json, "lookup_uv", 0, 16),
+      .bounds = {vector_in(field(json, "bounds"), "min"), vector_in(field(json, "bounds"), "max")},
+      .files = read_files(field(json, "files")),
+      .hashes = json.value("hashes", Input::object()),
+      .piece_names = json.value("piece_names", Input::array())};
+  if (!(manifest.fps > 0)) throw malformed("\"fps\" is not above 0");
+  if (json.contains("origin")) manifest.origin = vector_in(json, "origin");
+  if (const Input& texture = json["texture"]; texture.contains("precision")) {
+    manifest.precision = texture["precision"] == "half" ? io::Precision::half : io::Precision::full;
+  }
+  if (const auto level = "/stage/ground_level"_json_pointer; json.contains(level))
+    manifest.stage.ground_level = json[level].get<double>();
+  return manifest;
+}
+
+}  // namespace
+
+std::string_view version() {
+  return VATBAKE_VERSION;
+}
+
+std::string encode_manifest(const Manifest& manifest, const Json& settings) {
+  const Layout& layout = manifest.layout;
+  return json_text(
+      {{"format", format_number},
+       {"generator", "vatbake"},
+       {"version", version()},
+       {"mode", "rigid"},
+       {"pieces", layout.pieces},
+       {"frames", layout.frames},
+       {"fps", manifest.fps == std::floor(manifest.fps) ? Json(static_cast<int>(manifest.fps))
+                                                        : Json(manifest.fps)},
+       {"lookup_uv", manifest.lookup_uv},
+       {"texture",
+        {{"width", layout.width},
+         {"height", layout.rows * layout.frames},
+         {"rows_per_frame", layout.rows},
+         {"layout", layout.order == Order::frame_rows ? "frame-rows" : "piece-rows"},
+         {"precision", manifest.precision == io::Precision::half ? "half" : "float"}}},
+       {"bounds", json_of(manifest.bounds)},
+       {"origin", json_of(manifest.origin)},
+       {"files", manifest.files},
+       {"hashes", manifest.hashes},
+       {"stage", json_of(manifest.stage)},
+       {"settings", settings},
+       {"piece_names", manifest.piece_names}});
+}
+
+Manifest read_manifest(const io::Path& path) {
+  const io::Bytes text = io::read_file(path);
+  return blaming(path.string(), [&] {
+    try {
+      return parse_manifest(io::parse_json(text, "manifest"));
+    } catch (const Input::exception& error) {
+      throw malformed(io::reason_of(error));
+    }
+  });
+}
+
+std::vector<io::Path> find_manifests(const io::Path& path) {
+  std::error_code ignored;
+  if (!std::filesystem::is_directory(path, ignored)) return {path};
+  std::vector<io::Path> found;
+  for (const auto& entry : std::filesystem::directory_iterator(path, ignored)) {
+    if (entry.path().string().ends_with(manifest_suffix)) found.push_back(entry.path());
+  }
+  if (found.empty()) {
+    throw Error(Fault::input,
+                "{}: has no *{} file, so it holds no finished bake. Check the path, or bake again.",
+                path.string(), manifest_suffix);
+  }
+  std::ranges::sort(found);
+  return found;
+}
+
+std::string json_text(const Json& json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+Json json_of(const Vec3& v) {
+  return {v.x, v.y, v.z};
+}
+
+Json json_of(const Box3& box) {
+  return {{"min", json_of(box.min)}, {"max", json_of(box.max)}};
+}
+
+}  // namespace vatbake::bake

@@ -1,0 +1,56 @@
+// NAME.vat.json. See docs/format.md.
+#pragma once
+
+#include <map>
+#include <nlohmann/json_fwd.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bake/format/layout.h"
+#include "sim/rigid/floor.h"
+#include "sim/rigid/sweep.h"
+
+namespace vatbake::bake {
+
+inline constexpr std::string_view manifest_suffix = ".vat.json";
+
+[[nodiscard]] std::string_view version();
+
+/// What surrounded a collapse, in the bake's space. Previews draw it; playback does not need it.
+struct Stage {
+  std::optional<double> ground_level;
+  std::optional<sim::BowlSettings> bowl;
+  std::vector<sim::SweepBox> boxes;
+};
+
+struct Manifest {
+  Layout layout;
+  size_t stated_height = 0;  // as read, for `verify`; writing derives it from the layout
+  double fps = 30;
+  size_t lookup_uv = 1;
+  std::optional<io::Precision> precision;
+  Box3 bounds;
+  Vec3 origin{0};
+  std::map<std::string, std::string> files;   // by role: mesh, position, rotation, pieces
+  std::map<std::string, std::string> hashes;  // by role; other writers may leave them out
+  std::vector<std::string> piece_names;
+  Stage stage;
+};
+
+[[nodiscard]] std::string encode_manifest(const Manifest& manifest,
+                                          const nlohmann::ordered_json& settings);
+
+/// Refuses a later format, an unknown mode or requirement, and file names that leave the folder.
+[[nodiscard]] Manifest read_manifest(const io::Path& path);
+
+/// `path` itself, or every manifest in it if it is a folder. There is at least one.
+[[nodiscard]] std::vector<io::Path> find_manifests(const io::Path& path);
+
+/// The JSON that every file and report is written as. Bytes that are not UTF-8 are replaced.
+[[nodiscard]] std::string json_text(const nlohmann::ordered_json& json);
+
+[[nodiscard]] nlohmann::ordered_json json_of(const Vec3& v);
+[[nodiscard]] nlohmann::ordered_json json_of(const Box3& box);
+
+}  // namespace vatbake::bake

@@ -1,0 +1,18 @@
+// The one packer: pieces and their Motion to a merged mesh and textures.
+#pragma once
+
+#include "bake/format/bake.h"
+#include "sim/scene/model.h"
+
+namespace vatbake::bake {
+
+struct PackSettings {
+  TextureSettings texture;
+  size_t lookup_uv = 1;  // the source's sets from here on move up by one
+};
+
+/// `stage` is in the pieces' space, and moves with them if they lie far from the origin.
+[[nodiscard]] Bake pack(std::vector<Part> pieces, Palette palette, const Motion& motion,
+                        Stage stage, const PackSettings& settings);
+
+}  // namespace vatbake::bake

@@ -1,0 +1,28 @@
+// A bake to its files.
+#pragma once
+
+#include "bake/format/bake.h"
+
+namespace vatbake::bake {
+
+struct Destination {
+  io::Path folder;
+  std::string name;
+  std::vector<io::Path> inputs;  // never replaced
+
+  [[nodiscard]] io::Path manifest() const { return folder / (name + std::string(manifest_suffix)); }
+};
+
+/// The model's file name with `_vat` added, less any character that some system forbids.
+[[nodiscard]] std::string default_name(const io::Path& model);
+
+/// Fails if the folder cannot be written, or if the bake would replace a file that is not from an
+/// earlier bake. Called before the work, so that nobody waits for a result that cannot be kept.
+void check_destination(const Destination& destination);
+
+/// The manifest goes last and holds the others' hashes, so no mix of two bakes can verify.
+/// Gives the paths written.
+std::vector<io::Path> write_bake(const Bake& bake, const nlohmann::ordered_json& settings,
+                                 const Destination& destination);
+
+}  // namespace vatbake::bake

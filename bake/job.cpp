@@ -1,0 +1,85 @@
+#include "bake/job.h"
+
+#include <charconv>
+
+#include "bake/settings/codecs.h"
+#include "io/system.h"
+#include "sim/scene/names.h"
+
+namespace vatbake::bake {
+namespace {
+
+constexpr double mebibyte = 1 << 20;
+
+std::optional<double> parse_size(const std::string& text) {
+  double number = 0;
+  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), number);
+  std::string unit = lower_case(end);
+  std::erase_if(unit, [](char c) { return c == ' ' || c == 'i' || c == 'b'; });
+  const size_t power = unit.empty() ? 1 : std::string_view("kmgt").find(unit);
+  if (failure != std::errc() || !(number > 0) || unit.size() > 1 || power == std::string_view::npos)
+    return std::nullopt;
+  return std::ldexp(number, 10 * static_cast<int>(power + 1));
+}
+
+Codec<double> memory_size() {
+  return {"a size such as \"512M\" or \"8G\"; a bare number is MiB",
+          [](const Value& value) {
+            return parse_size(value.type == Value::Type::number ? to_toml(value) : value.text);
+          },
+          [](double bytes) { return Value{.text = fmt::format("{:g}M", bytes / mebibyte)}; }};
+}
+
+}  // namespace
+
+Settings import_settings(ImportSettings& import) {
+  using namespace codec;
+  return {
+      {"import.scale", "--scale", import.read.scale, number(1e-6, 1e6),
+       "Multiplies the model's size, after any unit that its file states."},
+      {"import.up", "--up", import.read.up, choice<io::UpAxis>({"auto", "y", "z"}),
+       "The model's up axis. By default the one that its file states, or else y."},
+      {"import.include", "--include", import.include, patterns(),
+       "Take only these nodes and what is below them."},
+      {"import.exclude", "--exclude", import.exclude, patterns(),
+       "Leave out these nodes and what is below them."},
+      {"import.keep_helpers", "", import.keep_helpers, boolean(),
+       "Keep collision hulls and LODs past the first, which are left out by their names."},
+  };
+}
+
+Settings job_settings(Job& job, const std::string& output_help) {
+  using namespace codec;
+  const Settings own{
+      Setting("input", "MODEL", job.input, path(), "The model: glTF, glb, FBX, OBJ and more.")
+          .unrecorded(),
+      Setting("output", "-o,--output", job.output, path(), output_help).unrecorded(),
+      {"seed", "--seed", job.seed, whole<uint64_t>(0, 4'294'967'295),
+       "Another seed gives another take."},
+      Setting("threads", "--threads", job.threads, whole<int>(0, 1024),
+              "0 is one for each core. The result is the same for any number.")
+          .unrecorded(),
+      Setting("max_memory", "--max-memory", job.max_memory, or_auto(memory_size()),
+              "Refuse a job estimated to need more. By default, what the machine has.")
+          .unrecorded(),
+  };
+  return joined({own, import_settings(job.import)});
+}
+
+void check_paths(const Job& job) {
+  if (job.input.empty())
+    throw Error(Fault::usage, "No model given. Name one, or set input in the job file.");
+  if (job.output.empty())
+    throw Error(Fault::usage, "No output given. Add -o, or set output in the job file.");
+}
+
+void check_memory(const Job& job, double bytes) {
+  const double limit = job.max_memory.value_or(static_cast<double>(io::physical_memory()));
+  if (bytes <= limit) return;
+  throw Error(Fault::input,
+              "this needs about {:.0f} MiB of memory, over the limit of {:.0f} MiB. Use fewer "
+              "pieces or frames, or raise --max-memory.",
+              bytes / mebibyte, limit / mebibyte);
+}
+
+}  // namespace vatbake::bake

@@ -1,0 +1,19 @@
+// `vatbake preview`: a picture of a bake, made from its files.
+#pragma once
+
+#include "bake/preview/contact_sheet.h"
+#include "bake/settings/setting.h"
+
+namespace vatbake::bake {
+
+struct PreviewJob {
+  io::Path bake;
+  io::Path output;
+  SheetSettings sheet;
+};
+
+[[nodiscard]] Settings preview_settings(PreviewJob& job);
+
+void run_preview(const PreviewJob& job);
+
+}  // namespace vatbake::bake

@@ -1,0 +1,35 @@
+// A small orthographic rasteriser, so that previews need no GPU.
+#pragma once
+
+#include <vector>
+
+#include "sim/scene/material.h"
+#include "sim/scene/mesh.h"
+
+namespace vatbake::bake {
+
+/// Maps the world to pixels: x right, y down, z away from the viewer in metres.
+struct View {
+  int width = 0;
+  int height = 0;
+  Mat4 to_screen;
+};
+
+/// Looks along `forward`, as closely as shows all of `points`.
+[[nodiscard]] View fit_view(std::span<const Vec3> points, const Vec3& forward, int width,
+                            int height);
+
+struct Fragment {
+  static constexpr uint32_t empty = ~uint32_t{0};
+
+  float depth = std::numeric_limits<float>::infinity();
+  uint32_t triangle = empty;
+  Vec2f weights{0};  // of its second and third corners
+};
+
+/// The nearest surface at each pixel. Back faces are culled, as an engine would, unless their
+/// material is double-sided or no palette is given.
+[[nodiscard]] std::vector<Fragment> rasterise(const Mesh& mesh, const Palette* palette,
+                                              const View& view);
+
+}  // namespace vatbake::bake

@@ -1,0 +1,39 @@
+// Shades a mesh under a sun, over a ground that can be seen through.
+#pragma once
+
+#include <optional>
+
+#include "bake/preview/raster.h"
+#include "io/image.h"
+
+namespace vatbake::bake {
+
+struct Ground {
+  Vec3 center{0};
+  double radius = 0;  // m; it fades out toward this
+};
+
+class Renderer {
+ public:
+  /// `subject` is what must be in the picture, whatever is drawn later.
+  Renderer(Palette palette, std::span<const Vec3> subject, std::optional<Ground> ground, int width,
+           int height);
+
+  [[nodiscard]] io::Picture render(const Mesh& mesh) const;
+
+ private:
+  struct Frame;
+
+  [[nodiscard]] Vec3 albedo(const Mesh& mesh, const Fragment& fragment) const;
+  [[nodiscard]] double sunlight(const Frame& frame, const Vec3& point, const Vec3& normal) const;
+  [[nodiscard]] Vec3 shade(const Frame& frame, int x, int y) const;
+
+  Palette palette_;
+  std::vector<std::optional<io::Picture>> pictures_;  // one an image
+  std::optional<Ground> ground_;
+  View camera_;
+  View sun_;
+  Mat4 to_world_;
+};
+
+}  // namespace vatbake::bake

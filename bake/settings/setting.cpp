@@ -1,0 +1,109 @@
+#include "bake/settings/setting.h"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "sim/scene/error.h"
+#include "sim/scene/names.h"
+
+namespace vatbake::bake {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+std::string last_part(const std::string& key) {
+  return key.substr(key.rfind('.') + 1);
+}
+
+std::string flag_as_key(std::string flag) {
+  flag.erase(0, flag.find("--"));
+  flag.erase(0, 2);
+  std::ranges::replace(flag, '-', '_');
+  return flag;
+}
+
+/// People also guess a key from its flag, or put it in the wrong table.
+const Setting& nearest_setting(const Settings& settings, const std::string& key) {
+  return *std::ranges::min_element(settings, {}, [&](const Setting& setting) {
+    const size_t by_flag = edit_distance(last_part(key), flag_as_key(setting.flag));
+    const size_t whole = edit_distance(key, setting.key);
+    return std::pair(
+        std::min({whole, by_flag + 1, edit_distance(last_part(key), last_part(setting.key)) + 1}),
+        whole);
+  });
+}
+
+Json to_json(const Value& value) {
+  if (value.type == Value::Type::text) return value.text;
+  // By way of text, which drops the noise that radians leave in degrees.
+  if (value.type == Value::Type::number || value.type == Value::Type::boolean)
+    return Json::parse(to_toml(value));
+  Json json = value.type == Value::Type::list ? Json::array() : Json::object();
+  for (const Value& item : value.items)
+    (json.is_array() ? json.emplace_back() : json[item.key]) = to_json(item);
+  return json;
+}
+
+}  // namespace
+
+Setting Setting::unrecorded() const {
+  Setting copy = *this;
+  copy.shapes_result = false;
+  return copy;
+}
+
+Setting Setting::shown_as(std::string toml) const {
+  Setting copy = *this;
+  copy.example = std::move(toml);
+  return copy;
+}
+
+Settings joined(std::initializer_list<Settings> lists) {
+  Settings all;
+  for (const Settings& list : lists) all.insert(all.end(), list.begin(), list.end());
+  return all;
+}
+
+void apply(const Settings& settings, const std::string& key, const Value& value) {
+  if (const auto setting = std::ranges::find(settings, key, &Setting::key);
+      setting != settings.end()) {
+    if (setting->set(value)) return;
+    throw Error(Fault::usage, "{}: {} is {}, and must be {}.", value.where, key, to_toml(value),
+                setting->allowed);
+  }
+  const auto is_below = [&](const Setting& setting) { return setting.key.starts_with(key + "."); };
+  if (value.type != Value::Type::table ||
+      (value.items.empty() && !key.empty() && std::ranges::none_of(settings, is_below))) {
+    throw Error(Fault::usage, "{}: {} is not a setting. Did you mean {}?", value.where, key,
+                nearest_setting(settings, key).key);
+  }
+  for (const Value& item : value.items)
+    apply(settings, key.empty() ? item.key : key + "." + item.key, item);
+}
+
+void apply_job_file(const Settings& settings, const io::Path& path, std::string_view kind) {
+  Value job = read_toml(path);
+  if (const auto given = std::ranges::find(job.items, "kind", &Value::key);
+      given != job.items.end()) {
+    if (given->text != kind) {
+      throw Error(Fault::usage, "{}: kind is {}, and this command runs \"{}\" jobs.", given->where,
+                  to_toml(*given), kind);
+    }
+    job.items.erase(given);
+  }
+  apply(settings, "", job);
+}
+
+Value current_values(const Settings& settings) {
+  Value table{Value::Type::table};
+  for (const Setting& setting : settings) table.items.emplace_back(setting.get()).key = setting.key;
+  return table;
+}
+
+Json recorded_values(const Settings& settings) {
+  Settings recorded = settings;
+  std::erase_if(recorded, [](const Setting& setting) { return !setting.shapes_result; });
+  return to_json(current_values(recorded));
+}
+
+}  // namespace vatbake::bake

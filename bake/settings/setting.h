@@ -1,0 +1,70 @@
+// A setting is declared once, bound to a field whose initial value is its default. Job files,
+// flags, --set, init, the manifest and the reference page all work from that declaration.
+#pragma once
+
+#include <functional>
+#include <nlohmann/json_fwd.hpp>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "bake/settings/value.h"
+
+namespace vatbake::bake {
+
+/// How a T is spelled, and which are allowed.
+template <class T>
+struct Codec {
+  std::string allowed;  // completes "it must be ..."
+  std::function<std::optional<T>(const Value&)> read;
+  std::function<Value(const T&)> write;
+};
+
+struct Setting {
+  std::string key;   // "sweep.duration"
+  std::string flag;  // "-o,--output", "MODEL" for a positional argument, or empty
+  std::string help;
+  std::string allowed;
+  std::function<bool(const Value&)> set;  // false if the value is not allowed
+  std::function<Value()> get;
+  bool shapes_result = true;  // and so is recorded in the manifest
+  std::string example;        // TOML, for a setting whose default shows nothing of its form
+
+  template <class T>
+  Setting(std::string its_key, std::string its_flag, T& field, const Codec<T>& codec,
+          std::string its_help)
+      : key(std::move(its_key)),
+        flag(std::move(its_flag)),
+        help(std::move(its_help)),
+        allowed(codec.allowed),
+        set([&field, read = codec.read](const Value& value) {
+          std::optional<T> given = read(value);
+          if (given) field = std::move(*given);
+          return given.has_value();
+        }),
+        get([&field, write = codec.write] { return write(field); }) {}
+
+  [[nodiscard]] Setting unrecorded() const;
+  [[nodiscard]] Setting shown_as(std::string toml) const;
+};
+
+using Settings = std::vector<Setting>;
+
+/// The lists, one after another.
+[[nodiscard]] Settings joined(std::initializer_list<Settings> lists);
+
+/// Sets the setting at `key`, or if `value` is a table, those below it. Nothing is clamped: an
+/// unknown key or a value out of range is an error that says where it was given.
+void apply(const Settings& settings, const std::string& key, const Value& value);
+
+/// Applies a job file, whose `kind` must be this one if it is given.
+void apply_job_file(const Settings& settings, const io::Path& path, std::string_view kind);
+
+/// The current values, as one table with dotted keys.
+[[nodiscard]] Value current_values(const Settings& settings);
+
+/// The current values of the settings that shape the result, by key.
+[[nodiscard]] nlohmann::ordered_json recorded_values(const Settings& settings);
+
+}  // namespace vatbake::bake

@@ -1,0 +1,33 @@
+// A value from a job file or the command line, which remembers where it came from.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/files.h"
+
+namespace vatbake::bake {
+
+struct Value {
+  enum class Type { text, number, boolean, list, table };
+
+  Type type = Type::text;
+  std::string text;   // from the command line, also how a number or boolean was spelled
+  double number = 0;  // 0 or 1 for a boolean
+  std::vector<Value> items;
+  std::string key;    // within a table
+  std::string where;  // "tower.toml:12", or a flag
+  io::Path folder;    // what a path is relative to
+};
+
+/// The file as one table.
+[[nodiscard]] Value read_toml(const io::Path& path);
+
+/// A TOML value if `text` is one, and otherwise the text itself, so that shells need no quotes.
+[[nodiscard]] Value parse_argument(const std::string& text, const std::string& where);
+
+/// On one line.
+[[nodiscard]] std::string to_toml(const Value& value);
+
+}  // namespace vatbake::bake

@@ -1,0 +1,121 @@
+#include "bake/source.h"
+
+#include <algorithm>
+#include <array>
+
+#include "sim/scene/error.h"
+#include "sim/scene/names.h"
+
+namespace vatbake::bake {
+namespace {
+
+// m. Outside these, a wrong unit is likelier than a real model.
+constexpr double least_plausible = 0.05;
+constexpr double most_plausible = 500;
+
+/// By the naming rules of Unreal and Godot.
+bool is_collision_hull(const std::string& name) {
+  static const std::array<std::string, 7> patterns{
+      "ucx_*", "ubx_*", "usp_*", "ucp_*", "mcdcx_*", "*-colonly*", "*-convcolonly*"};
+  return matches_any(patterns, lower_case(name));
+}
+
+/// "wall_LOD2" is one, and "wall_LOD0" and "melody1" are not.
+bool is_later_lod(const std::string& name) {
+  const std::string lower = lower_case(name);
+  const size_t at = lower.rfind("lod");
+  if (at == std::string::npos) return false;
+  const bool starts_word = at == 0 || std::isalpha(static_cast<unsigned char>(name[at - 1])) == 0 ||
+                           name.compare(at, 3, "LOD") == 0;
+  const size_t number = lower.compare(at + 3, 1, "_") == 0 ? at + 4 : at + 3;
+  const size_t digit = lower.find_first_not_of('0', number);
+  return starts_word && digit != std::string::npos && lower[digit] >= '1' && lower[digit] <= '9';
+}
+
+/// For each node, whether it or one above it passes the test.
+template <class Test>
+std::vector<bool> at_or_below(const Model& model, Test test) {
+  std::vector<bool> marked;
+  for (const Node& node : model.nodes)
+    marked.push_back(test(node.name) || (node.parent && marked[*node.parent]));
+  return marked;
+}
+
+}  // namespace
+
+std::vector<Part> select_parts(Model model, const ImportSettings& settings, Notes& notes) {
+  std::vector<std::string> names;
+  for (const Node& node : model.nodes) names.push_back(node.name);
+  check_patterns("import.include", settings.include, names, notes);
+  check_patterns("import.exclude", settings.exclude, names, notes);
+
+  const auto included = at_or_below(model, [&](const std::string& name) {
+    return settings.include.empty() || matches_any(settings.include, name);
+  });
+  const auto excluded = at_or_below(
+      model, [&](const std::string& name) { return matches_any(settings.exclude, name); });
+  const auto helper = at_or_below(
+      model, [](const std::string& name) { return is_collision_hull(name) || is_later_lod(name); });
+  std::vector<size_t> helpers;
+  size_t others = 0;
+  for (size_t i = 0; i < model.nodes.size(); ++i) {
+    if (!included[i] || excluded[i]) model.nodes[i].mesh.reset();
+    if (model.nodes[i].mesh && helper[i]) helpers.push_back(i);
+    if (model.nodes[i].mesh && !helper[i]) ++others;
+  }
+  // A file or a selection of nothing but LOD 2 is meant.
+  if (!settings.keep_helpers && others > 0 && !helpers.empty()) {
+    std::vector<std::string> left_out;
+    for (const size_t i : helpers) {
+      left_out.push_back(names[i]);
+      model.nodes[i].mesh.reset();
+    }
+    notes.info(
+        "left_out_helpers",
+        fmt::format(
+            "Left out as collision hulls or later LODs: {}. Set import.keep_helpers to keep them.",
+            some_of(left_out)),
+        left_out.size());
+  }
+  return parts_of(model);
+}
+
+void check_size(const Box3& bounds, Notes& notes) {
+  const double size = longest_side(bounds);
+  if (size >= least_plausible && size <= most_plausible) return;
+  notes.warn("implausible_size", fmt::format("The model is {:.3g} m across, so its unit may be "
+                                             "wrong, and it would fall too {}. Try --scale {}.",
+                                             size, size < least_plausible ? "fast" : "slowly",
+                                             size < least_plausible ? "100" : "0.01"));
+}
+
+Source read_source(const Job& job, Notes& notes) {
+  io::ModelFile file = io::read_model(job.input, job.import.read, notes);
+  const bool has_meshes =
+      std::ranges::any_of(file.model.nodes, [](const Node& node) { return node.mesh.has_value(); });
+  Source source{.palette = std::move(file.model.palette), .files = std::move(file.files)};
+  source.parts = select_parts(std::move(file.model), job.import, notes);
+  if (source.parts.empty() && has_meshes) {
+    throw Error(Fault::usage,
+                "{}: --include and --exclude leave no mesh. `vatbake inspect` lists the nodes.",
+                job.input.string());
+  }
+  if (source.parts.empty() || longest_side(bounds_of(source.parts)) == 0) {
+    throw Error(Fault::input, "{}: has no triangles of any size. Export it with its meshes.",
+                job.input.string());
+  }
+  check_size(bounds_of(source.parts), notes);
+  return source;
+}
+
+void check_patterns(std::string_view key, std::span<const std::string> patterns,
+                    std::span<const std::string> names, Notes& notes) {
+  for (const std::string& pattern : patterns) {
+    if (std::ranges::any_of(names, [&](const std::string& name) { return matches(pattern, name); }))
+      continue;
+    notes.warn("unmatched_pattern", fmt::format("{}: \"{}\" matches nothing.{}", key, pattern,
+                                                did_you_mean(pattern, names)));
+  }
+}
+
+}  // namespace vatbake::bake

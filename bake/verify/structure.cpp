@@ -1,0 +1,180 @@
+#include "bake/verify/structure.h"
+
+#include <algorithm>
+#include <array>
+
+#include "io/model_reader.h"
+#include "sim/scene/error.h"
+#include "sim/scene/names.h"
+
+namespace vatbake::bake {
+namespace {
+
+struct Files {
+  std::map<std::string, std::string> hashes;  // by role
+  std::map<std::string, io::ExrFile> textures;
+  io::ModelFile mesh;
+  Notes mesh_notes;
+};
+
+Files read_files(const Manifest& manifest, const io::Path& folder) {
+  Files files;
+  for (const auto& entry : manifest.files) {
+    const std::string& role = entry.first;
+    const io::Path path = folder / entry.second;
+    const io::Bytes bytes = io::read_file(path);
+    files.hashes[role] = io::hash_of(bytes);
+    if (role == "mesh") files.mesh = io::read_model(path, {}, files.mesh_notes);
+    if (role == "position" || role == "rotation" || role == "pieces") {
+      files.textures[role] = blaming(path.string(), [&] { return io::decode_exr(bytes); });
+    }
+  }
+  return files;
+}
+
+Check check_hashes(const Manifest& manifest, const Files& files) {
+  if (manifest.hashes.empty())
+    return {"hashes", Status::warning, "the manifest has none, so a mix of two bakes could pass"};
+  std::vector<std::string> changed;
+  for (const auto& [role, name] : manifest.files) {
+    const auto stated = manifest.hashes.find(role);
+    if (stated == manifest.hashes.end() || stated->second != files.hashes.at(role))
+      changed.push_back(name);
+  }
+  return judged("hashes",
+                changed.empty()
+                    ? ""
+                    : some_of(changed) + " changed after the manifest was written; bake again",
+                counted(files.hashes.size(), "file") + " as written");
+}
+
+std::string exr_problem(const Manifest& manifest, const Files& files) {
+  for (const auto& [role, exr] : files.textures) {
+    const std::string& name = manifest.files.at(role);
+    if (exr.compressed) return name + " is compressed";
+    if (exr.channels != "ABGR")
+      return fmt::format("{} has the channels {}, not RGBA", name, exr.channels);
+    if (!exr.plain_scanlines) return name + " is not single-part scanlines of one float type";
+    if (exr.precision != manifest.precision.value_or(exr.precision))
+      return name + " is not of the manifest's precision";
+  }
+  return {};
+}
+
+std::string size_problem(const Manifest& manifest, const Files& files) {
+  const Layout& layout = manifest.layout;
+  if (layout.width > layout.pieces ||
+      layout.rows != (layout.pieces + layout.width - 1) / layout.width ||
+      manifest.stated_height != layout.rows * layout.frames) {
+    return fmt::format("a texture of {} x {} with {} a frame does not fit {} in {}", layout.width,
+                       manifest.stated_height, counted(layout.rows, "row"),
+                       counted(layout.pieces, "piece"), counted(layout.frames, "frame"));
+  }
+  if (!manifest.piece_names.empty() && manifest.piece_names.size() != layout.pieces) {
+    return fmt::format("the manifest names {} of {}", manifest.piece_names.size(),
+                       counted(layout.pieces, "piece"));
+  }
+  for (const auto& [role, exr] : files.textures) {
+    const Texel size(exr.texture.width, exr.texture.height);
+    const Texel wanted = layout.image_size(role == "pieces" ? 1 : layout.frames);
+    if (size == wanted || size == padded(wanted)) continue;
+    return fmt::format("{} is {} x {}, and the manifest says {} x {}", manifest.files.at(role),
+                       size.x, size.y, wanted.x, wanted.y);
+  }
+  return {};
+}
+
+std::string finite_problem(const Manifest& manifest, const Files& files) {
+  for (const auto& [role, exr] : files.textures) {
+    const std::vector<Vec4f>& texels = exr.texture.texels;
+    for (size_t i = 0; i < texels.size(); ++i) {
+      if (is_finite(texels[i])) continue;
+      return fmt::format("{} has a value that is not a number at column {}, row {}",
+                         manifest.files.at(role), i % exr.texture.width, i / exr.texture.width);
+    }
+  }
+  const auto& notes = files.mesh_notes.all;
+  const bool mended = std::ranges::count(notes, "mended_attributes", &Note::code) > 0;
+  return mended ? "the mesh has normals, tangents, UVs or colours that are not usable numbers" : "";
+}
+
+std::string mesh_problem(const Manifest& manifest, const Model& model) {
+  const auto mesh_nodes =
+      std::ranges::count_if(model.nodes, [](const Node& node) { return node.mesh.has_value(); });
+  if (mesh_nodes != 1 || model.meshes.size() != 1)
+    return fmt::format("it has {} mesh nodes, not one", mesh_nodes);
+  if (std::ranges::any_of(model.nodes, [](const Node& node) { return node.local != Mat4(); }))
+    return "its node has a transform";
+  const Mesh& mesh = model.meshes[0];
+  if (manifest.lookup_uv >= mesh.uv_sets.size())
+    return fmt::format("it has no UV set {}", manifest.lookup_uv);
+  const std::vector<Vec2f>& uvs = mesh.uv_sets[manifest.lookup_uv];
+  std::vector<bool> seen(manifest.layout.pieces);
+  for (const Triangle& triangle : mesh.triangles) {
+    const auto [a, b, c] = triangle.corners;
+    const std::optional<size_t> piece = piece_of(uvs[a]);
+    if (piece != piece_of(uvs[b]) || piece != piece_of(uvs[c]))
+      return "a triangle has corners in different pieces, and would stretch";
+    if (!piece || *piece >= seen.size())
+      return fmt::format("the lookup ({}, {}) names no piece", uvs[a].x, uvs[a].y);
+    seen[*piece] = true;
+  }
+  const auto missing = std::find(seen.begin(), seen.end(), false);
+  return missing == seen.end() ? ""
+                               : fmt::format("piece {} has no triangles", missing - seen.begin());
+}
+
+}  // namespace
+
+LoadedBake load_bake(const io::Path& manifest_path) {
+  LoadedBake loaded{{read_manifest(manifest_path)}, std::nullopt, {manifest_path}};
+  const Manifest& manifest = loaded.verdict.manifest;
+  std::vector<Check>& checks = loaded.verdict.checks;
+  for (const auto& [role, name] : manifest.files)
+    loaded.files.push_back(manifest_path.parent_path() / name);
+  Files files;
+  try {
+    files = read_files(manifest, manifest_path.parent_path());
+  } catch (const Error& error) {
+    checks.push_back({"files", Status::fault, error.what()});
+    return loaded;
+  }
+  const io::ExrFile& position = files.textures.at("position");
+  const std::array needed{
+      judged("sizes", size_problem(manifest, files),
+             fmt::format("{} x {} texels", position.texture.width, position.texture.height)),
+      judged("finite", finite_problem(manifest, files), "every value is a number"),
+      judged("mesh", mesh_problem(manifest, files.mesh.model),
+             "each triangle belongs to one piece")};
+  checks.push_back(check_hashes(manifest, files));
+  checks.push_back(
+      judged("exr", exr_problem(manifest, files),
+             fmt::format("uncompressed RGBA, {}",
+                         position.precision == io::Precision::half ? "half" : "float")));
+  checks.insert(checks.end(), needed.begin(), needed.end());
+  if (std::ranges::count(needed, Status::fault, &Check::status) > 0) return loaded;
+
+  loaded.bake = {manifest,
+                 std::move(files.mesh.model.meshes[0]),
+                 std::move(files.mesh.model.palette),
+                 std::move(files.textures.at("position").texture),
+                 std::move(files.textures.at("rotation").texture),
+                 std::move(files.textures.at("pieces").texture)};
+  return loaded;
+}
+
+LoadedBake load_sound_bake(const io::Path& path) {
+  const std::vector<io::Path> manifests = find_manifests(path);
+  if (manifests.size() > 1) {
+    throw Error(Fault::usage, "{}: holds {} bakes. Name one manifest, such as {}.", path.string(),
+                manifests.size(), manifests[0].string());
+  }
+  LoadedBake loaded = load_bake(manifests[0]);
+  if (const Check* fault = loaded.verdict.first_fault()) {
+    throw Error(Fault::input, "{}: is not a sound bake ({}: {}). `vatbake verify` says more.",
+                manifests[0].string(), fault->name, fault->detail);
+  }
+  return loaded;
+}
+
+}  // namespace vatbake::bake

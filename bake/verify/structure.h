@@ -1,0 +1,20 @@
+// Loads a bake, checking all that must hold before it can be played at all.
+#pragma once
+
+#include "bake/verify/verdict.h"
+
+namespace vatbake::bake {
+
+struct LoadedBake {
+  Verdict verdict;
+  std::optional<Bake> bake;  // if it is safe to play, though its hashes may be wrong
+  std::vector<io::Path> files;
+};
+
+/// Fails only on the manifest itself. Trouble with what it lists is a fault in the verdict.
+[[nodiscard]] LoadedBake load_bake(const io::Path& manifest_path);
+
+/// The one bake at a manifest's path or in a folder. Fails on any fault that loading finds.
+[[nodiscard]] LoadedBake load_sound_bake(const io::Path& path);
+
+}  // namespace vatbake::bake

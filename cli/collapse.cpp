@@ -1,0 +1,40 @@
+#include "bake/collapse.h"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "cli/command.h"
+#include "sim/scene/names.h"
+
+namespace vatbake::cli {
+namespace {
+
+void report(const bake::BakeReport& baked, Run& run) {
+  const bake::Layout& layout = baked.manifest.layout;
+  const bake::Texel size = layout.image_size(layout.frames);
+  run.json.update({{"manifest", baked.files.back().string()},
+                   {"pieces", layout.pieces},
+                   {"frames", layout.frames},
+                   {"fps", baked.manifest.fps},
+                   {"triangles", baked.triangles},
+                   {"vertices", baked.vertices},
+                   {"bounds", bake::json_of(baked.manifest.bounds)},
+                   {"files", baked.files}});
+  run.text = fmt::format("Baked {} over {} frames: {}, {} x {} texels.\n{}\n",
+                         counted(layout.pieces, "piece"), layout.frames,
+                         counted(baked.triangles, "triangle"), size.x, size.y,
+                         baked.files.back().string());
+}
+
+}  // namespace
+
+Command collapse_command() {
+  auto job = std::make_shared<bake::CollapseJob>();
+  return {"collapse", "Simulate a model's collapse, and bake it into a mesh and textures",
+          bake::collapse_settings(*job),
+          [job](Run& run) { report(bake::run_collapse(*job, run.notes, run.progress), run); },
+          "out"};
+}
+
+}  // namespace vatbake::cli

@@ -1,0 +1,40 @@
+// A command as plain data. Its flags are its settings, and only arguments.cpp knows the flag
+// parser.
+#pragma once
+
+#include <functional>
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+
+#include "bake/settings/setting.h"
+#include "sim/scene/notes.h"
+
+namespace vatbake::cli {
+
+/// A command fills in both forms of its result, and one of them goes to stdout.
+struct Run {
+  Notes& notes;
+  const Progress& progress;
+  nlohmann::ordered_json& json;
+  std::string text;
+  bool text_is_product = false;  // and so is printed even with -q
+  bool passed = true;            // false gives exit code 1
+};
+
+struct Command {
+  std::string name;
+  std::string summary;
+  bake::Settings settings;  // bound to state that `run` keeps alive
+  std::function<void(Run&)> run;
+  std::string usual_output;  // for `init`; only commands that take a job file have one
+
+  [[nodiscard]] bool takes_job_file() const { return !usual_output.empty(); }
+};
+
+[[nodiscard]] Command collapse_command();
+[[nodiscard]] Command verify_command();
+[[nodiscard]] Command preview_command();
+[[nodiscard]] Command inspect_command();
+[[nodiscard]] Command init_command();
+
+}  // namespace vatbake::cli

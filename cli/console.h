@@ -1,0 +1,45 @@
+// The log and the progress bar, on stderr.
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <string>
+
+#include "sim/scene/notes.h"
+
+namespace spdlog {
+class logger;
+}
+
+namespace vatbake::cli {
+
+enum class Verbosity { quiet, normal, verbose };
+
+class Console {
+ public:
+  Console();
+
+  void set_verbosity(Verbosity verbosity);
+  void note(const Note& note);
+  void error(std::string_view message);
+  void progress(std::string_view stage, double done);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void clear_bar();
+
+  std::shared_ptr<spdlog::logger> log_;
+  Verbosity verbosity_ = Verbosity::normal;
+  bool is_terminal_;
+  bool bar_shown_ = false;
+  std::string stage_;
+  Clock::time_point stage_start_;
+  Clock::time_point last_shown_;
+  double last_done_ = 0;
+};
+
+/// Names come from files, and must not be able to steer the terminal.
+[[nodiscard]] std::string printable(std::string_view text);
+
+}  // namespace vatbake::cli

@@ -1,0 +1,53 @@
+#include <nlohmann/json.hpp>
+
+#include "bake/settings/codecs.h"
+#include "bake/settings/describe.h"
+#include "cli/command.h"
+
+namespace vatbake::cli {
+namespace {
+
+struct Request {
+  std::optional<size_t> kind;
+  std::string model = "model.glb";
+  bool reference = false;
+};
+
+void init(const Request& request, const Command& command, Run& run) {
+  if (request.reference) {
+    run.text = bake::reference_table(command.settings);
+  } else {
+    bake::apply(command.settings, "input", {.text = request.model});
+    bake::apply(command.settings, "output", {.text = command.usual_output});
+    run.text = bake::job_template(command.name, command.settings,
+                                  std::array<std::string, 2>{"input", "output"});
+  }
+  run.json["text"] = run.text;
+  run.text_is_product = true;
+}
+
+}  // namespace
+
+Command init_command() {
+  using namespace bake::codec;
+  const std::vector kinds{collapse_command()};
+  std::vector<std::string> names;
+  names.reserve(kinds.size());
+  for (const Command& kind : kinds) names.push_back(kind.name);
+  auto request = std::make_shared<Request>();
+  const std::string allowed = one_of(names).allowed;
+  return {"init",
+          "Print a job file with every setting explained",
+          {{"kind", "KIND", request->kind, or_unset(one_of(names)),
+            "The command that the job is for: " + allowed + "."},
+           {"model", "MODEL", request->model, text(), "The job's input."},
+           {"reference", "--reference", request->reference, boolean(),
+            "Print the settings as a Markdown table."}},
+          [request, kinds, allowed](Run& run) {
+            if (!request->kind)
+              throw Error(Fault::usage, "No kind of job given. Name {}.", allowed);
+            init(*request, kinds[*request->kind], run);
+          }};
+}
+
+}  // namespace vatbake::cli
