@@ -1,0 +1,16 @@
+set(samples bridge)
+
+add_library(vatbake_samples STATIC shapes.cpp)
+target_link_libraries(vatbake_samples PUBLIC vatbake_io)
+add_executable(generate_sample generate.cpp)
+target_link_libraries(generate_sample PRIVATE vatbake_samples)
+
+# Each model goes beside its job file, where a user would keep it.
+foreach(sample IN LISTS samples)
+  target_sources(vatbake_samples PRIVATE ${sample}/${sample}.cpp)
+  set(model ${CMAKE_CURRENT_SOURCE_DIR}/${sample}/${sample}.glb)
+  add_custom_command(OUTPUT ${model} COMMAND generate_sample ${sample} ${model}
+                     DEPENDS generate_sample)
+  list(APPEND models ${model})
+endforeach()
+add_custom_target(sample_models ALL DEPENDS ${models})

@@ -1,0 +1,17 @@
+// Writes a sample's model. usage: generate_sample NAME OUT.glb
+#include <cstdio>
+#include <map>
+
+#include "io/glb_writer.h"
+#include "samples/samples.h"
+
+int main(int argc, char** argv) {
+  using namespace vatbake;
+  const std::map<std::string, Model (*)()> generators{{"bridge", samples::bridge}};
+  if (argc != 3 || !generators.contains(argv[1])) {
+    std::fputs("usage: generate_sample NAME OUT.glb\n", stderr);
+    return 2;
+  }
+  io::write_files(std::array{io::OutputFile{argv[2], io::encode_glb(generators.at(argv[1])())}},
+                  {});
+}

@@ -1,0 +1,11 @@
+// The samples' models. Each has a folder here, with its generator and its job file.
+#pragma once
+
+#include "sim/scene/model.h"
+
+namespace vatbake::samples {
+
+/// A two-arch bridge that is already in pieces: one node a brick.
+[[nodiscard]] Model bridge();
+
+}  // namespace vatbake::samples

@@ -1,0 +1,23 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS support/*.cpp sim/*.cpp io/*.cpp bake/*.cpp cli/*.cpp)
+add_executable(vatbake_tests ${sources})
+target_link_libraries(vatbake_tests PRIVATE vatbake_bake vatbake_samples GTest::gmock_main
+                      PkgConfig::bullet hwy::hwy OpenEXR::OpenEXR)
+# Tests spend their time in the libraries, so optimising them would only slow the build.
+target_compile_options(vatbake_tests PRIVATE $<$<CONFIG:Release>:-O0>)
+set_source_files_properties(support/files.cpp PROPERTIES COMPILE_DEFINITIONS
+  "VATBAKE_PROGRAM=\"$<TARGET_FILE:vatbake>\";VATBAKE_SOURCE=\"${PROJECT_SOURCE_DIR}\"")
+add_dependencies(vatbake_tests vatbake sample_models)
+gtest_discover_tests(vatbake_tests)
+
+# Checks by programs that share no code with vatbake. ./dev test --all installs them.
+find_program(SYSTEM_PYTHON python3 HINTS /usr/bin)
+file(GLOB scripts CONFIGURE_DEPENDS outside/test_*.py)
+foreach(script IN LISTS scripts)
+  cmake_path(GET script STEM name)
+  add_test(NAME outside.${name} COMMAND ${SYSTEM_PYTHON} -B ${script} -v)
+  set_tests_properties(outside.${name} PROPERTIES LABELS outside
+    ENVIRONMENT "VATBAKE=$<TARGET_FILE:vatbake>;PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/bench")
+endforeach()

@@ -1,0 +1,24 @@
+"""Runs the benchmarks of docs/benchmarks.md. Use ./dev bench [NAME]..."""
+import argparse
+from pathlib import Path
+
+import collapse_bench
+
+BENCHMARKS = {"collapse": collapse_bench.run}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("vatbake", type=Path)
+    parser.add_argument("work", type=Path)
+    parser.add_argument("names", nargs="*", help=f"any of {', '.join(BENCHMARKS)}; by default all")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.names) - set(BENCHMARKS):
+        parser.error(f"there is no benchmark {unknown.pop()}; choose from {', '.join(BENCHMARKS)}")
+    arguments.work.mkdir(parents=True, exist_ok=True)
+    for name in arguments.names or BENCHMARKS:
+        BENCHMARKS[name](arguments.vatbake.resolve(), arguments.work.resolve())
+
+
+if __name__ == "__main__":
+    main()

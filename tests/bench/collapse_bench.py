@@ -1,0 +1,61 @@
+"""Whole collapses, beside the same ones done in Blender."""
+import json
+import math
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from timing import HERE, blender, print_heading, print_row, timed
+
+
+@dataclass
+class Scene:
+    kind: str
+    pieces: int
+    frames: int
+    sweep: str
+    baseline_axis: str
+
+
+SCENES = [Scene("tower", 40, 120, "down", "y"), Scene("tower", 1000, 120, "down", "y"),
+          Scene("bridge", 2900, 250, "+x", "x")]
+
+
+def baseline_settings(model: Path) -> list[str]:
+    """The bowl of blender_baseline.py. Bullet multiplies its frictions: 0.7 a piece, and 0.5 for the bowl."""
+    points = [[float(word) for word in line.split()[1:]] for line in model.open() if line.startswith("v ")]
+    size = [max(axis) - min(axis) for axis in zip(*points)]
+    depth = size[1] / 2 + 2
+    settings = {"bowl.radius": 0.75 * math.hypot(*size), "bowl.depth": depth, "bowl.drop": 1 + depth / 2,
+                "physics.friction": 0.49, "floor.friction": 0.35}
+    return [word for key, value in settings.items() for word in ("--set", f"{key}={value}")]
+
+
+def figures(bake: Path) -> dict[str, float]:
+    # In a process of its own: a child's peak memory starts from its parent's, so this one must stay small.
+    return json.loads(timed([sys.executable, "-B", HERE / "measure.py", bake]).output)
+
+
+def contents(folder: Path) -> list[int]:
+    return [hash(path.read_bytes()) for path in sorted(folder.iterdir())]
+
+
+def run(vatbake: Path, work: Path) -> None:
+    print_heading("Scene", "vatbake", "Blender", "Ratio", "One thread", "Same bytes", "Peak memory", "overlap_p99",
+                  "Fallen")
+    for scene in SCENES:
+        name = f"{scene.kind}{scene.pieces}"
+        model, ours, single, theirs = (work / f"{name}{ending}" for ending in (".obj", "", "_single", "_blender"))
+        timed([sys.executable, HERE / "make_scene.py", scene.kind, scene.pieces, model])
+        command = [vatbake, "collapse", model, "--frames", scene.frames, "--sweep", scene.sweep, "--kick", 0,
+                   *baseline_settings(model)]
+        fast = timed([*command, "-o", ours], repeats=3)
+        alone = timed([*command, "-o", single, "--threads", 1])
+        slow = timed(blender("blender_baseline.py", model, scene.frames, scene.baseline_axis, theirs))
+        mine, other = figures(ours), figures(theirs)
+        print_row(f"{scene.kind} {scene.pieces}", f"{fast.seconds:.2f} s", f"{slow.seconds:.1f} s",
+                  f"{slow.seconds / fast.seconds:.1f}×", f"{alone.seconds:.2f} s",
+                  "yes" if contents(ours) == contents(single) else "NO",
+                  f"{fast.megabytes:.0f} ({slow.megabytes:.0f}) MB",
+                  f"{mine['overlap_p99']} ({other['overlap_p99']})", f"{mine['fallen']} ({other['fallen']})")
+    print("\nBlender's figures are in brackets.")

@@ -1,0 +1,46 @@
+"""Times whole processes, and prints tables of the results."""
+import os
+import subprocess
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+HERE = Path(__file__).parent
+
+
+@dataclass
+class Timing:
+    seconds: float
+    megabytes: float
+    output: str
+
+
+def timed(command: Sequence[object], repeats: int = 1) -> Timing:
+    """The median run by wall-clock time, with its peak resident memory."""
+    runs = []
+    for _ in range(repeats):
+        started = time.perf_counter()
+        with subprocess.Popen([str(word) for word in command], stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+                              text=True) as process:
+            assert process.stdout
+            output = process.stdout.read()
+            _, status, usage = os.wait4(process.pid, 0)
+        if status != 0:
+            raise SystemExit(f"{command[0]} failed:\n{output}")
+        runs.append(Timing(time.perf_counter() - started, usage.ru_maxrss * 1024 / 1e6, output))
+    return sorted(runs, key=lambda run: run.seconds)[repeats // 2]
+
+
+def blender(script: str, *arguments: object) -> list[object]:
+    return ["blender", "-b", "--factory-startup", "--python-exit-code", 1, "-P", HERE / script, "--", *arguments]
+
+
+def print_heading(*columns: str) -> None:
+    print()
+    print_row(*columns)
+    print_row(*("---" for _ in columns))
+
+
+def print_row(*cells: object) -> None:
+    print("| " + " | ".join(str(cell) for cell in cells) + " |", flush=True)

@@ -1,0 +1,59 @@
+#include "tests/support/files.h"
+
+#include <sys/wait.h>
+
+#include <cstdlib>
+
+#include "io/system.h"
+
+namespace vatbake::test {
+
+namespace fs = std::filesystem;
+
+Scratch::Scratch() {
+  static int count = 0;
+  path_ = fs::temp_directory_path() / fmt::format("vatbake-test-{}-{}", io::process_id(), count++);
+  fs::remove_all(path_);
+  fs::create_directories(path_);
+}
+
+Scratch::~Scratch() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+io::Path Scratch::write(const io::Path& name, const io::Bytes& bytes) {
+  io::write_files(std::array{io::OutputFile{path_ / name, bytes}}, {});
+  return path_ / name;
+}
+
+Outcome Scratch::run(const std::string& arguments, const std::string& before) {
+  const std::string command = fmt::format("cd '{}' && {} '{}' {} >.stdout 2>.stderr",
+                                          path_.string(), before, VATBAKE_PROGRAM, arguments);
+  const int status = std::system(command.c_str());  // NOLINT(concurrency-mt-unsafe): one thread
+  const auto text_of = [&](const char* name) {
+    return io::read_start(path_ / name, fs::file_size(path_ / name));
+  };
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, text_of(".stdout"), text_of(".stderr")};
+}
+
+std::map<std::string, std::string> snapshot(const io::Path& folder) {
+  std::map<std::string, std::string> hashes;
+  for (const auto& entry : fs::directory_iterator(folder)) {
+    hashes[entry.path().filename().string()] =
+        io::hash_of(io::read_start(entry, entry.file_size()));
+  }
+  return hashes;
+}
+
+io::Path source_file(const io::Path& relative) {
+  return VATBAKE_SOURCE / relative;
+}
+
+std::optional<io::Path> corpus() {
+  const char* named = std::getenv("VATBAKE_CORPUS");  // NOLINT(concurrency-mt-unsafe): one thread
+  const io::Path path = named != nullptr ? named : source_file("../shared/corpus");
+  return fs::exists(path) ? std::optional(path) : std::nullopt;
+}
+
+}  // namespace vatbake::test
