@@ -64,23 +64,24 @@ void add_face_contacts(const HullPair& pair, const btVector3& axis, float reach,
   }
 }
 
-/// Keeps the deepest contact, and the three that span the most area with it.
+/// Keeps the deepest contact, and the three that a tip about it would bring down first: those that
+/// are far from it, each in another direction, for how much higher they are.
 void keep_four(std::vector<Contact>& contacts) {
   if (contacts.size() <= most_contacts) return;
-  std::ranges::sort(contacts, {}, &Contact::gap);
-  while (contacts.size() > most_contacts &&
-         contacts.back().gap > contacts[0].gap + tolerance::near) {
-    contacts.pop_back();
-  }
-  const auto pick = [&](size_t place, auto score) {
+  std::swap(contacts[0], *std::ranges::min_element(contacts, {}, &Contact::gap));
+  const Contact first = contacts[0];
+  const auto pick = [&](size_t place, auto spread) {
     const auto rest = std::span(contacts).subspan(place);
-    std::swap(rest[0], *std::ranges::max_element(rest, {}, score));
+    std::swap(rest[0], *std::ranges::max_element(rest, {}, [&](const Contact& contact) {
+                return spread(contact.on_b - first.on_b) /
+                       (contact.gap - first.gap + 4 * tolerance::near);
+              }));
   };
-  const btVector3 first = contacts[0].on_b;
-  pick(1, [&](const Contact& contact) { return contact.on_b.distance2(first); });
-  const btVector3 left = contacts[0].normal.cross(contacts[1].on_b - first);
-  pick(2, [&](const Contact& contact) { return left.dot(contact.on_b); });
-  pick(3, [&](const Contact& contact) { return -left.dot(contact.on_b); });
+  pick(1, [](const btVector3& from) { return from.length(); });
+  const btVector3 along = (contacts[1].on_b - first.on_b).safeNormalize();
+  const btVector3 left = first.normal.cross(along);
+  pick(2, [&](const btVector3& from) { return left.dot(from) - along.dot(from) / 2; });
+  pick(3, [&](const btVector3& from) { return -left.dot(from) - along.dot(from) / 2; });
   contacts.resize(most_contacts);
 }
 

@@ -21,6 +21,10 @@ constexpr double least_moment = 0.02;  // of the piece's largest
 
 constexpr double sleep_speed = 0.03;  // of √(g · the unit of length)
 
+// Ideal solids rock on their edges almost for ever, where stone would grind to a stop.
+constexpr float rocking_speed = 3;     // times the spin of sleep; slower turns are damped
+constexpr double rocking_damping = 4;  // in each √(the unit of length / g)
+
 /// A piece, with what it is given on release and where it started.
 struct Piece {
   std::unique_ptr<PieceBody> body;
@@ -118,6 +122,7 @@ struct World::State {
   double unit = 1;  // m
   float step_seconds = 0;
   float max_spin = 0;
+  float rocking_kept = 1;  // in each step
   std::vector<Piece> pieces;
   std::unique_ptr<PieceBody> floor;
 
@@ -143,6 +148,8 @@ World::World(std::span<const Body> bodies, const std::optional<Floor>& floor,
   const double gravity = physics.gravity_scale * earth_gravity / unit;
   state.step_seconds = static_cast<float>(step_seconds);
   state.max_spin = static_cast<float>(physics.max_spin);
+  state.rocking_kept =
+      static_cast<float>(std::exp(-rocking_damping * std::sqrt(gravity) * step_seconds));
   state.world.setGravity(to_bullet({0, -gravity, 0}));
   configure_solver(state.world.getSolverInfo(),
                    physics.iterations.value_or(usual_iterations(bodies.size())));
@@ -207,9 +214,11 @@ void World::add_velocity(size_t piece, const Vec3& linear, const Vec3& angular) 
 void World::step() {
   state_->world.stepSimulation(state_->step_seconds, 0);
   for (const Piece& piece : state_->pieces) {
-    const btVector3 spin = piece.body->getAngularVelocity();
-    if (spin.length2() > state_->max_spin * state_->max_spin)
-      piece.body->setAngularVelocity(spin.normalized() * state_->max_spin);
+    PieceBody& body = *piece.body;
+    const float spin = body.getAngularVelocity().length();
+    float kept = spin > state_->max_spin ? state_->max_spin / spin : 1;
+    if (spin < rocking_speed * body.getAngularSleepingThreshold()) kept *= state_->rocking_kept;
+    body.setAngularVelocity(body.getAngularVelocity() * kept);
   }
 }
 
