@@ -221,13 +221,17 @@ TEST(Collapse, SheetsAndCrumbsLandOnTheGround) {
   samples::add_polygon(parts.emplace_back(Part{"sheet"}).mesh,
                        {{-1, 3, -1}, {-1, 3, 1}, {1, 3, 1}, {1, 3, -1}});
   parts.push_back({"crumb", samples::box({0.3, 2.5, 0.3}, {0.301, 2.501, 0.301})});
-  CollapseJob job;
-  job.floor = FloorKind::ground;
-  job.frames = 240;
-  const Take take(parts, job);
-  for (size_t frame = 0; frame < 240; ++frame) EXPECT_GT(take.bounds(frame).min.y, -0.03);
-  EXPECT_LT(take.bounds(239).max.y, 2.2);
-  EXPECT_LT(take.farthest_move(230, 239), 0.01);
+  CollapseJob job = plain_drop(FloorKind::ground, 240);
+  const Take dropped(parts, job);
+  EXPECT_NEAR(dropped.last_offset(8).y, -1, 0.06);  // flat on the blocks, and on the crumb
+  EXPECT_NEAR(dropped.last_offset(9).y, -0.5, 0.03);
+
+  // Kicked, the sheet may end up leaning on anything, but it must stop, and above ground.
+  job.kick.strength = 1;
+  job.sweep.direction = sim::SweepDirection::down;
+  const Take kicked(parts, job);
+  for (size_t frame = 0; frame < 240; ++frame) EXPECT_GT(kicked.bounds(frame).min.y, -0.03);
+  EXPECT_LT(kicked.farthest_move(230, 239), 0.01);
 }
 
 TEST(Collapse, FoundationsBelowTheGroundAreNotPushedOut) {
