@@ -10,7 +10,8 @@
 namespace vatbake::bake {
 namespace {
 
-// Bytes, measured on the benchmark scenes and rounded up.
+// Bytes. The sum is above the peak on each benchmark scene.
+constexpr double at_least = 35e6;
 constexpr double per_texel = 96;  // the motion, two textures and their files
 constexpr double per_piece = 40'000;
 constexpr double per_triangle = 900;
@@ -19,7 +20,7 @@ void check_fits(const CollapseJob& job, std::span<const Part> pieces) {
   const Layout layout = make_layout(pieces.size(), job.frames, job.pack.texture);
   const Texel size = job.pack.texture.power_of_two ? padded(layout.image_size(job.frames))
                                                    : layout.image_size(job.frames);
-  check_memory(job, per_texel * static_cast<double>(size.x * size.y) +
+  check_memory(job, at_least + per_texel * static_cast<double>(size.x * size.y) +
                         per_piece * static_cast<double>(pieces.size()) +
                         per_triangle * static_cast<double>(triangle_count(pieces)));
 }

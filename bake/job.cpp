@@ -23,7 +23,7 @@ std::optional<double> parse_size(const std::string& text) {
 }
 
 Codec<double> memory_size() {
-  return {"a size such as \"512M\" or \"8G\"; a bare number is MiB",
+  return {R"(a size such as "512M" or "8G"; a bare number is MiB)",
           [](const Value& value) {
             return parse_size(value.type == Value::Type::number ? to_toml(value) : value.text);
           },

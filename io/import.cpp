@@ -15,7 +15,7 @@ bool is_direction(const Vec3& v) {
 
 /// Leaves a vector alone if it is unit length already, so that its bits survive.
 Vec3f unit(const Vec3& v) {
-  return Vec3f(std::abs(v.length() - 1) < 1e-6 ? v : v.normalized());
+  return std::abs(v.length() - 1) < 1e-6 ? v : v.normalized();
 }
 
 size_t mend_normals(Mesh& mesh) {

@@ -12,7 +12,7 @@ using Json = nlohmann::json;
 constexpr int deepest_nesting = 200;  // copying a document recurses, and would overflow the stack
 
 /// Parsing with a callback could tell the depth too, but takes quadratic time on long arrays.
-bool nests_too_deeply(const Json& json, int depth) {  // NOLINT(misc-no-recursion): bounded
+bool nests_too_deeply(const Json& json, int depth) {
   if (!json.is_structured()) return false;
   if (depth > deepest_nesting) return true;
   for (const Json& child : json) {  // NOLINT(readability-use-anyofallof)

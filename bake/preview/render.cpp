@@ -66,8 +66,8 @@ struct Renderer::Frame {
   std::vector<Fragment> sunlit;
 };
 
-Renderer::Renderer(Palette palette, std::span<const Vec3> subject, std::optional<Ground> ground,
-                   int width, int height)
+Renderer::Renderer(Palette palette, std::span<const Vec3> subject,
+                   const std::optional<Ground>& ground, int width, int height)
     : palette_(std::move(palette)),
       pictures_(palette_.images.size()),
       ground_(ground),

@@ -16,8 +16,8 @@ struct Ground {
 class Renderer {
  public:
   /// `subject` is what must be in the picture, whatever is drawn later.
-  Renderer(Palette palette, std::span<const Vec3> subject, std::optional<Ground> ground, int width,
-           int height);
+  Renderer(Palette palette, std::span<const Vec3> subject, const std::optional<Ground>& ground,
+           int width, int height);
 
   [[nodiscard]] io::Picture render(const Mesh& mesh) const;
 

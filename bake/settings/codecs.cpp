@@ -11,7 +11,7 @@ std::string range_text(double low, double high, Unit unit) {
 
 template <class Vector>
 Codec<Vector> vector_of(double low, double high, Unit unit) {
-  constexpr auto size = static_cast<size_t>(Vector::dimensions());
+  static constexpr auto size = static_cast<size_t>(Vector::dimensions());
   return converted<Vector>(
       fmt::format("a list of {} numbers {}", size, range_text(low, high, unit)),
       list_of(number(low, high, unit)),

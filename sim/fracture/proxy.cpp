@@ -27,7 +27,7 @@ bool encloses_a_volume(const Mesh& mesh, const MassProperties& mass) {
 }
 
 MassProperties weigh(const Mesh& mesh, std::span<const Polytope> hulls) {
-  const MassProperties outer = mass_properties(hulls);
+  MassProperties outer = mass_properties(hulls);
   MassProperties own = mass_properties(mesh, outer.center);
   if (!encloses_a_volume(mesh, own)) return outer;
   if (own.volume < 0) own = {-own.volume, own.center, -own.inertia};  // inside out

@@ -66,13 +66,12 @@ void add_tangents(Mesh& mesh) {
   }
 }
 
-void add_attributes_of(const Mesh& other, Mesh& mesh) {
-  const size_t count = mesh.positions.size();
-  if (mesh.tangents.empty() && !other.tangents.empty()) add_tangents(mesh);
-  while (mesh.uv_sets.size() < other.uv_sets.size()) mesh.uv_sets.emplace_back(count, Vec2f(0));
-  while (mesh.color_sets.size() < other.color_sets.size()) {
-    mesh.color_sets.emplace_back(count, Vec4f(1));
-  }
+void add_attributes_of(const Mesh& other, Mesh& own) {
+  const size_t count = own.positions.size();
+  if (own.tangents.empty() && !other.tangents.empty()) add_tangents(own);
+  while (own.uv_sets.size() < other.uv_sets.size()) own.uv_sets.emplace_back(count, Vec2f(0));
+  while (own.color_sets.size() < other.color_sets.size())
+    own.color_sets.emplace_back(count, Vec4f(1));
 }
 
 /// For each of `count` things, the first that `less` cannot tell from it.
@@ -150,6 +149,7 @@ Mesh without_repeated_vertices(const Mesh& mesh) {
   const auto first = first_of_each_kind(mesh.positions.size(), [&](uint32_t a, uint32_t b) {
     int order = 0;
     for_each_attribute(mesh, [&](const auto& values) {
+      // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): equal bits are what is meant
       if (order == 0) order = std::memcmp(&values[a], &values[b], sizeof values[a]);
     });
     return order < 0;

@@ -19,7 +19,9 @@ struct Program : testing::Test {
   Json run_json(const std::string& arguments) {
     return Json::parse(scratch.run(arguments + " --json").out);
   }
-  Json manifest(const io::Path& path) { return Json::parse(io::read_file(scratch / path)); }
+  [[nodiscard]] Json manifest(const io::Path& path) const {
+    return Json::parse(io::read_file(scratch / path));
+  }
 
   void expect_failure(const std::string& arguments, int code, const std::string& cause,
                       const std::string& before = "") {
