@@ -25,13 +25,13 @@ void check_fits(const CollapseJob& job, std::span<const Part> pieces) {
                         per_triangle * static_cast<double>(triangle_count(pieces)));
 }
 
-Bake collapse(const CollapseJob& job, Source source, Notes& notes, const Progress& progress) {
-  std::vector<Part> pieces = make_pieces(std::move(source.parts), job.pieces, notes);
-  check_fits(job, pieces);
-  const CollapsePlan plan = plan_collapse(job, pieces, notes);
+Bake collapse(const CollapseJob& job, Source& source, Notes& notes, const Progress& progress) {
+  source = make_pieces(std::move(source), job, job.pieces, notes, progress);
+  check_fits(job, source.parts);
+  const CollapsePlan plan = plan_collapse(job, source.parts, notes);
   const Motion motion = sim::simulate(plan.collapse, progress);
   check_ending(job, plan, motion, notes);
-  return pack(std::move(pieces), std::move(source.palette), motion, plan.stage, job.pack);
+  return pack(std::move(source.parts), std::move(source.palette), motion, plan.stage, job.pack);
 }
 
 }  // namespace
@@ -39,20 +39,20 @@ Bake collapse(const CollapseJob& job, Source source, Notes& notes, const Progres
 BakeReport run_collapse(CollapseJob job, Notes& notes, const Progress& progress) {
   check_paths(job);
   Source source = read_source(job, notes);
-  const Destination destination{job.output, job.name.value_or(default_name(job.input)),
-                                source.files};
+  Destination destination{job.output, job.name.value_or(default_name(job.input)), source.files};
   check_destination(destination);
+  const size_t source_triangles = triangle_count(source.parts);
   Bake bake;
   with_threads(job.threads, [&] {
-    bake = blaming(job.input.string(),
-                   [&] { return collapse(job, std::move(source), notes, progress); });
+    bake = blaming(job.input.string(), [&] { return collapse(job, source, notes, progress); });
   });
+  destination.inputs = source.files;  // a fracture may have read an image
   if (const Vec3 from = bake.manifest.origin; from != Vec3(0)) {
     notes.info("moved_to_origin", fmt::format("Moved the model to the origin, where half floats "
                                               "are finer. Place the bake at ({:g}, {:g}, {:g}).",
                                               from.x, from.y, from.z));
   }
-  return {bake.manifest, bake.mesh.triangles.size(), bake.mesh.positions.size(),
+  return {bake.manifest, source_triangles, bake.mesh.triangles.size(), bake.mesh.positions.size(),
           write_bake(bake, recorded_values(collapse_settings(job)), destination)};
 }
 

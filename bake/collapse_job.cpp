@@ -98,6 +98,16 @@ Settings physics_settings(sim::PhysicsSettings& physics) {
   };
 }
 
+Settings collision_settings(sim::CollisionSettings& collision) {
+  return {
+      {"collision.tolerance", "", collision.tolerance, or_auto(number(1e-5, far, metres)),
+       "How far a concave piece's hulls may stand off from it. By default 6% of the median piece's "
+       "size."},
+      {"collision.max_hulls", "", collision.max_hulls, whole<size_t>(1, 1024),
+       "For one piece. 1 makes every piece collide as if it were convex, which is quickest."},
+  };
+}
+
 Settings floor_settings(CollapseJob& job) {
   return {
       {"floor.kind", "--floor", job.floor, choice<FloorKind>({"bowl", "ground", "none"}),
@@ -140,7 +150,8 @@ Settings pack_settings(PackSettings& pack) {
 Settings collapse_settings(CollapseJob& job) {
   return joined({job_settings(job, "The folder for the bake."), clip_settings(job),
                  piece_settings(job.pieces), sweep_settings(job.sweep), kick_settings(job.kick),
-                 physics_settings(job.physics), floor_settings(job), pack_settings(job.pack)});
+                 physics_settings(job.physics), collision_settings(job.collision),
+                 floor_settings(job), pack_settings(job.pack)});
 }
 
 }  // namespace vatbake::bake

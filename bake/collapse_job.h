@@ -3,6 +3,7 @@
 
 #include "bake/format/pack.h"
 #include "bake/pieces.h"
+#include "sim/fracture/collision/proxy.h"
 #include "sim/rigid/collapse.h"
 
 namespace vatbake::bake {
@@ -25,6 +26,7 @@ struct CollapseJob : Job {
   SweepSettings sweep;
   sim::KickSettings kick;
   sim::PhysicsSettings physics;
+  sim::CollisionSettings collision;
   FloorKind floor = FloorKind::bowl;
   std::optional<double> ground_level;  // m
   sim::BowlSettings bowl;

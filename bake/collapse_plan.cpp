@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "sim/fracture/proxy.h"
 #include "sim/scene/error.h"
 #include "sim/scene/names.h"
 
@@ -112,8 +111,7 @@ std::string advice(const CollapseJob& job, double height) {
 
 CollapsePlan plan_collapse(const CollapseJob& job, std::span<const Part> pieces, Notes& notes) {
   const Box3 model = bounds_of(pieces);
-  CollapsePlan plan{{.bodies = sim::make_bodies(pieces),
-
+  CollapsePlan plan{{.bodies = sim::make_bodies(pieces, job.collision, notes),
                      .physics = job.physics,
                      .frames = job.frames,
                      .fps = job.fps},

@@ -17,6 +17,7 @@ void report(const bake::BakeReport& baked, Run& run) {
                    {"pieces", layout.pieces},
                    {"frames", layout.frames},
                    {"fps", baked.manifest.fps},
+                   {"source_triangles", baked.source_triangles},
                    {"triangles", baked.triangles},
                    {"vertices", baked.vertices},
                    {"bounds", bake::json_of(baked.manifest.bounds)},

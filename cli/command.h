@@ -32,6 +32,7 @@ struct Command {
 };
 
 [[nodiscard]] Command collapse_command();
+[[nodiscard]] Command fracture_command();
 [[nodiscard]] Command verify_command();
 [[nodiscard]] Command preview_command();
 [[nodiscard]] Command inspect_command();

@@ -30,7 +30,7 @@ void init(const Request& request, const Command& command, Run& run) {
 
 Command init_command() {
   using namespace bake::codec;
-  const std::vector kinds{collapse_command()};
+  const std::vector kinds{collapse_command(), fracture_command()};
   std::vector<std::string> names;
   names.reserve(kinds.size());
   for (const Command& kind : kinds) names.push_back(kind.name);

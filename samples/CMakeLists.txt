@@ -1,4 +1,4 @@
-set(samples bridge)
+set(samples bridge watchtower)
 
 add_library(vatbake_samples STATIC shapes.cpp)
 target_link_libraries(vatbake_samples PUBLIC vatbake_io)

@@ -7,7 +7,8 @@
 
 int main(int argc, char** argv) {
   using namespace vatbake;
-  const std::map<std::string, Model (*)()> generators{{"bridge", samples::bridge}};
+  const std::map<std::string, Model (*)()> generators{{"bridge", samples::bridge},
+                                                      {"watchtower", samples::watchtower}};
   if (argc != 3 || !generators.contains(argv[1])) {
     std::fputs("usage: generate_sample NAME OUT.glb\n", stderr);
     return 2;

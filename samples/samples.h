@@ -8,4 +8,7 @@ namespace vatbake::samples {
 /// A two-arch bridge that is already in pieces: one node a brick.
 [[nodiscard]] Model bridge();
 
+/// An uncut game mesh of overlapping, open parts.
+[[nodiscard]] Model watchtower();
+
 }  // namespace vatbake::samples

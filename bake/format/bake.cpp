@@ -12,10 +12,6 @@ const Vec4f& fetch(const Bake& bake, const io::Texture& texture, size_t piece, s
   return texture.at(texel.x, texel.y);
 }
 
-Box3 grown(const Box3& box, double by) {
-  return {box.min - Vec3(by), box.max + Vec3(by)};
-}
-
 }  // namespace
 
 Vec3 pivot_of(const Bake& bake, size_t piece) {

@@ -47,6 +47,16 @@ std::string default_name(const io::Path& model) {
   return name + "_vat";
 }
 
+void check_ours(const io::Path& path, std::span<const io::Path> inputs) {
+  io::check_replaceable(path, inputs);
+  std::error_code ignored;
+  if (!std::filesystem::exists(path, ignored) || was_written_here(path)) return;
+  throw Error(
+      Fault::output,
+      "{}: is not from an earlier bake, and would be lost. Move it, or choose another name.",
+      path.string());
+}
+
 void check_destination(const Destination& destination) {
   io::check_writable(destination.folder);
   const std::set<io::Path> earlier = earlier_files(destination);
@@ -54,14 +64,11 @@ void check_destination(const Destination& destination) {
   for (const auto& [role, name] : file_names(destination.name))
     paths.push_back(destination.folder / name);
   for (const io::Path& path : paths) {
-    io::check_replaceable(path, destination.inputs);
-    std::error_code ignored;
-    if (!std::filesystem::exists(path, ignored) || earlier.contains(path) || was_written_here(path))
-      continue;
-    throw Error(Fault::output,
-                "{}: is not from an earlier bake, and would be lost. Move it, or choose another -o "
-                "or --name.",
-                path.string());
+    if (earlier.contains(path)) {
+      io::check_replaceable(path, destination.inputs);
+    } else {
+      check_ours(path, destination.inputs);
+    }
   }
 }
 

@@ -16,6 +16,9 @@ struct Destination {
 /// The model's file name with `_vat` added, less any character that some system forbids.
 [[nodiscard]] std::string default_name(const io::Path& model);
 
+/// Fails if there is a file at `path` that is an input, or that vatbake did not write.
+void check_ours(const io::Path& path, std::span<const io::Path> inputs);
+
 /// Fails if the folder cannot be written, or if the bake would replace a file that is not from an
 /// earlier bake. Called before the work, so that nobody waits for a result that cannot be kept.
 void check_destination(const Destination& destination);

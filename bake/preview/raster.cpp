@@ -7,7 +7,7 @@ namespace {
 
 constexpr double fill = 0.94;  // of the picture that the points span
 
-void draw(const std::array<Vec3, 3>& corners, uint32_t index, bool two_sided, const View& view,
+void draw(const TrianglePoints& corners, uint32_t index, bool two_sided, const View& view,
           std::vector<Fragment>& fragments) {
   const auto& [a, b, c] = corners;
   const Vec2 ab(b.x - a.x, b.y - a.y);
@@ -26,7 +26,7 @@ void draw(const std::array<Vec3, 3>& corners, uint32_t index, bool two_sided, co
       if (u < -1e-9 || v < -1e-9 || u + v > 1 + 1e-9) continue;
       const auto depth = static_cast<float>(a.z + (b.z - a.z) * u + (c.z - a.z) * v);
       Fragment& fragment = fragments[static_cast<size_t>(y) * view.width + x];
-      if (depth < fragment.depth) fragment = {depth, index, Vec2f(Vec2(u, v))};
+      if (depth < fragment.depth) fragment = {depth, index, Vec3f(Vec3(1 - u - v, u, v))};
     }
   }
 }

@@ -24,7 +24,7 @@ struct Fragment {
 
   float depth = std::numeric_limits<float>::infinity();
   uint32_t triangle = empty;
-  Vec2f weights{0};  // of its second and third corners
+  Vec3f weights{0};  // of its corners
 };
 
 /// The nearest surface at each pixel. Back faces are culled, as an engine would, unless their

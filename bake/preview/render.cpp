@@ -22,12 +22,6 @@ uint8_t to_srgb(double value) {
       std::lround(255 * (v <= 0.0031308 ? v * 12.92 : 1.055 * std::pow(v, 1 / 2.4) - 0.055)));
 }
 
-template <class T>
-T interpolate(const std::vector<T>& values, const Triangle& triangle, const Vec2f& weights) {
-  const auto [a, b, c] = triangle.corners;
-  return values[a] + (values[b] - values[a]) * weights.x + (values[c] - values[a]) * weights.y;
-}
-
 size_t wrap(double at, int mode, int size) {
   if (mode == Sampler::mirror) at = std::abs(at - 2 * std::round(at / 2));
   if (mode == Sampler::repeat) at -= std::floor(at);
@@ -86,11 +80,11 @@ Vec3 Renderer::albedo(const Mesh& mesh, const Fragment& fragment) const {
   const Material& material = palette_.materials[triangle.material];
   Vec3 color = xyz(material.base_color);
   if (!mesh.color_sets.empty())
-    color *= xyz(interpolate(mesh.color_sets[0], triangle, fragment.weights));
+    color *= xyz(blend(mesh.color_sets[0], triangle, Vec3(fragment.weights)));
   const TextureMap* map = find_map(material, slot::base_color);
   if (map == nullptr || !pictures_[map->image]) return color;
   return color * sample(*pictures_[map->image], *map,
-                        interpolate(mesh.uv_sets[map->uv_set], triangle, fragment.weights));
+                        blend(mesh.uv_sets[map->uv_set], triangle, Vec3(fragment.weights)));
 }
 
 double Renderer::sunlight(const Frame& frame, const Vec3& point, const Vec3& normal) const {
@@ -119,7 +113,7 @@ Vec3 Renderer::shade(const Frame& frame, int x, int y) const {
     const Triangle& triangle = frame.mesh.triangles[fragment.triangle];
     const bool is_back = area_vector(corners_of(frame.mesh, triangle)).dot(forward) > 0;
     const Vec3 normal =
-        Vec3(interpolate(frame.mesh.normals, triangle, fragment.weights)).normalized() *
+        Vec3(blend(frame.mesh.normals, triangle, Vec3(fragment.weights))).normalized() *
         (is_back ? -1 : 1);
     const Vec3 point = eye + forward * fragment.depth;
     color = lit(albedo(frame.mesh, fragment), normal, sunlight(frame, point, normal));

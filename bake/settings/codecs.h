@@ -64,18 +64,29 @@ template <class Enum>
       [](Enum value) { return static_cast<size_t>(value); });
 }
 
+/// A T, or a word that leaves the field empty.
 template <class T>
-[[nodiscard]] Codec<std::optional<T>> or_auto(const Codec<T>& codec) {
+[[nodiscard]] Codec<std::optional<T>> or_word(const Codec<T>& codec, const std::string& word) {
   using Maybe = std::optional<T>;
-  return {codec.allowed + ", or \"auto\"",
-          [read = codec.read](const Value& value) -> std::optional<Maybe> {
-            if (value.text == "auto") return std::make_optional<Maybe>();
+  return {codec.allowed + ", or \"" + word + '"',
+          [read = codec.read, word](const Value& value) -> std::optional<Maybe> {
+            if (value.text == word) return std::make_optional<Maybe>();
             const Maybe given = read(value);
             return given ? std::make_optional<Maybe>(given) : std::nullopt;
           },
-          [write = codec.write](const Maybe& value) {
-            return value ? write(*value) : Value{.text = "auto"};
+          [write = codec.write, word](const Maybe& value) {
+            return value ? write(*value) : Value{.text = word};
           }};
+}
+
+template <class T>
+[[nodiscard]] Codec<std::optional<T>> or_auto(const Codec<T>& codec) {
+  return or_word(codec, "auto");
+}
+
+template <class T>
+[[nodiscard]] Codec<std::optional<T>> or_none(const Codec<T>& codec) {
+  return or_word(codec, "none");
 }
 
 /// For a field that is empty until it is given.

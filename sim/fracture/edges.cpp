@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "sim/scene/disjoint_sets.h"
+#include "sim/scene/runs.h"
 
 namespace vatbake::sim {
 namespace {
@@ -48,6 +49,12 @@ void pair_fan(std::span<const Vec3> positions, std::span<const Edge> fan,
 
 }  // namespace
 
+std::vector<uint32_t> edges_of(std::span<const uint32_t> triangles) {
+  std::vector<uint32_t> edges;
+  for (const uint32_t i : triangles) edges.insert(edges.end(), {3 * i, 3 * i + 1, 3 * i + 2});
+  return edges;
+}
+
 std::vector<uint32_t> pair_edges(std::span<const Vec3> positions,
                                  std::span<const Corners> triangles) {
   std::vector<Edge> edges;
@@ -63,18 +70,14 @@ std::vector<uint32_t> pair_edges(std::span<const Vec3> positions,
   std::ranges::stable_sort(edges, {}, &Edge::vertices);
 
   std::vector<uint32_t> twins(triangles.size() * 3, no_edge);
-  for (auto first = edges.begin(); first != edges.end();) {
-    const auto last = std::find_if(
-        first, edges.end(), [&](const Edge& edge) { return edge.vertices != first->vertices; });
-    const std::span<const Edge> fan(first, last);
+  for_each_run(edges, &Edge::vertices, [&](std::span<const Edge> fan) {
     if (fan.size() == 2) {
       twins[fan[0].id] = fan[1].id;
       twins[fan[1].id] = fan[0].id;
     } else if (fan.size() > 2 && fan.size() <= most_faces_on_an_edge) {
       pair_fan(positions, fan, twins);
     }
-    first = last;
-  }
+  });
   return twins;
 }
 

@@ -11,9 +11,16 @@
 namespace vatbake::sim {
 
 using Corners = std::array<uint32_t, 3>;
+using Line = std::pair<uint32_t, uint32_t>;  // from one point to another
 
 /// Edge 3t + k runs from corner k of triangle t to its next corner.
 inline constexpr uint32_t no_edge = ~uint32_t{0};
+
+[[nodiscard]] inline uint32_t next_edge(uint32_t edge) {
+  return edge / 3 * 3 + (edge + 1) % 3;
+}
+
+[[nodiscard]] std::vector<uint32_t> edges_of(std::span<const uint32_t> triangles);
 
 /// For each edge, the edge of the neighbouring triangle on the same two vertices, or `no_edge`.
 /// Where only two meet they are paired, whichever way they run. Where more meet, each is paired

@@ -4,14 +4,17 @@
 
 namespace vatbake::sim {
 
-double weld_tolerance(const Box3& bounds) {
+double speck_size(const Box3& bounds) {
   const double float_step = 1.2e-7 * std::max(bounds.min.length(), bounds.max.length());
-  return std::max(1e-5 * longest_side(bounds), float_step);
+  return std::max(1e-6 * longest_side(bounds), float_step);
+}
+
+double weld_tolerance(const Box3& bounds) {
+  return std::max(1e-5 * longest_side(bounds), speck_size(bounds));
 }
 
 std::vector<uint32_t> weld(std::span<const Vec3> positions, double tolerance) {
   // Sorted along a direction that no wall is likely to face, near points are near in the order.
-  const Vec3 slant = Vec3(0.5413, 0.6931, 0.4759).normalized();
   std::vector<std::pair<double, uint32_t>> order;
   order.reserve(positions.size());
   for (uint32_t i = 0; i < positions.size(); ++i) order.emplace_back(positions[i].dot(slant), i);

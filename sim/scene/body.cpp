@@ -15,7 +15,7 @@ struct Moments {
   Vec3 first{0};
   Mat3 second{0.0};
 
-  void add(const std::array<Vec3, 3>& corners) {
+  void add(const TrianglePoints& corners) {
     const Vec3 a = corners[0] - apex;
     const Vec3 b = corners[1] - apex;
     const Vec3 c = corners[2] - apex;

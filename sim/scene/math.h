@@ -8,6 +8,7 @@
 #include <Imath/ImathVec.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 #include <span>
@@ -24,10 +25,14 @@ using Quat = Imath::Quatd;
 using Mat3 = Imath::M33d;
 using Mat4 = Imath::M44d;
 using Box3 = Imath::Box3d;
+using TrianglePoints = std::array<Vec3, 3>;
 
 inline constexpr double pi = std::numbers::pi;
 inline constexpr double degree = pi / 180;
 inline constexpr double earth_gravity = 9.81;  // m/s²
+
+/// A unit direction along which no modelled wall or edge is likely to run.
+inline const Vec3 slant = Vec3(0.5413, 0.6931, 0.4759).normalized();
 
 template <class T>
 [[nodiscard]] T mix(const T& a, const T& b, double share) {
@@ -87,6 +92,14 @@ template <class Vector>
   Box3 box;
   for (const Vec3& point : points) box.extendBy(point);
   return box;
+}
+
+[[nodiscard]] inline Box3 grown(const Box3& box, double by) {
+  return {box.min - Vec3(by), box.max + Vec3(by)};
+}
+
+[[nodiscard]] inline Vec3 center_of(const TrianglePoints& corners) {
+  return (corners[0] + corners[1] + corners[2]) / 3;
 }
 
 [[nodiscard]] inline double longest_side(const Box3& box) {

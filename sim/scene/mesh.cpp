@@ -35,14 +35,6 @@ void extend(std::vector<T>& values, const std::vector<T>& more) {
   values.insert(values.end(), more.begin(), more.end());
 }
 
-/// A unit tangent at a right angle to `normal`, as near to `along` as can be.
-Vec4f make_tangent(const Vec3& normal, const Vec3& along, float handedness) {
-  const Vec3 flat = along - normal * normal.dot(along);
-  const Vec3f unit(flat.length() > 1e-6 * along.length() ? flat.normalized()
-                                                         : perpendicular(normal));
-  return {unit.x, unit.y, unit.z, handedness};
-}
-
 void add_tangents(Mesh& mesh) {
   std::vector<Vec3> along_u(mesh.positions.size(), Vec3(0));
   std::vector<Vec3> along_v = along_u;
@@ -88,6 +80,20 @@ std::vector<uint32_t> first_of_each_kind(size_t count, Less less) {
 }
 
 }  // namespace
+
+std::vector<TrianglePoints> triangles_of(const Mesh& mesh) {
+  std::vector<TrianglePoints> triangles;
+  triangles.reserve(mesh.triangles.size());
+  for (const Triangle& triangle : mesh.triangles) triangles.push_back(corners_of(mesh, triangle));
+  return triangles;
+}
+
+Vec4f make_tangent(const Vec3& normal, const Vec3& along, float handedness) {
+  const Vec3 flat = along - normal * normal.dot(along);
+  const Vec3f unit(flat.length() > 1e-6 * along.length() ? flat.normalized()
+                                                         : perpendicular(normal));
+  return {unit.x, unit.y, unit.z, handedness};
+}
 
 Mesh transformed(Mesh mesh, const Mat4& matrix) {
   if (matrix == Mat4()) return mesh;

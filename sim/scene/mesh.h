@@ -35,15 +35,28 @@ void for_each_attribute(AnyMesh& mesh, Visit&& visit) {
   for (auto& set : mesh.color_sets) visit(set);
 }
 
-[[nodiscard]] inline std::array<Vec3, 3> corners_of(const Mesh& mesh, const Triangle& triangle) {
+[[nodiscard]] inline TrianglePoints corners_of(const Mesh& mesh, const Triangle& triangle) {
   const auto [a, b, c] = triangle.corners;
   return {mesh.positions[a], mesh.positions[b], mesh.positions[c]};
 }
 
 /// Points out of the front, and is as long as the triangle's area.
-[[nodiscard]] inline Vec3 area_vector(const std::array<Vec3, 3>& corners) {
+[[nodiscard]] inline Vec3 area_vector(const TrianglePoints& corners) {
   return (corners[1] - corners[0]).cross(corners[2] - corners[0]) / 2;
 }
+
+[[nodiscard]] std::vector<TrianglePoints> triangles_of(const Mesh& mesh);
+
+/// An attribute at the point of a triangle that has these barycentric weights.
+template <class T>
+[[nodiscard]] T blend(const std::vector<T>& values, const Triangle& triangle, const Vec3& weights) {
+  const auto [a, b, c] = triangle.corners;
+  const Imath::Vec3<typename T::BaseType> share(weights);
+  return values[a] + (values[b] - values[a]) * share.y + (values[c] - values[a]) * share.z;
+}
+
+/// A unit tangent at a right angle to `normal`, as near to `along` as can be.
+[[nodiscard]] Vec4f make_tangent(const Vec3& normal, const Vec3& along, float handedness);
 
 /// Moves a mesh. A mirroring matrix also reverses the winding, so that outside stays outside.
 [[nodiscard]] Mesh transformed(Mesh mesh, const Mat4& matrix);

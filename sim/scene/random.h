@@ -32,6 +32,11 @@ class Random {
             uniform(box.min.z, box.max.z)};
   }
 
+  Vec3 in_triangle(const TrianglePoints& corners) {
+    const Vec3 on_side = mix(corners[1], corners[2], uniform());
+    return mix(corners[0], on_side, std::sqrt(uniform()));
+  }
+
   Vec3 direction() {
     while (true) {
       const Vec3 v = in_box({Vec3(-1), Vec3(1)});

@@ -1,6 +1,6 @@
-#include "sim/fracture/proxy.h"
+#include "sim/fracture/collision/proxy.h"
 
-#include "sim/fracture/hull.h"
+#include "sim/fracture/collision/hull.h"
 #include "sim/scene/random.h"
 #include "tests/support/scenes.h"
 
@@ -9,6 +9,11 @@ namespace {
 
 double hull_volume(const Polytope& hull) {
   return mass_properties(std::span(&hull, 1)).volume;
+}
+
+Body body_of(const Mesh& mesh, const sim::CollisionSettings& settings = {}) {
+  Notes notes;
+  return sim::make_bodies({{{"piece", mesh}}}, settings, notes)[0];
 }
 
 TEST(Hull, ATurnedBoxHasSixWholeFaces) {
@@ -46,7 +51,7 @@ TEST(Hull, ASheetALineAndAPointAreThickened) {
 TEST(Bodies, AConcavePieceWeighsWhatItEncloses) {
   const Mesh ell =
       merged({{"", samples::box(Vec3(0), {3, 1, 1})}, {"", samples::box({0, 1, 0}, {1, 3, 1})}});
-  const MassProperties mass = sim::make_bodies({{{"ell", ell}}})[0].mass;
+  const MassProperties mass = body_of(ell).mass;
   EXPECT_NEAR(mass.volume, 5, 1e-9);
   EXPECT_THAT(mass.center, IsNear(Vec3(1.1, 1.1, 0.5), 1e-9));
 }
@@ -57,7 +62,7 @@ TEST(Bodies, OpenAndInsideOutPiecesWeighWhatTheyLookLike) {
     std::swap(triangle.corners[0], triangle.corners[1]);
   for (const Mesh& mesh : {inside_out, samples::box(Vec3(0), {1, 2, 3}, 0, samples::Ends::top),
                            samples::box(Vec3(0), {1, 2, 3}, 0, samples::Ends::none)}) {
-    const MassProperties mass = sim::make_bodies({{{"box", mesh}}})[0].mass;
+    const MassProperties mass = body_of(mesh).mass;
     EXPECT_NEAR(mass.volume, 6, 1e-6);
     EXPECT_THAT(mass.center, IsNear(Vec3(0.5, 1, 1.5), 1e-6));
   }

@@ -1,6 +1,6 @@
 #include <hwy/targets.h>
 
-#include "sim/fracture/hull.h"
+#include "sim/fracture/collision/hull.h"
 #include "sim/rigid/contacts.h"
 #include "sim/scene/random.h"
 #include "tests/support/scenes.h"

@@ -1,14 +1,18 @@
-#include "sim/fracture/proxy.h"
+#include "sim/fracture/collision/proxy.h"
 
 #include <algorithm>
 
-#include "sim/fracture/hull.h"
+#include <fmt/core.h>
+#include "sim/fracture/collision/decompose.h"
+#include "sim/scene/names.h"
 #include "sim/scene/parallel.h"
 
 namespace vatbake::sim {
 namespace {
 
-constexpr double least_thickness = 0.02;  // of the median piece's size; thinner ones slip through
+// Of the median piece's size.
+constexpr double least_thickness = 0.02;  // thinner hulls slip through others
+constexpr double usual_tolerance = 0.06;
 
 double median_size(std::span<const Part> pieces) {
   std::vector<double> sizes;
@@ -37,14 +41,27 @@ MassProperties weigh(const Mesh& mesh, std::span<const Polytope> hulls) {
 
 }  // namespace
 
-std::vector<Body> make_bodies(std::span<const Part> pieces) {
-  const double thickness = least_thickness * median_size(pieces);
+std::vector<Body> make_bodies(std::span<const Part> pieces, const CollisionSettings& settings,
+                              Notes& notes) {
+  const double size = median_size(pieces);
+  const double tolerance = settings.tolerance.value_or(usual_tolerance * size);
   std::vector<Body> bodies(pieces.size());
-  parallel_for(pieces.size(), 8, [&](size_t i) {
+  std::vector<double> errors(pieces.size());
+  parallel_for(pieces.size(), 1, [&](size_t i) {
     const Mesh& mesh = pieces[i].mesh;
-    bodies[i].hulls = {convex_hull(distinct(mesh.positions), thickness)};
-    bodies[i].mass = weigh(mesh, bodies[i].hulls);
+    auto [hulls, error] = decompose(mesh, tolerance, settings.max_hulls, least_thickness * size);
+    bodies[i] = {weigh(mesh, hulls), std::move(hulls)};
+    errors[i] = error;
   });
+  std::erase_if(errors, [&](double error) { return error <= tolerance; });
+  if (!errors.empty()) {
+    notes.info(
+        "coarse_collision",
+        fmt::format("The hulls of {} are off by up to {:.3g} m, past the tolerance of {:.3g} "
+                    "m. If debris lands on air, raise collision.max_hulls.",
+                    counted(errors.size(), "piece"), std::ranges::max(errors), tolerance),
+        errors.size());
+  }
   return bodies;
 }
 

@@ -1,6 +1,6 @@
 // Bullet's hull computer is exact, but on a coarse grid, which breaks flat faces into triangles.
 // So its faces only suggest planes. Cutting a box with those, largest first, gives whole faces.
-#include "sim/fracture/hull.h"
+#include "sim/fracture/collision/hull.h"
 
 #include <Imath/ImathMatrixAlgo.h>
 #include <LinearMath/btConvexHullComputer.h>

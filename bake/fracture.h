@@ -1,0 +1,23 @@
+// `vatbake fracture`: the cut alone, as a glb with one node a piece.
+#pragma once
+
+#include "bake/pieces.h"
+
+namespace vatbake::bake {
+
+struct FractureJob : Job {
+  PieceSettings pieces;
+};
+
+struct FractureReport {
+  size_t pieces = 0;
+  size_t source_triangles = 0;
+  size_t triangles = 0;
+  size_t vertices = 0;
+};
+
+[[nodiscard]] Settings fracture_settings(FractureJob& job);
+
+[[nodiscard]] FractureReport run_fracture(FractureJob job, Notes& notes, const Progress& progress);
+
+}  // namespace vatbake::bake

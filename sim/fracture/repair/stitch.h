@@ -1,0 +1,12 @@
+// Turns a heap of triangles into shells that are each connected and wound one way.
+#pragma once
+
+#include "sim/fracture/repair/tally.h"
+#include "sim/fracture/shell.h"
+
+namespace vatbake::sim {
+
+/// Moves the mesh's vertices onto those that they are welded to. The shells may be open.
+[[nodiscard]] std::vector<Shell> stitch(Mesh& mesh, Tally& tally);
+
+}  // namespace vatbake::sim
