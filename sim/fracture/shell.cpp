@@ -1,8 +1,8 @@
 #include "sim/fracture/shell.h"
 
+#include <algorithm>
 #include <utility>
 
-#include <algorithm>
 #include "sim/scene/disjoint_sets.h"
 
 namespace vatbake::sim {

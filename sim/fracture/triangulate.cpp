@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <limits>
 #include <numeric>
-
 #include <tuple>
+
 #include "sim/scene/mesh.h"
 
 namespace vatbake::sim {

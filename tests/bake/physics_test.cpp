@@ -71,6 +71,21 @@ TEST(Collapse, FreePieceFallsHalfGTSquared) {
   }
 }
 
+TEST(Collapse, DebrisFallsThroughAnArchway) {
+  const Mesh arch = merged({{"", samples::box({-2, 0, -1}, {-1, 3, 1})},
+                            {"", samples::box({1, 0, -1}, {2, 3, 1})},
+                            {"", samples::box({-2, 3, -1}, {2, 4, 1})}});
+  const std::vector<Part> parts{
+      {"arch",
+       transformed(arch, compose({0, 1, 0}, axis_angle({1, 0, 0}, pi / 2)))},  // on its back
+      {"stone", samples::box({-0.7, 3, 1}, {0.7, 4, 2.4})}};
+  CollapseJob job = plain_drop(FloorKind::ground);
+  job.sweep.pin = {"arch"};
+  EXPECT_NEAR(Take(parts, job).last_offset(1).y, -3, 0.02);
+  job.collision.max_hulls = 1;
+  EXPECT_NEAR(Take(parts, job).last_offset(1).y, -1, 0.02);
+}
+
 TEST(Collapse, TouchingAndOverlappingPiecesStayPutWithNoGravity) {
   CollapseJob job = plain_drop(FloorKind::bowl);
   job.physics.gravity_scale = 0;

@@ -3,8 +3,9 @@ import argparse
 from pathlib import Path
 
 import collapse_bench
+import fracture_bench
 
-BENCHMARKS = {"collapse": collapse_bench.run}
+BENCHMARKS = {"collapse": collapse_bench.run, "fracture": fracture_bench.run}
 
 
 def main() -> None:

@@ -66,14 +66,15 @@ class Bake:
 
         self.position, self.rotation, self.rest = texture("position"), texture("rotation"), texture("pieces")[0]
         glb = Glb(folder / info["files"]["mesh"])
-        vertices, lookups, triangles, base = [], [], [], 0
+        vertices, uvs, lookups, triangles, base = [], [], [], [], 0
         for primitive in glb.json["meshes"][0]["primitives"]:
             vertices.append(glb.array(primitive["attributes"]["POSITION"]))
+            uvs.append(glb.array(primitive["attributes"]["TEXCOORD_0"]))
             lookups.append(glb.array(primitive["attributes"][f"TEXCOORD_{info['lookup_uv']}"]))
             triangles.append(glb.array(primitive["indices"]).reshape(-1, 3).astype(int) + base)
             base += len(vertices[-1])
         self.vertices, self.triangles = np.vstack(vertices).astype(float), np.vstack(triangles)
-        self.lookup = np.vstack(lookups).astype(float)
+        self.uvs, self.lookup = np.vstack(uvs).astype(float), np.vstack(lookups).astype(float)
         self.piece = piece_of(self.lookup)
 
     def posed(self, frame: int) -> np.ndarray:

@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-HERE = Path(__file__).parent
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parent.parent
+CORPUS = Path(os.environ.get("VATBAKE_CORPUS", ROOT.parent / "shared" / "corpus"))
 
 
 @dataclass

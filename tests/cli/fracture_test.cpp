@@ -46,7 +46,7 @@ TEST_F(Fracture, ACutModelIsCutFurtherAlongItsOldCracks) {
   const Model again = cut("--pieces 50 --split nodes");
   const std::vector<Part> second = parts_of(again);
   EXPECT_EQ(second.size(), 50);
-  EXPECT_EQ(again.palette.materials.size(), 2);
+  EXPECT_EQ(std::ranges::count(again.palette.materials, "inside", &Material::name), 1);
   for (const Part& old : first) {
     double volume = 0;
     for (const Part& piece : second)

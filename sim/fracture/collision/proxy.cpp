@@ -1,8 +1,9 @@
 #include "sim/fracture/collision/proxy.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
-#include <fmt/core.h>
 #include "sim/fracture/collision/decompose.h"
 #include "sim/scene/names.h"
 #include "sim/scene/parallel.h"

@@ -1,8 +1,8 @@
 #include "sim/fracture/repair/repair.h"
 
 #include <algorithm>
-
 #include <utility>
+
 #include "sim/fracture/repair/exposure.h"
 #include "sim/fracture/repair/faces.h"
 #include "sim/fracture/repair/stitch.h"

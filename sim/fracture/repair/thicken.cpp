@@ -5,6 +5,8 @@
 namespace vatbake::sim {
 namespace {
 
+constexpr double thinnest_wall = 0.8;  // of what was asked for, on average
+
 Shell turned_over(Shell shell) {
   for (Facet& facet : shell.facets) turn_over(facet);
   return shell;
@@ -50,12 +52,12 @@ Shell inflated(const Shell& sheet, double thickness) {
 }
 
 std::optional<Shell> hollow_for(const Shell& shell, double thickness) {
-  // This is the radius of the largest ball in a cube, and three quarters of a slab's thickness.
-  if (3 * volume_of(shell) / area_of(shell) < 1.6 * thickness) return std::nullopt;
   Shell hollow = turned_over({inset_points(shell, thickness, tree_of(shell)), shell.facets});
   for (Facet& facet : hollow.facets) facet.surface = {Surface::Kind::cap};
-  const double share = -volume_of(hollow) / volume_of(shell);
-  return share > 0 && share < 1 ? std::optional(std::move(hollow)) : std::nullopt;
+  const double air = -volume_of(hollow);
+  const double mean_wall = 2 * (volume_of(shell) - air) / (area_of(shell) + area_of(hollow));
+  if (air <= 0 || mean_wall < thinnest_wall * thickness) return std::nullopt;
+  return hollow;
 }
 
 }  // namespace vatbake::sim

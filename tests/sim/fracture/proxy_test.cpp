@@ -2,7 +2,7 @@
 
 #include "sim/fracture/collision/hull.h"
 #include "sim/scene/random.h"
-#include "tests/support/scenes.h"
+#include "tests/support/solids.h"
 
 namespace vatbake::test {
 namespace {
@@ -46,6 +46,23 @@ TEST(Hull, ASheetALineAndAPointAreThickened) {
   EXPECT_NEAR(hull_volume(sim::convex_hull(std::vector<Vec3>{{0, 0, 0}, {3, 0, 4}}, 0.1)), 5 * 0.01,
               1e-6);
   EXPECT_NEAR(hull_volume(sim::convex_hull(std::vector<Vec3>{{1, 2, 3}}, 0.1)), 0.001, 1e-9);
+}
+
+TEST(Bodies, HullsFollowARingWithinTheTolerance) {
+  for (const double tolerance : {0.5, 0.2}) {
+    const Body body = body_of(torus(3, 0.5, 24), {tolerance, 200});
+    Random random(1);
+    for (int i = 0; i < 20'000; ++i) {
+      const Vec3 point = random.in_box({{-4, -1, -4}, {4, 1, 4}});
+      const double outside = std::hypot(std::hypot(point.x, point.z) - 3, point.y) - 0.5;
+      const bool is_held = std::ranges::any_of(body.hulls, [&](const Polytope& hull) {
+        return std::ranges::all_of(hull.faces,
+                                   [&](auto& f) { return f.plane.distance(point) <= 0; });
+      });
+      ASSERT_FALSE(is_held && outside > tolerance) << point;
+      ASSERT_FALSE(!is_held && outside < -tolerance) << point;
+    }
+  }
 }
 
 TEST(Bodies, AConcavePieceWeighsWhatItEncloses) {
