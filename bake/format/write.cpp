@@ -32,7 +32,11 @@ std::set<io::Path> earlier_files(const Destination& destination) {
 /// A bake that was killed may have left files but no manifest. Those still carry the tool's name.
 bool was_written_here(const io::Path& path) {
   using namespace std::string_view_literals;
-  const io::Bytes start = io::read_start(path, size_t{1} << 20);
+  // A glb names its generator after its accessors, which can run to any length.
+  const bool is_glb = io::read_start(path, 4) == "glTF";
+  std::error_code ignored;
+  const io::Bytes start =
+      io::read_start(path, is_glb ? std::filesystem::file_size(path, ignored) : size_t{1} << 20);
   return std::ranges::any_of(
       std::array{R"("generator":"vatbake")"sv, R"("generator": "vatbake")"sv,
                  "software\0string\0\7\0\0\0vatbake"sv},

@@ -24,7 +24,7 @@ def write_knobbly_ring(path: Path, around: int = 400, across: int = 125) -> None
 def run(vatbake: Path, work: Path) -> None:
     def cut(model: Path, pieces: int, repeats: int) -> float:
         timing = timed([vatbake, "fracture", model, "--pieces", pieces, "-o", work / "cut.glb", "-q", "--json"], repeats)
-        report = json.loads(timing.output)
+        report = json.loads(timing.output[timing.output.index("{\n"):])  # after any warning
         print_row(model.name, report["pieces"], f"{report['source_triangles']} to {report['triangles']}",
                   f"{timing.seconds:.2f} s", f"{timing.megabytes:.0f} MB")
         return timing.seconds

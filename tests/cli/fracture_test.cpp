@@ -32,6 +32,11 @@ TEST_F(Fracture, WritesOneClosedNodeAPieceWithARedInside) {
   EXPECT_EQ(result.palette.materials[1].base_color, Vec4f(1, 0, 0, 1));
 }
 
+TEST_F(Fracture, ReplacesItsOwnResultHoweverLarge) {
+  cut("--pieces 3000");
+  EXPECT_EQ(cut("--pieces 2").meshes.size(), 2);
+}
+
 TEST_F(Fracture, AKeptNodeStaysWhole) {
   const std::vector<Part> pieces = parts_of(cut("--pieces 20 --keep block_2"));
   EXPECT_EQ(pieces.size(), 20);
