@@ -2,6 +2,7 @@
 import itertools
 import json
 import math
+import re
 from pathlib import Path
 
 from timing import CORPUS, ROOT, blender, print_heading, print_row, timed
@@ -23,16 +24,18 @@ def write_knobbly_ring(path: Path, around: int = 400, across: int = 125) -> None
 
 def run(vatbake: Path, work: Path) -> None:
     def cut(model: Path, pieces: int, repeats: int) -> float:
-        timing = timed([vatbake, "fracture", model, "--pieces", pieces, "-o", work / "cut.glb", "-q", "--json"], repeats)
-        report = json.loads(timing.output[timing.output.index("{\n"):])  # after any warning
+        timing = timed([vatbake, "fracture", model, "--pieces", pieces, "-o", work / "cut.glb", "--json", "-v"],
+                       repeats)
+        report = json.loads(timing.output[timing.output.index("{\n"):])  # after the log
+        alone = sum(float(seconds) for seconds in re.findall(r"(?:repair|cut) took (\S+) s", timing.output))
         print_row(model.name, report["pieces"], f"{report['source_triangles']} to {report['triangles']}",
-                  f"{timing.seconds:.2f} s", f"{timing.megabytes:.0f} MB")
-        return timing.seconds
+                  f"{alone:.3f} s", f"{timing.seconds:.2f} s", f"{timing.megabytes:.0f} MB")
+        return alone
 
     castle, ring = CORPUS / "buildings/kaykit_castle.fbx", work / "ring.obj"
     building = castle if castle.exists() else ROOT / "samples/watchtower/watchtower.glb"
     write_knobbly_ring(ring)
-    print_heading("Model", "Pieces", "Triangles", "Time", "Peak memory")
+    print_heading("Model", "Pieces", "Triangles", "Repair and cut", "Whole process", "Peak memory")
     ours = cut(building, 40, 5)
     for model in (building, ring):
         for pieces in (100, 1000, 10_000):
