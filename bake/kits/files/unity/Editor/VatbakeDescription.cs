@@ -1,0 +1,67 @@
+// A bake's ID.vatbake file. The fields are named as its JSON keys are.
+// Written by vatbake. MIT licence.
+using System;
+using System.IO;
+using UnityEngine;
+
+#pragma warning disable 649  // JsonUtility assigns the fields
+
+namespace Vatbake {
+
+[Serializable]
+sealed class VatbakeDescription {
+  [Serializable]
+  public sealed class Box {
+    public float[] min, max;
+  }
+
+  [Serializable]
+  public sealed class Files {
+    public string mesh, position, rotation, pieces;
+  }
+
+  [Serializable]
+  public sealed class Surface {
+    public string name, alpha_mode;
+    public string base_color_map, normal_map, emissive_map, metallic_roughness_map;
+    public float[] base_color, emissive, uv_scale, uv_offset;
+    public float metallic, roughness;
+    public bool double_sided;
+  }
+
+  public string generator, name, mode, precision;
+  public int frames;
+  public float[] grid, clip, origin;
+  public bool vertex_colors;
+  public Box bounds;
+  public Files files;
+  public Surface[] materials;
+
+  /// Throws InvalidDataException if this kit cannot play the bake.
+  public static VatbakeDescription Read(string path) {
+    VatbakeDescription bake;
+    try {
+      bake = JsonUtility.FromJson<VatbakeDescription>(File.ReadAllText(path));
+    } catch (ArgumentException) {
+      bake = null;
+    }
+    if (bake == null || bake.generator != "vatbake") {
+      throw new InvalidDataException("This is not a description that vatbake wrote. Bake again.");
+    }
+    if (bake.mode != "rigid") {
+      throw new InvalidDataException(
+          $"This kit cannot play the mode \"{bake.mode}\". Copy the bake's whole vatbake folder.");
+    }
+    return bake;
+  }
+
+  /// The path of `file` in the folder of `path`, with the slashes that Unity wants.
+  public static string Beside(string path, string file) {
+    return path.Substring(0, path.LastIndexOf('/') + 1) + file;
+  }
+
+  public static Vector3 ToVector3(float[] v) { return new Vector3(v[0], v[1], v[2]); }
+  public static Vector4 ToVector4(float[] v) { return new Vector4(v[0], v[1], v[2], v[3]); }
+}
+
+}  // namespace Vatbake

@@ -1,0 +1,115 @@
+// Imports ID.vatbake as a prefab that holds the bake's materials and a player.
+// Written by vatbake. MIT licence.
+using System;
+using System.IO;
+using UnityEditor;
+using UnityEditor.AssetImporters;
+using UnityEngine;
+
+namespace Vatbake {
+
+// Late in the queue, after the shader, the textures and the mesh.
+[ScriptedImporter(1, "vatbake", 3000)]
+public sealed class VatbakeImporter : ScriptedImporter {
+  const string LitName = "vatbake/Lit";
+  const string LitFile = "VatbakeLit.shader";
+
+  [Tooltip("Your own shader or Shader Graph for the materials. With none, they use vatbake/Lit.")]
+  public Shader shader;
+
+  public override void OnImportAsset(AssetImportContext context) {
+    try {
+      Import(context, VatbakeDescription.Read(context.assetPath));
+    } catch (InvalidDataException problem) {
+      context.LogImportError($"{context.assetPath}: {problem.Message}");
+    }
+  }
+
+  void Import(AssetImportContext context, VatbakeDescription bake) {
+    if (PlayerSettings.colorSpace != ColorSpace.Linear) {
+      context.LogImportWarning($"{context.assetPath}: In a Gamma project, Unity may alter the " +
+                               "values of an EXR. Set Color Space to Linear in Player Settings.");
+    }
+    var model = Load<GameObject>(context, bake.files.mesh);
+    MeshRenderer source = model.GetComponentInChildren<MeshRenderer>(true);
+    Material[] materials = MakeMaterials(context, bake, source.sharedMaterials);
+
+    // Scenes refer to these by their names, which must not change with a rebake.
+    var root = new GameObject(bake.name);
+    var child = new GameObject("Bake");
+    child.transform.SetParent(root.transform, false);
+    child.AddComponent<MeshFilter>().sharedMesh = source.GetComponent<MeshFilter>().sharedMesh;
+    var player = root.AddComponent<VatbakePlayer>();
+    player.bake = child.AddComponent<MeshRenderer>();
+    player.bake.sharedMaterials = materials;
+    player.origin = VatbakeDescription.ToVector3(bake.origin);
+    child.transform.localPosition = player.origin;
+    context.AddObjectToAsset("prefab", root);
+    context.SetMainObject(root);
+  }
+
+  // Unity may reorder a mesh's slots, so they are matched by name.
+  Material[] MakeMaterials(AssetImportContext context, VatbakeDescription bake, Material[] slots) {
+    Shader chosen = ChooseShader(context);
+    Texture2D positions = LoadData(context, bake, bake.files.position, bake.frames);
+    Texture2D rotations = LoadData(context, bake, bake.files.rotation, bake.frames);
+    Texture2D pieces = LoadData(context, bake, bake.files.pieces, 1);
+
+    Material[] materials = Array.ConvertAll(bake.materials, surface => {
+      var material = new Material(chosen) { name = surface.name, enableInstancing = true };
+      context.AddObjectToAsset("material " + surface.name, material);
+      material.SetTexture("_VatbakePositions", positions);
+      material.SetTexture("_VatbakeRotations", rotations);
+      material.SetTexture("_VatbakePieces", pieces);
+      material.SetVector("_VatbakeGrid", VatbakeDescription.ToVector4(bake.grid));
+      material.SetVector("_VatbakeClip", VatbakeDescription.ToVector4(bake.clip));
+      material.SetFloat("_VertexColors", bake.vertex_colors ? 1 : 0);
+      VatbakeSurface.Apply(surface, material, file => Load<Texture2D>(context, file));
+      return material;
+    });
+    return Array.ConvertAll(slots, slot => {
+      int index = slot == null ? -1 : Array.FindIndex(materials, made => made.name == slot.name);
+      if (index >= 0) return materials[index];
+      throw new InvalidDataException(
+          $"{bake.files.mesh} has a material that is not the bake's. Remove its remapping.");
+    });
+  }
+
+  Shader ChooseShader(AssetImportContext context) {
+    if (shader != null) {
+      context.DependsOnArtifact(AssetDatabase.GetAssetPath(shader));
+      return shader;
+    }
+    // By path first, because a shader's name may not be known yet during the first import.
+    string folder = context.assetPath.Substring(0, context.assetPath.LastIndexOf('/'));
+    string path = VatbakeDescription.Beside(folder, LitFile);
+    context.DependsOnArtifact(path);
+    Shader lit = AssetDatabase.LoadAssetAtPath<Shader>(path);
+    if (lit == null) lit = Shader.Find(LitName);
+    if (lit != null) return lit;
+    throw new InvalidDataException($"{LitFile} is missing. Copy the whole vatbake folder.");
+  }
+
+  // A platform's override or a project's size limit can still spoil the data.
+  static Texture2D LoadData(AssetImportContext context, VatbakeDescription bake, string file,
+                            int frames) {
+    var data = Load<Texture2D>(context, file);
+    bool transposed = bake.grid[2] > 0.5f;
+    bool whole = (transposed ? data.height : data.width) >= bake.grid[0] &&
+                 (transposed ? data.width : data.height) >= bake.grid[1] * frames;
+    bool raw = data.format == TextureFormat.RGBAFloat || data.format == TextureFormat.RGBAHalf;
+    if (whole && raw) return data;
+    throw new InvalidDataException($"{file} was shrunk or compressed, to {data.width} x " +
+                                   $"{data.height} {data.format}. Turn off what overrides it.");
+  }
+
+  static T Load<T>(AssetImportContext context, string file) where T : UnityEngine.Object {
+    string path = VatbakeDescription.Beside(context.assetPath, file);
+    context.DependsOnArtifact(path);  // import again when it changes or turns up
+    T asset = AssetDatabase.LoadAssetAtPath<T>(path);
+    if (asset != null) return asset;
+    throw new InvalidDataException($"{file} is missing. Copy the bake's whole folder.");
+  }
+}
+
+}  // namespace Vatbake

@@ -1,0 +1,103 @@
+// Sets the import settings of a bake's mesh and textures. Other assets are left alone.
+// Written by vatbake. MIT licence.
+using System;
+using System.IO;
+using UnityEditor;
+using UnityEngine;
+
+namespace Vatbake {
+
+sealed class VatbakePostprocessor : AssetPostprocessor {
+  const int LargestTexture = 16384;
+
+  public override uint GetVersion() { return 1; }
+
+  void OnPreprocessTexture() {
+    string file = Path.GetFileName(assetPath);
+    int end = file.LastIndexOf('_');
+    VatbakeDescription bake = end < 0 ? null : Description(file.Substring(0, end));
+    if (bake == null) return;
+
+    var importer = (TextureImporter)assetImporter;
+    if (file == bake.files.position || file == bake.files.rotation || file == bake.files.pieces) {
+      KeepExact(importer, bake.precision == "half");
+    } else if (Array.Exists(bake.materials, surface => surface.normal_map == file)) {
+      importer.textureType = TextureImporterType.NormalMap;
+    } else if (Array.Exists(bake.materials, surface => surface.metallic_roughness_map == file)) {
+      importer.textureType = TextureImporterType.Default;
+      importer.sRGBTexture = false;
+    } else if (Array.Exists(bake.materials,
+                            surface => surface.base_color_map == file ||
+                                       surface.emissive_map == file)) {
+      // After a rebake, an image of the same name may have another use.
+      importer.textureType = TextureImporterType.Default;
+      importer.sRGBTexture = true;
+    }
+  }
+
+  // Left alone, Unity would rescale these to a power of two, and drop alpha by compressing them.
+  static void KeepExact(TextureImporter importer, bool half) {
+    importer.textureType = TextureImporterType.Default;
+    importer.textureShape = TextureImporterShape.Texture2D;
+    importer.sRGBTexture = false;
+    importer.alphaSource = TextureImporterAlphaSource.FromInput;
+    importer.alphaIsTransparency = false;
+    importer.npotScale = TextureImporterNPOTScale.None;
+    importer.mipmapEnabled = false;
+    importer.filterMode = FilterMode.Point;
+    importer.wrapMode = TextureWrapMode.Clamp;
+
+    TextureImporterPlatformSettings settings = importer.GetDefaultPlatformTextureSettings();
+    settings.format = half ? TextureImporterFormat.RGBAHalf : TextureImporterFormat.RGBAFloat;
+    settings.textureCompression = TextureImporterCompression.Uncompressed;
+    settings.maxTextureSize = LargestTexture;
+    importer.SetPlatformTextureSettings(settings);
+  }
+
+  void OnPreprocessModel() {
+    if (MeshDescription() == null) return;
+    var importer = (ModelImporter)assetImporter;
+    // The textures are in metres, and expect Unity's usual change of axes.
+    importer.globalScale = 1;
+    importer.useFileScale = true;
+    importer.bakeAxisConversion = false;
+    // Each of these could change a vertex's piece, which is in UV set 1.
+    importer.meshCompression = ModelImporterMeshCompression.Off;
+    importer.weldVertices = false;
+    importer.generateSecondaryUV = false;
+    importer.swapUVChannels = false;
+    importer.importNormals = ModelImporterNormals.Import;
+    // The prefab's materials find their slots by the names of these.
+    importer.materialImportMode = ModelImporterMaterialImportMode.ImportViaMaterialDescription;
+  }
+
+  // With the bounds of the mesh at rest, pieces would be culled in mid-fall.
+  void OnPostprocessModel(GameObject model) {
+    VatbakeDescription bake = MeshDescription();
+    if (bake == null) return;
+    var bounds = new Bounds();
+    bounds.SetMinMax(VatbakeDescription.ToVector3(bake.bounds.min),
+                     VatbakeDescription.ToVector3(bake.bounds.max));
+    foreach (MeshFilter filter in model.GetComponentsInChildren<MeshFilter>(true)) {
+      filter.sharedMesh.bounds = bounds;
+    }
+  }
+
+  VatbakeDescription MeshDescription() {
+    VatbakeDescription bake = Description(Path.GetFileNameWithoutExtension(assetPath));
+    return bake != null && bake.files.mesh == Path.GetFileName(assetPath) ? bake : null;
+  }
+
+  VatbakeDescription Description(string id) {
+    string path = VatbakeDescription.Beside(assetPath, id + ".vatbake");
+    if (!File.Exists(path)) return null;
+    context.DependsOnSourceAsset(path);  // a rebake may change the bounds and not the mesh
+    try {
+      return VatbakeDescription.Read(path);
+    } catch (InvalidDataException) {
+      return null;  // VatbakeImporter reports it
+    }
+  }
+}
+
+}  // namespace Vatbake

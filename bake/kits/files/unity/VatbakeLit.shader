@@ -1,0 +1,141 @@
+// A lit URP shader that plays a bake. Its surface follows glTF's metallic-roughness model.
+// Written by vatbake. MIT licence.
+Shader "vatbake/Lit" {
+  Properties {
+    [Header(Playback)]
+    _VatbakeTime("Time", Float) = 0
+    _VatbakePreviousTime("Previous time", Float) = 0
+    _VatbakeDelay("Delay", Float) = 0
+    [Enum(Once, 0, Loop, 1, PingPong, 2, Reverse, 3)] _VatbakeMode("Mode", Float) = 0
+    _VatbakeRewindPoint("Rewind point", Vector) = (0, 0, 0, 0)
+    _VatbakePreviousRewindPoint("Previous rewind point", Vector) = (0, 0, 0, 0)
+    _VatbakeRewindRange("Rewind near and far", Vector) = (0, 0, 0, 0)
+
+    [Header(Bake)]
+    [NoScaleOffset] _VatbakePositions("Positions", 2D) = "black" {}
+    [NoScaleOffset] _VatbakeRotations("Rotations", 2D) = "black" {}
+    [NoScaleOffset] _VatbakePieces("Pieces", 2D) = "black" {}
+    _VatbakeGrid("Grid", Vector) = (1, 1, 0, 1)
+    _VatbakeClip("Clip", Vector) = (0, 1, 30, 0)
+
+    [Header(Surface)]
+    [MainColor] _BaseColor("Base color", Color) = (1, 1, 1, 1)
+    [MainTexture] _BaseMap("Base color map", 2D) = "white" {}
+    [ToggleUI] _VertexColors("Use vertex colors", Float) = 0
+    _Metallic("Metallic", Range(0, 1)) = 0
+    _Roughness("Roughness", Range(0, 1)) = 1
+    [NoScaleOffset] _MetallicRoughnessMap("Roughness in G, metallic in B", 2D) = "white" {}
+    [Toggle(_NORMALMAP)] _UseBumpMap("Use normal map", Float) = 0
+    [NoScaleOffset] [Normal] _BumpMap("Normal map", 2D) = "bump" {}
+    _EmissionColor("Emission", Color) = (0, 0, 0, 1)
+    _EmissionStrength("Emission strength", Float) = 1
+    [NoScaleOffset] _EmissionMap("Emission map", 2D) = "white" {}
+    [Toggle(_ALPHATEST_ON)] _AlphaClip("Alpha clipping", Float) = 0
+    _Cutoff("Alpha cutoff", Range(0, 1)) = 0.5
+    [Enum(UnityEngine.Rendering.CullMode)] _Cull("Cull", Float) = 2
+    [HideInInspector] _SrcBlend("Source blend", Float) = 1
+    [HideInInspector] _DstBlend("Destination blend", Float) = 0
+    [HideInInspector] _ZWrite("Write depth", Float) = 1
+  }
+
+  SubShader {
+    // Batching would move the vertices out of the space that the bake is in.
+    Tags {
+      "RenderPipeline" = "UniversalPipeline"
+      "RenderType" = "Opaque"
+      "DisableBatching" = "True"
+    }
+    Cull [_Cull]
+
+    HLSLINCLUDE
+    #pragma target 3.5
+    #pragma multi_compile_instancing
+    #pragma shader_feature_local_fragment _ALPHATEST_ON
+    ENDHLSL
+
+    // With the two "Only" light modes, the deferred renderer draws this too.
+    Pass {
+      Name "Forward"
+      Tags { "LightMode" = "UniversalForwardOnly" }
+      Blend [_SrcBlend] [_DstBlend], One [_DstBlend]
+      ZWrite [_ZWrite]
+
+      HLSLPROGRAM
+      #pragma vertex surface_vertex
+      #pragma fragment forward_fragment
+      #pragma instancing_options renderinglayer
+      #pragma shader_feature_local_fragment _NORMALMAP
+      #pragma shader_feature_local_fragment _SURFACE_TYPE_TRANSPARENT
+      #pragma multi_compile _ _MAIN_LIGHT_SHADOWS _MAIN_LIGHT_SHADOWS_CASCADE _MAIN_LIGHT_SHADOWS_SCREEN
+      #pragma multi_compile _ _ADDITIONAL_LIGHTS_VERTEX _ADDITIONAL_LIGHTS
+      #pragma multi_compile _ _LIGHT_LAYERS
+      #pragma multi_compile_fragment _ _ADDITIONAL_LIGHT_SHADOWS
+      #pragma multi_compile_fragment _ _SHADOWS_SOFT _SHADOWS_SOFT_LOW _SHADOWS_SOFT_MEDIUM _SHADOWS_SOFT_HIGH
+      #pragma multi_compile_fragment _ _REFLECTION_PROBE_BLENDING
+      #pragma multi_compile_fragment _ _REFLECTION_PROBE_BOX_PROJECTION
+      #pragma multi_compile_fragment _ _SCREEN_SPACE_OCCLUSION
+      #pragma multi_compile_fragment _ _LIGHT_COOKIES
+      #pragma multi_compile_fog
+      // Unity 6.1 renamed the Forward+ keyword.
+      #if UNITY_VERSION >= 60010000
+      #pragma multi_compile _ _CLUSTER_LIGHT_LOOP
+      #pragma multi_compile_fragment _ _REFLECTION_PROBE_ATLAS
+      #else
+      #pragma multi_compile _ _FORWARD_PLUS
+      #endif
+      #include "vatbake_lit.hlsl"
+      ENDHLSL
+    }
+
+    Pass {
+      Name "ShadowCaster"
+      Tags { "LightMode" = "ShadowCaster" }
+      ColorMask 0
+
+      HLSLPROGRAM
+      #pragma vertex shadow_vertex
+      #pragma fragment depth_fragment
+      #pragma multi_compile_vertex _ _CASTING_PUNCTUAL_LIGHT_SHADOW
+      #include "vatbake_lit.hlsl"
+      ENDHLSL
+    }
+
+    Pass {
+      Name "DepthOnly"
+      Tags { "LightMode" = "DepthOnly" }
+      ColorMask R
+
+      HLSLPROGRAM
+      #pragma vertex surface_vertex
+      #pragma fragment depth_fragment
+      #include "vatbake_lit.hlsl"
+      ENDHLSL
+    }
+
+    Pass {
+      Name "DepthNormals"
+      Tags { "LightMode" = "DepthNormalsOnly" }
+
+      HLSLPROGRAM
+      #pragma vertex surface_vertex
+      #pragma fragment normals_fragment
+      #pragma shader_feature_local_fragment _NORMALMAP
+      #pragma multi_compile_fragment _ _GBUFFER_NORMALS_OCT
+      #include "vatbake_lit.hlsl"
+      ENDHLSL
+    }
+
+    Pass {
+      Name "MotionVectors"
+      Tags { "LightMode" = "MotionVectors" }
+      ColorMask RG
+
+      HLSLPROGRAM
+      #pragma vertex motion_vertex
+      #pragma fragment motion_fragment
+      #define VATBAKE_MOTION_PASS
+      #include "vatbake_lit.hlsl"
+      ENDHLSL
+    }
+  }
+}

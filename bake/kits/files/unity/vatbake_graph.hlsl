@@ -1,0 +1,33 @@
+// Shader Graph's Custom Function nodes. Give a node this file, Single precision, a name below
+// without `_float`, and ports in the order of the arguments. `Lookup` is UV1.
+// Written by vatbake. MIT licence.
+#ifndef VATBAKE_GRAPH_HLSL
+#define VATBAKE_GRAPH_HLSL
+
+#include "vatbake_unity.hlsl"
+
+// For the vertex stage. Position, normal and tangent go in and come out in object space.
+void VatbakePlay_float(UnityTexture2D Positions, UnityTexture2D Rotations, UnityTexture2D Pieces,
+                       float4 Grid, float4 Clip, float2 Lookup,
+                       float3 Position, float3 Normal, float3 Tangent,
+                       float Seconds, float Delay, float Mode,
+                       float3 RewindPoint, float2 RewindRange,
+                       out float3 OutPosition, out float3 OutNormal, out float3 OutTangent) {
+  VatbakeVertex played = vatbake_unity(Positions.tex, Rotations.tex, Pieces.tex, Grid, Clip, Lookup,
+                                       Position, Normal, Tangent, Seconds, Delay, Mode,
+                                       GetObjectToWorldMatrix(), RewindPoint, RewindRange);
+  OutPosition = played.position;
+  OutNormal = played.normal;
+  OutTangent = played.tangent;
+}
+
+// For either stage. Work `Seconds` or `Delay` out from these to give each piece its own time.
+void VatbakePiece_float(UnityTexture2D Pieces, float4 Grid, float2 Lookup,
+                        out float Index, out float3 Pivot, out float ReleaseFrame) {
+  VatbakePiece piece = vatbake_unity_piece(Pieces.tex, Grid, Lookup);
+  Index = piece.index;
+  Pivot = piece.pivot;
+  ReleaseFrame = piece.release_frame;
+}
+
+#endif

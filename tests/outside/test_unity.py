@@ -1,0 +1,229 @@
+"""The Unity kit, compiled and run against the stand-ins in unity/, because Unity cannot run here."""
+import json
+import re
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+from typing import Any
+
+from harness import HERE, ROOT, OutsideTest
+
+KIT = ROOT / "bake/kits/files/unity"
+FAKES = HERE / "unity"
+SHADER = (KIT / "VatbakeLit.shader").read_text()
+PROPERTIES = set(re.findall(r'(_\w+)\("', SHADER))
+BAKE = "Assets/vatbake/old_hut/old_hut"
+
+STONE = {"name": "stone", "base_color": [0.214041, 0, 1, 0.5], "metallic": 0.25, "roughness": 0.75,
+         "emissive": [4, 0, 0], "alpha_mode": "MASK", "double_sided": True, "base_color_map": "old_hut_image0.png",
+         "normal_map": "old_hut_image1.png", "emissive_map": "old_hut_image0.png",
+         "metallic_roughness_map": "old_hut_image2.png", "uv_scale": [2, 0.25], "uv_offset": [0.5, 0.125]}
+GLASS = {**STONE, "name": "glass", "alpha_mode": "BLEND", "double_sided": False, "normal_map": ""}
+FILES = {"mesh": "old_hut.fbx", **{key: f"old_hut_{key}.exr" for key in ("position", "rotation", "pieces")}}
+DESCRIPTION = {"generator": "vatbake", "name": "old_hut", "mode": "rigid", "pieces": 40, "frames": 120, "fps": 30.0,
+               "precision": "float", "grid": [40, 1, 0, 1], "clip": [0, 120, 30, 0],
+               "bounds": {"min": [-9, -14, -8], "max": [7, 6, 5]}, "origin": [100, 0, -50], "files": FILES,
+               "vertex_colors": True, "materials": [STONE, GLASS]}
+
+GRAPH = """
+#include "urp.hlsl"
+#include "vatbake_graph.hlsl"
+Texture2D data;
+float4 main(float4 v : POSITION) : SV_POSITION {
+  UnityTexture2D map = {data};
+  float index, release;
+  float3 pivot, position, normal, tangent;
+  VatbakePiece_float(map, v, v.xy, index, pivot, release);
+  VatbakePlay_float(map, map, map, v, v, v.xy, v.xyz, v.xyz, v.xyz, index, release, 0.0, pivot, v.xy,
+                    position, normal, tangent);
+  return float4(position + normal + tangent, 1.0);
+}
+"""
+
+
+class Shaders(OutsideTest):
+    def setUp(self) -> None:
+        super().setUp()
+        for path in (*KIT.glob("*.hlsl"), KIT.parent / "vatbake.hlsl", FAKES / "urp.hlsl"):
+            shutil.copy(path, self.folder)
+        library = self.folder / "Packages/com.unity.render-pipelines.universal/ShaderLibrary"
+        library.mkdir(parents=True)
+        for name in ("Core.hlsl", "Lighting.hlsl"):
+            shutil.copy(FAKES / "urp.hlsl", library / name)
+
+    def compile(self, source: str, stage: str, entry: str, keywords: list[str]) -> None:
+        (self.folder / "pass.hlsl").write_text("".join(f"#define {word} 1\n" for word in keywords) + source)
+        said = self.call("glslangValidator", "-D", "-V", "-S", stage, "-e", entry, "--auto-map-bindings",
+                         "--auto-map-locations", "-I.", "pass.hlsl")
+        self.assertEqual(said.split(), ["pass.hlsl"])  # a missing entry point is only a warning
+
+    def test_each_pass_compiles_with_its_keywords_off_and_on(self) -> None:
+        passes = re.findall(r'"LightMode" = "(\w+)".*?HLSLPROGRAM(.*?)ENDHLSL', SHADER, re.S)
+        self.assertEqual([mode for mode, _ in passes],
+                         ["UniversalForwardOnly", "ShadowCaster", "DepthOnly", "DepthNormalsOnly", "MotionVectors"])
+        for mode, program in passes:
+            pragmas = " ".join(re.findall(r"#pragma (.*)", program))
+            every = sorted(set(re.findall(r" (_[A-Z_]+)", pragmas)))
+            every += ["_ALPHATEST_ON", "INSTANCING_ON", "UNITY_REVERSED_Z", "UNITY_UV_STARTS_AT_TOP"]
+            for stage, entry in re.findall(r"#pragma (vert|frag)\w+ (\w+)", program):
+                for keywords in ([], every):
+                    with self.subTest(mode=mode, entry=entry, keywords=keywords):
+                        self.compile(re.sub(r"#pragma .*", "", program), stage, entry, keywords)
+
+    def test_a_copy_of_the_shader_can_give_each_piece_its_own_time(self) -> None:
+        example = re.findall(r"#define VATBAKE_PIECE_TIME.*", (ROOT / "docs/unity.md").read_text())[0]
+        self.compile(f'{example}\n#include "vatbake_lit.hlsl"\n', "vert", "surface_vertex", [])
+
+    def test_the_graph_nodes_compile(self) -> None:
+        self.compile(GRAPH, "vert", "main", [])
+
+    def test_the_properties_are_the_passes_inputs(self) -> None:
+        declared = r"(?:TEXTURE2D\w*\(|PROP\(\w+, |^  float4? )(_\w+)[);]"
+        inputs = set(re.findall(declared, (KIT / "vatbake_lit.hlsl").read_text(), re.M))
+        states = set(re.findall(r"\[(_\w+)\]", SHADER)) | set(re.findall(r"Toggle\(\w+\)\] (_\w+)", SHADER))
+        self.assertEqual(PROPERTIES, inputs - {"_BaseMap_ST"} | states)
+
+
+class Scripts(OutsideTest):
+    built: Path
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        scratch = tempfile.TemporaryDirectory(prefix="vatbake-test-")
+        cls.addClassCleanup(scratch.cleanup)
+        cls.built = Path(scratch.name)
+        # As in a game's build, the player is compiled without UnityEditor.
+        for arguments in (["-t:library", "-out:Game.dll", FAKES / "UnityEngine.cs", *KIT.glob("*.cs")],
+                          ["-r:Game.dll", "-out:Drive.exe", FAKES / "UnityEditor.cs", FAKES / "Drive.cs",
+                           *KIT.glob("Editor/*.cs")]):
+            subprocess.run(["mcs", "-warn:4", "-warnaserror", *map(str, arguments)], cwd=cls.built, check=True)
+
+    def setUp(self) -> None:
+        super().setUp()
+        bake = (self.folder / BAKE).parent
+        bake.mkdir(parents=True)
+        for name in (*FILES.values(), *(f"old_hut_image{i}.png" for i in range(3)), "../VatbakeLit.shader"):
+            (bake / name).touch()
+        self.describe()
+
+    def describe(self, **changes: object) -> None:
+        (self.folder / f"{BAKE}.vatbake").write_text(json.dumps({**DESCRIPTION, **changes}))
+
+    def drive(self, *words: object) -> Any:
+        return json.loads(self.call("mono", self.built / "Drive.exe", *words))
+
+    def imported(self, *options: str, size: tuple[int, int] = (40, 120), texels: str = "RGBAFloat") -> Any:
+        return self.drive("Import", f"{BAKE}.vatbake", *size, texels, *options)
+
+    def assert_refused(self, result: Any, reason: str) -> None:
+        self.assertIsNone(result["materials"])
+        self.assertRegex(result["log"][0], f"^{BAKE}.vatbake: .*{reason}")
+
+    def test_data_textures_are_imported_exactly(self) -> None:
+        for name, precision, texels in (("position", "float", "RGBAFloat"), ("rotation", "half", "RGBAHalf"),
+                                        ("pieces", "float", "RGBAFloat")):
+            self.describe(precision=precision)
+            result = self.drive("Preprocess", f"{BAKE}_{name}.exr")
+            self.assertEqual(result["needs"], [f"{BAKE}.vatbake"])
+            self.assertEqual(result["settings"], {
+                "textureType": "Default", "textureShape": "Texture2D", "alphaSource": "FromInput", "npotScale": "None",
+                "sRGBTexture": False, "alphaIsTransparency": False, "mipmapEnabled": False, "filterMode": "Point",
+                "wrapMode": "Clamp",
+                "FakePlatform": {"format": texels, "textureCompression": "Uncompressed", "maxTextureSize": 16384}})
+
+    def test_images_are_imported_for_their_use(self) -> None:
+        color, normal, finish = (self.drive("Preprocess", f"{BAKE}_image{i}.png")["settings"] for i in range(3))
+        self.assertEqual((color["textureType"], color["sRGBTexture"]), ("Default", True))
+        self.assertEqual(normal["textureType"], "NormalMap")
+        self.assertFalse(finish["sRGBTexture"])
+
+    def test_the_mesh_keeps_its_lookup_and_gets_the_bounds_of_the_whole_fall(self) -> None:
+        result = self.drive("Preprocess", f"{BAKE}.fbx")
+        self.assertEqual(result["bounds"], [[-9, -14, -8], [7, 6, 5]])
+        self.assertEqual(result["settings"], {
+            "globalScale": 1, "useFileScale": True, "bakeAxisConversion": False, "weldVertices": False,
+            "generateSecondaryUV": False, "swapUVChannels": False, "meshCompression": "Off", "importNormals": "Import",
+            "materialImportMode": "ImportViaMaterialDescription"})
+
+    def test_other_assets_are_left_alone(self) -> None:
+        for path in ("Assets/sky.exr", "Assets/old_hut_position.exr", f"{BAKE}_mine.png"):
+            self.assertEqual(self.drive("Preprocess", path)["settings"]["textureType"], "Sprite")
+        self.assertEqual(self.drive("Preprocess", "Assets/old_hut.fbx")["settings"]["globalScale"], 100)
+
+    def test_the_prefab_has_every_value_filled_in(self) -> None:
+        result = self.imported()
+        self.assertEqual((result["log"], result["place"]), ([], [100, 0, -50]))
+        self.assertEqual(result["added"], ["material stone", "material glass", "prefab"])
+        self.assertLessEqual({f"Assets/vatbake/old_hut/{name}" for name in FILES.values()}, set(result["needs"]))
+        glass, stone = result["materials"]
+        self.assertEqual((glass["name"], glass["queue"], glass["keywords"]),
+                         ("glass", 3000, ["_SURFACE_TYPE_TRANSPARENT"]))
+        self.assertEqual([glass["values"][key] for key in ("_SrcBlend", "_DstBlend", "_ZWrite", "_Cull")],
+                         [5, 10, 0, 2])
+        self.assertEqual((stone["shader"], stone["instanced"], stone["queue"], stone["keywords"]),
+                         ("Assets/vatbake/VatbakeLit.shader", True, 2450, ["_NORMALMAP", "_ALPHATEST_ON"]))
+        self.assertLessEqual({key.split(".")[0] for key in {**glass["values"], **stone["values"]}}, PROPERTIES)
+        values = stone["values"]
+        self.assertEqual([round(v, 4) for v in values.pop("_BaseColor")], [0.5, 0, 1, 0.5])  # sRGB
+        self.assertEqual([round(v, 4) for v in values.pop("_EmissionColor")], [1, 0, 0, 1])
+        self.assertEqual(values, {
+            "_VatbakePositions": FILES["position"], "_VatbakeRotations": FILES["rotation"],
+            "_VatbakePieces": FILES["pieces"], "_VatbakeGrid": [40, 1, 0, 1], "_VatbakeClip": [0, 120, 30, 0],
+            "_BaseMap": "old_hut_image0.png", "_BumpMap": "old_hut_image1.png", "_EmissionMap": "old_hut_image0.png",
+            "_MetallicRoughnessMap": "old_hut_image2.png", "_EmissionStrength": 4, "_Metallic": 0.25,
+            "_Roughness": 0.75, "_VertexColors": 1, "_Cull": 0, "_UseBumpMap": 1, "_AlphaClip": 1,
+            # The map covers 1/8 to 3/8 from the top of the image, which is 5/8 to 7/8 from the bottom.
+            "_BaseMap.scale": [2, 0.25], "_BaseMap.offset": [0.5, 0.625]})
+
+    def test_the_materials_can_use_another_shader(self) -> None:
+        self.assertEqual([made["shader"] for made in self.imported("own-shader")["materials"]], ["Own", "Own"])
+
+    def test_a_gamma_project_gets_a_warning(self) -> None:
+        self.assertIn("Set Color Space to Linear", self.imported("gamma")["log"][0])
+
+    def test_spoilt_textures_are_refused(self) -> None:
+        self.assert_refused(self.imported(texels="BC6H"), "old_hut_position.exr was shrunk or compressed")
+        self.assert_refused(self.imported(size=(40, 64)), "40 x 64")
+        self.describe(grid=[40, 1, 1, 1])
+        self.assertEqual(self.imported(size=(120, 40))["log"], [])
+
+    def test_a_bake_that_cannot_play_says_why(self) -> None:
+        self.describe(materials=[STONE])
+        self.assert_refused(self.imported(), "has a material that is not the bake's")
+        (self.folder / f"{BAKE}_pieces.exr").unlink()
+        self.assert_refused(self.imported(), "old_hut_pieces.exr is missing")
+        (self.folder / "Assets/vatbake/VatbakeLit.shader").unlink()
+        self.assert_refused(self.imported(), "VatbakeLit.shader is missing")
+        self.describe(mode="fluid")
+        self.assert_refused(self.imported(), "cannot play the mode 'fluid'")
+        (self.folder / f"{BAKE}.vatbake").write_text('{"generator": "vatbake"')
+        self.assert_refused(self.imported(), "not a description")
+        self.assertEqual(self.drive("Preprocess", f"{BAKE}.fbx")["settings"]["globalScale"], 100)
+
+    def test_the_curve_starts_after_the_delay_and_a_restart_has_no_motion(self) -> None:
+        frames = self.drive("DelayAndCurve")
+        self.assertEqual([frame["_VatbakeTime"] for frame in frames], [0, 0, 0, 0.25**2, 0.5**2, 0.75**2, 0])
+        self.assertEqual([frame["_VatbakePreviousTime"] for frame in frames], [0, 0, 0, 0, 0.25**2, 0.5**2, 0])
+        self.assertLessEqual(set(frames[0]), PROPERTIES)
+
+    def test_play_swaps_even_the_players_parent_and_stop_swaps_back(self) -> None:
+        self.assertEqual(self.drive("Swap"), [[True, False], [False, True], [True, False]])
+
+    def test_props_follow_their_leader_with_their_own_delay_and_offset(self) -> None:
+        result = self.drive("Props")
+        self.assertEqual([frame["_VatbakeTime"] for frame in result["frames"]], [0, 0, 0, 0.5, 1])
+        self.assertEqual([result["frames"][-1][key] for key in ("_VatbakePreviousTime", "_VatbakeMode")], [0.5, 2])
+        self.assertEqual(result["place"], [11, 2, 3])
+
+    def test_rewind_follows_its_target_and_is_off_without_one(self) -> None:
+        first, second, third = self.drive("Rewind")
+        self.assertEqual([first["_VatbakePreviousRewindPoint"][0], second["_VatbakePreviousRewindPoint"][0],
+                          second["_VatbakeRewindPoint"][0]], [4, 4, 5])
+        self.assertEqual((second["_VatbakeRewindRange"][:2], third["_VatbakeRewindRange"][1]), ([2, 8], 0))
+        self.assertEqual((third["_VatbakeTime"], third["_Theirs"]), (3, 7))
+
+
+if __name__ == "__main__":
+    unittest.main()

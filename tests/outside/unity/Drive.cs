@@ -1,0 +1,170 @@
+// Calls the kit as Unity would, and prints what it did as JSON. The first argument names a method.
+using System;
+using System.Collections;
+using System.Collections.Generic;
+using System.Globalization;
+using System.IO;
+using System.Linq;
+using System.Reflection;
+using UnityEditor;
+using UnityEditor.AssetImporters;
+using UnityEngine;
+using Vatbake;
+
+static class Drive {
+  const BindingFlags Private = BindingFlags.NonPublic | BindingFlags.Instance | BindingFlags.Static;
+  static string[] words;
+
+  static void Main(string[] arguments) {
+    words = arguments.Skip(1).ToArray();
+    Console.WriteLine(Json(typeof(Drive).GetMethod(arguments[0], Private).Invoke(null, null)));
+  }
+
+  static string Json(object value) {
+    if (value == null) return "null";
+    if (value is bool) return (bool)value ? "true" : "false";
+    if (value is string || value is Enum) return $"\"{value.ToString().Replace('"', '\'')}\"";
+    if (value.GetType().IsPrimitive) return Convert.ToString(value, CultureInfo.InvariantCulture);
+    var map = value as IDictionary;
+    if (map != null) {
+      return "{" + string.Join(",", map.Keys.Cast<string>().Select(
+                                        key => $"\"{key}\":{Json(map[key])}")) + "}";
+    }
+    var list = value as IEnumerable;
+    if (list != null) return "[" + string.Join(",", list.Cast<object>().Select(Json)) + "]";
+    FieldInfo[] fields = value.GetType().GetFields();
+    if (value is ValueType) return Json(fields.Select(field => field.GetValue(value)));
+    if (fields.Length > 0) return Json(fields.ToDictionary(f => f.Name, f => f.GetValue(value)));
+    return Json(value.GetType().GetProperties().ToDictionary(p => p.Name, p => p.GetValue(value)));
+  }
+
+  static void Send(object target, string message, params object[] arguments) {
+    target.GetType().GetMethod(message, Private).Invoke(target, arguments);
+  }
+
+  // Two slots, in the opposite order from the description's.
+  static GameObject Model() {
+    var model = new GameObject("model");
+    model.AddComponent<MeshFilter>().sharedMesh = new Mesh();
+    model.AddComponent<MeshRenderer>().sharedMaterials =
+        new[] { new Material(null) { name = "glass" }, new Material(null) { name = "stone" } };
+    return model;
+  }
+
+  // PATH
+  static object Preprocess() {
+    bool mesh = words[0].EndsWith(".fbx");
+    var processor = new VatbakePostprocessor {
+      assetPath = words[0], context = new AssetImportContext(),
+      assetImporter = mesh ? (AssetImporter) new ModelImporter() : new TextureImporter()
+    };
+    GameObject model = Model();
+    Send(processor, mesh ? "OnPreprocessModel" : "OnPreprocessTexture");
+    if (mesh) Send(processor, "OnPostprocessModel", model);
+    return new { settings = processor.assetImporter, needs = processor.context.FakeNeeds,
+                 model.GetComponent<MeshFilter>().sharedMesh.bounds };
+  }
+
+  static UnityEngine.Object Asset(string path) {
+    if (path.EndsWith(".fbx")) return Model();
+    if (path.EndsWith(".shader")) return new Shader { name = path };
+    return new Texture2D {
+      name = Path.GetFileName(path), width = int.Parse(words[1]), height = int.Parse(words[2]),
+      format = (TextureFormat)Enum.Parse(typeof(TextureFormat), words[3])
+    };
+  }
+
+  // PATH WIDTH HEIGHT FORMAT [gamma] [own-shader]
+  static object Import() {
+    foreach (string path in Directory.GetFiles("Assets", "*", SearchOption.AllDirectories)) {
+      AssetDatabase.FakeAssets[path] = Asset(path);
+    }
+    if (words.Contains("gamma")) PlayerSettings.colorSpace = ColorSpace.Gamma;
+    var importer = new VatbakeImporter();
+    if (words.Contains("own-shader")) importer.shader = new Shader { name = "Own" };
+    var context = new AssetImportContext { assetPath = words[0] };
+    importer.OnImportAsset(context);
+    Renderer bake = ((GameObject)context.mainObject)?.GetComponent<VatbakePlayer>().bake;
+    return new {
+      log = context.FakeLog, needs = context.FakeNeeds, added = context.FakeAdded.Keys,
+      place = bake?.transform.position,
+      materials = bake?.sharedMaterials.Select(made => new {
+        made.name, shader = made.shader.name, instanced = made.enableInstancing,
+        queue = made.renderQueue, values = made.FakeValues, keywords = made.FakeKeywords
+      })
+    };
+  }
+
+  static VatbakePlayer Player() {
+    var player = new GameObject("player").AddComponent<VatbakePlayer>();
+    player.bake = new GameObject("bake").AddComponent<MeshRenderer>();
+    player.bake.transform.SetParent(player.transform, false);
+    return player;
+  }
+
+  // What the last player's bake is given in each frame. Frames are a quarter of a second apart.
+  static List<object> Frames(int count, params VatbakePlayer[] players) {
+    var frames = new List<object>();
+    for (int i = 0; i < count; ++i) {
+      foreach (VatbakePlayer player in players) Send(player, "LateUpdate");
+      frames.Add(players.Last().bake.FakeValues);
+    }
+    return frames;
+  }
+
+  static object DelayAndCurve() {
+    VatbakePlayer player = Player();
+    player.delay = 0.5f;
+    player.timeCurve.FakeShape = seconds => seconds * seconds;
+    Send(player, "Start");
+    List<object> frames = Frames(6, player);
+    player.Play();
+    return frames.Concat(Frames(1, player));
+  }
+
+  static object Swap() {
+    VatbakePlayer player = Player();
+    Renderer intact = new GameObject("intact").AddComponent<MeshRenderer>();
+    player.transform.SetParent(intact.transform, false);
+    player.intact = intact.gameObject;
+    player.playOnStart = false;
+    var shown = new List<object>();
+    Action[] steps = { () => Send(player, "Start"), player.Play, player.Stop };
+    foreach (Action step in steps) {
+      step();
+      Frames(2, player);
+      shown.Add(new[] { intact, player.bake }.Select(r => r.enabled && !r.forceRenderingOff)
+                    .ToArray());
+    }
+    return shown;
+  }
+
+  static object Props() {
+    VatbakePlayer wall = Player(), lamp = Player(), bulb = Player();
+    wall.props = new[] { null, wall, lamp };
+    lamp.props = new[] { bulb, wall };
+    wall.speed = 2;
+    wall.mode = VatbakeMode.PingPong;
+    lamp.delay = bulb.delay = 0.5f;
+    bulb.origin = new Vector3(1, 2, 3);
+    bulb.offset = new Vector3(10, 0, 0);
+    foreach (VatbakePlayer player in new[] { wall, lamp, bulb }) Send(player, "Start");
+    return new { frames = Frames(5, wall, lamp, bulb), place = bulb.bake.transform.position };
+  }
+
+  static object Rewind() {
+    VatbakePlayer player = Player();
+    player.bake.FakeValues["_Theirs"] = 7;
+    player.speed = 0;
+    player.time = 3;
+    Send(player, "Start");
+    player.rewindTarget = new GameObject("hero").transform;
+    var frames = new List<object>();
+    foreach (float x in new[] { 4, 5 }) {
+      player.rewindTarget.localPosition = new Vector3(x, 0, 0);
+      frames.AddRange(Frames(1, player));
+    }
+    player.rewindTarget = null;
+    return frames.Concat(Frames(1, player));
+  }
+}
