@@ -1,0 +1,123 @@
+// Swaps an intact mesh for its bake and plays it.
+// Written by vatbake. MIT licence.
+#pragma once
+
+#include "Components/SceneComponent.h"
+#include "CoreMinimal.h"
+#include "Engine/EngineTypes.h"
+#include "VatBakePlayer.generated.h"
+
+class UCurveFloat;
+class UMeshComponent;
+class UStaticMesh;
+class UStaticMeshComponent;
+
+// In the order of the material's VatMode.
+UENUM(BlueprintType)
+enum class EVatBakeMode : uint8 { Once, Loop, PingPong, Reverse };
+
+USTRUCT(BlueprintType)
+struct VATBAKE_API FVatBakeEntry {
+  GENERATED_BODY()
+
+  /** A mesh that vatbake_import.py made. */
+  UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "VatBake")
+  TObjectPtr<UStaticMesh> Mesh = nullptr;
+
+  /** From the player to the origin of the model that was baked. */
+  UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "VatBake")
+  FTransform Offset;
+
+  /** Seconds from Play until this bake starts to move. */
+  UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "VatBake")
+  float Delay = 0.0f;
+
+  /** From seconds after the delay to seconds of the bake. Without one they are equal. */
+  UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "VatBake")
+  TObjectPtr<UCurveFloat> TimeCurve = nullptr;
+};
+
+/** Attach this to the intact mesh. */
+UCLASS(ClassGroup = (Rendering), meta = (BlueprintSpawnableComponent))
+class VATBAKE_API UVatBakePlayer : public USceneComponent {
+  GENERATED_BODY()
+
+ public:
+  UVatBakePlayer();
+
+  UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "VatBake")
+  FVatBakeEntry Bake;
+
+  /** More bakes that play with it. */
+  UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "VatBake")
+  TArray<FVatBakeEntry> Props;
+
+  /** The actor's meshes with this component tag are hidden too. */
+  UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "VatBake")
+  FName IntactTag = TEXT("VatBakeIntact");
+
+  UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "VatBake")
+  bool bPlayOnBegin = false;
+
+  /** Leaves hidden meshes solid, as for a bridge that rebuilds under the player. */
+  UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "VatBake")
+  bool bKeepCollision = false;
+
+  UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "VatBake")
+  EVatBakeMode Mode = EVatBakeMode::Once;
+
+  /** 0 pauses. */
+  UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "VatBake")
+  float Speed = 1.0f;
+
+  /** Seconds since Play. Set it to seek. */
+  UPROPERTY(Transient, VisibleInstanceOnly, BlueprintReadWrite, Category = "VatBake")
+  float Time = 0.0f;
+
+  /** Pieces near this actor go back to rest. */
+  UPROPERTY(EditInstanceOnly, BlueprintReadWrite, Category = "VatBake")
+  TObjectPtr<AActor> RewindTarget = nullptr;
+
+  /** Centimetres within which a piece is at rest. */
+  UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "VatBake")
+  float RewindNear = 300.0f;
+
+  /** Centimetres past which a piece plays as usual. 0 turns rewinding off. */
+  UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "VatBake")
+  float RewindFar = 1000.0f;
+
+  /** Hides the intact meshes and plays from the start. */
+  UFUNCTION(BlueprintCallable, Category = "VatBake")
+  void Play();
+
+  /** Removes the bakes and brings the intact meshes back. */
+  UFUNCTION(BlueprintCallable, Category = "VatBake")
+  void Stop();
+
+  void BeginPlay() override;
+  void EndPlay(const EEndPlayReason::Type Reason) override;
+  void TickComponent(float DeltaTime, ELevelTick TickType,
+                     FActorComponentTickFunction* TickFunction) override;
+
+ private:
+  struct FShown {
+    TWeakObjectPtr<UStaticMeshComponent> Component;
+    TWeakObjectPtr<UCurveFloat> TimeCurve;
+    float Delay = 0.0f;
+    TOptional<float> PreviousSeconds;
+  };
+
+  struct FHidden {
+    TWeakObjectPtr<UMeshComponent> Component;
+    bool bWasHidden = false;
+    TOptional<ECollisionEnabled::Type> Collision;
+  };
+
+  void HideIntact();
+  void Show(const FVatBakeEntry& Entry);
+  void UpdateMaterials();
+
+  TArray<FShown> Shown;
+  TArray<FHidden> Hidden;
+  TOptional<FVector> PreviousCenter;
+};

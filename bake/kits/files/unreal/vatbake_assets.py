@@ -1,0 +1,144 @@
+"""Imports textures and meshes with the settings that a bake needs."""
+# Written by vatbake. MIT licence.
+import struct
+import tempfile
+import zlib
+from pathlib import Path
+from typing import Any
+
+import unreal  # type: ignore
+
+from vatbake_graph import KitError, assign
+
+ASSETS = unreal.EditorAssetLibrary
+INTERCHANGE = "Interchange.FeatureFlags.Import.FBX"
+ORIGIN_SOCKET = "ModelOrigin"
+BOUNDS_SLACK = 1.0  # cm by which the mesh at rest may pass the bake's bounds
+
+
+def existing(path: str) -> Any:
+    return ASSETS.load_asset(path) if ASSETS.does_asset_exist(path) else None
+
+
+def create(path: str, kind: Any, factory: Any) -> Any:
+    folder, name = path.rsplit("/", 1)
+    asset = unreal.AssetToolsHelpers.get_asset_tools().create_asset(name, folder, kind, factory)
+    if asset is None:
+        raise KitError(f"{path} could not be created. See the Output Log.")
+    return asset
+
+
+def save(asset: Any) -> Any:
+    if not ASSETS.save_loaded_asset(asset, False):
+        raise KitError(f"{asset.get_name()} could not be saved. Check it out, or make its file writable.")
+    return asset
+
+
+def import_file(file: Path, path: str, kind: Any, factory: Any, options: Any = None) -> Any:
+    # Naming a factory keeps a new import from Interchange, which would not read the options.
+    folder, name = path.rsplit("/", 1)
+    task = assign(unreal.AssetImportTask(), filename=str(file), destination_path=folder, destination_name=name,
+                  factory=factory, options=options, automated=True, replace_existing=True,
+                  replace_existing_settings=True, save=False)
+    unreal.AssetToolsHelpers.get_asset_tools().import_asset_tasks([task])
+    asset = existing(path) if task.get_editor_property("imported_object_paths") else None
+    if not isinstance(asset, kind):
+        raise KitError(f"{file} did not import as a {kind.__name__}. See the Output Log.")
+    return asset
+
+
+def texture_settings(role: str) -> dict[str, Any]:
+    """`role` is a kind of image, or the precision of a data texture."""
+    formats = unreal.TextureCompressionSettings
+    if role in ("float", "half"):
+        return {"compression_settings": formats.TC_HDR_F32 if role == "float" else formats.TC_HDR, "srgb": False,
+                "mip_gen_settings": unreal.TextureMipGenSettings.TMGS_NO_MIPMAPS,
+                "filter": unreal.TextureFilter.TF_NEAREST, "never_stream": True}
+    # Unreal's normal maps have green down.
+    return {"compression_settings": formats.TC_NORMALMAP if role == "Normal" else formats.TC_DEFAULT,
+            "srgb": role == "Color", "flip_green_channel": role == "Normal"}
+
+
+def import_texture(file: Path, path: str, role: str) -> Any:
+    texture = import_file(file, path, unreal.Texture2D, unreal.TextureFactory())
+    return save(assign(texture, virtual_texture_streaming=False, **texture_settings(role)))
+
+
+def plain_png(rgb: tuple[int, int, int]) -> bytes:
+    side = 4  # one block of a compressed format
+    chunks = [b"IHDR" + struct.pack(">IIBBBBB", side, side, 8, 2, 0, 0, 0),
+              b"IDAT" + zlib.compress((b"\0" + bytes(rgb) * side) * side), b"IEND"]
+    return b"\x89PNG\r\n\x1a\n" + b"".join(
+        struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) for chunk in chunks)
+
+
+def blank_texture(path: str, role: str, rgb: tuple[int, int, int]) -> Any:
+    """A parameter needs a default of its own sampler type, and the engine's textures vary by version."""
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder) / "blank.png"
+        file.write_bytes(plain_png(rgb))
+        return existing(path) or import_texture(file, path, role)
+
+
+def fbx_options() -> Any:
+    options = assign(unreal.FbxImportUI(), automated_import_should_detect_type=False, import_mesh=True,
+                     import_as_skeletal=False, mesh_type_to_import=unreal.FBXImportType.FBXIT_STATIC_MESH,
+                     import_animations=False, import_materials=False, import_textures=False)
+    # Unreal remembers the user's last choices, so even the defaults are spelt out.
+    assign(options.get_editor_property("static_mesh_import_data"),
+           import_translation=unreal.Vector(0, 0, 0), import_rotation=unreal.Rotator(0, 0, 0),
+           import_uniform_scale=1.0, convert_scene=True, convert_scene_unit=True, force_front_x_axis=False,
+           transform_vertex_to_absolute=True, combine_meshes=True, remove_degenerates=False,
+           auto_generate_collision=False, build_nanite=False, generate_lightmap_u_vs=False,
+           normal_import_method=unreal.FBXNormalImportMethod.FBXNIM_IMPORT_NORMALS,
+           normal_generation_method=unreal.FBXNormalGenerationMethod.MIKK_T_SPACE,
+           vertex_color_import_option=unreal.VertexColorImportOption.REPLACE)
+    return options
+
+
+def import_fbx(file: Path, path: str) -> Any:
+    # From 5.5, Interchange takes a re-import even when a factory is named.
+    system = unreal.SystemLibrary
+    was_on = system.get_console_variable_bool_value(INTERCHANGE)
+    if was_on:
+        system.execute_console_command(None, f"{INTERCHANGE} 0")
+    try:
+        return import_file(file, path, unreal.StaticMesh, unreal.FbxFactory(), fbx_options())
+    finally:
+        if was_on:
+            system.execute_console_command(None, f"{INTERCHANGE} 1")
+
+
+def extend_bounds(mesh: Any, bounds: dict[str, list[float]]) -> None:
+    # The box includes the extensions of an earlier bake.
+    assign(mesh, negative_bounds_extension=unreal.Vector(0, 0, 0), positive_bounds_extension=unreal.Vector(0, 0, 0))
+    box = mesh.get_bounding_box()
+    below = [rest - reach for rest, reach in zip((box.min.x, box.min.y, box.min.z), bounds["min"])]
+    above = [reach - rest for rest, reach in zip((box.max.x, box.max.y, box.max.z), bounds["max"])]
+    if min(below + above) < -BOUNDS_SLACK:
+        raise KitError(f"{mesh.get_name()} lies outside its bake's bounds, so its axes or scale were changed on "
+                       "import. Delete it and run this again.")
+    assign(mesh, negative_bounds_extension=unreal.Vector(*(max(gap, 0.0) for gap in below)),
+           positive_bounds_extension=unreal.Vector(*(max(gap, 0.0) for gap in above)))
+
+
+def mark_origin(mesh: Any, origin: list[float]) -> None:
+    """The player component lines this socket up with the intact mesh."""
+    socket = mesh.find_socket(ORIGIN_SOCKET)
+    if socket is None:
+        socket = assign(unreal.StaticMeshSocket(mesh), socket_name=ORIGIN_SOCKET)
+        mesh.add_socket(socket)
+    assign(socket, relative_location=unreal.Vector(*(-value for value in origin)))
+
+
+def import_mesh(file: Path, path: str, bake: dict[str, Any]) -> Any:
+    mesh = import_fbx(file, path)
+    editor = unreal.get_editor_subsystem(unreal.StaticMeshEditorSubsystem)
+    # A distance field would go on shading the place where the building stood.
+    editor.set_lod_build_settings(mesh, 0, assign(
+        editor.get_lod_build_settings(mesh, 0), use_full_precision_u_vs=True, generate_lightmap_u_vs=False,
+        recompute_normals=False, distance_field_resolution_scale=0.0))
+    assign(mesh, nanite_settings=assign(mesh.get_editor_property("nanite_settings"), enabled=False))
+    extend_bounds(mesh, bake["bounds"])
+    mark_origin(mesh, bake["origin"])
+    return mesh

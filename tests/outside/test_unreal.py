@@ -1,0 +1,227 @@
+"""Runs the Unreal kit's script in a mock editor, and the material that it builds on Mesa."""
+import json
+import re
+import runpy
+import shutil
+import sys
+import unittest
+from typing import Any
+from unittest import mock
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from harness import ROOT, OutsideTest
+from unreal_mock.editor import API, INTERCHANGE, Editor, connect, parameters_of
+from unreal_mock.shader import shade
+
+KITS = ROOT / "bake" / "kits" / "files"
+PLAIN = {"name": "stone", "base_color": [0.5, 0.4, 0.3, 0.8], "metallic": 1, "roughness": 0.5, "emissive": [1, 2, 3],
+         "alpha_mode": "OPAQUE", "double_sided": False, "base_color_map": "", "normal_map": "", "emissive_map": "",
+         "metallic_roughness_map": "", "uv_scale": [2, 3], "uv_offset": [0.25, 0.5]}
+FRAMES, FPS, WIDTH, ROWS = 9, 4, 3, 2
+
+
+class KitTest(OutsideTest):
+    def setUp(self) -> None:
+        super().setUp()
+        self.kit = self.folder / "vatbake"
+        shutil.copytree(KITS / "unreal", self.kit)
+        shutil.copy(KITS / "vatbake.hlsl", self.kit)
+        self.editor = Editor(((-100, -100, 0), (100, 100, 300)), ["glass", "stone"])
+
+    def bake(self, name: str, **changes: Any) -> None:
+        files = {"mesh": f"{name}.fbx", **{key: f"{name}_{key}.exr" for key in ("position", "rotation", "pieces")}}
+        (self.kit / name).mkdir(exist_ok=True)
+        for file in [*files.values(), f"{name}_image0.png"]:
+            (self.kit / name / file).touch()
+        (self.kit / name / f"{name}.vatbake").write_text(json.dumps({
+            "name": name, "mode": "rigid", "precision": "float", "grid": [WIDTH, ROWS, 0, 0],
+            "clip": [0, FRAMES, FPS, 0], "bounds": {"min": [-500, -100, -50], "max": [400, 700, 300]},
+            "origin": [0, 0, 0], "files": files, "vertex_colors": False, "materials": [PLAIN], **changes}))
+
+    def run_script(self) -> None:
+        with mock.patch.dict(sys.modules, unreal=self.editor.module()), mock.patch.object(sys, "path", sys.path[:]):
+            runpy.run_path(str(self.kit / "vatbake_import.py"), run_name="__main__")
+
+    def asset(self, path: str) -> Any:
+        return self.editor.assets["/Game/VatBake/" + path]
+
+    def assert_values(self, values: dict[str, Any], **expected: Any) -> None:
+        self.assertEqual({key: getattr(values[key], "name", values[key]) for key in expected}, expected)
+
+
+class Import(KitTest):
+    def test_data_textures_keep_their_bits(self) -> None:
+        self.bake("hut")
+        self.bake("mill", precision="half")
+        self.run_script()
+        for name, compression in (("hut", "TC_HDR_F32"), ("mill", "TC_HDR")):
+            for key, parameter in (("position", "VatPositions"), ("rotation", "VatRotations"), ("pieces", "VatPieces")):
+                texture = self.asset(f"{name}/MI_{name}_stone").parameters[parameter]
+                self.assertIs(texture, self.asset(f"{name}/T_{name}_{key}"))
+                self.assert_values(texture.values, compression_settings=compression, srgb=False, never_stream=True,
+                                   mip_gen_settings="TMGS_NO_MIPMAPS", filter="TF_NEAREST")
+        self.assertEqual([path for path, asset in self.editor.assets.items() if not asset.saved], [])
+        self.assertEqual(self.editor.warnings, [])
+
+    def test_each_slot_gets_its_surface(self) -> None:
+        glass = {**PLAIN, "name": "glass", "alpha_mode": "BLEND", "double_sided": True,
+                 "base_color_map": "hut_image0.png", "normal_map": "hut_image0.png"}
+        self.bake("hut", materials=[PLAIN, glass])
+        self.run_script()
+        self.assertEqual(self.asset("hut/SM_hut").materials,
+                         {name: self.asset(f"hut/MI_hut_{name}") for name in ("stone", "glass")})
+        instance = self.asset("hut/MI_hut_glass")
+        self.assert_values(instance.values["base_property_overrides"].values, override_blend_mode=True,
+                           blend_mode="BLEND_TRANSLUCENT", override_two_sided=True, two_sided=True)
+        self.assertEqual(instance.parameters["UVScaleOffset"], (2, 3, 0.25, 0.5))
+        self.assert_values(instance.parameters["BaseColorMap"].values, srgb=True, flip_green_channel=False)
+        self.assert_values(instance.parameters["NormalMap"].values, srgb=False, flip_green_channel=True)
+
+    def test_a_rebake_updates_the_mesh_and_keeps_the_users_work(self) -> None:
+        self.bake("hut", materials=[{**PLAIN, "base_color_map": "hut_image0.png"}])
+        self.run_script()
+        nodes, own = self.asset("MF_VatBake").nodes[:], API["Material"]()
+        own.nodes = self.asset("M_VatBake").nodes
+        self.asset("hut/MI_hut_stone").values["parent"] = own
+        self.bake("hut", bounds={"min": [-150, -900, 0], "max": [100, 120, 800]}, origin=[7, 8, 9], clip=[0, 50, 25, 0])
+        self.run_script()
+
+        mesh, instance = self.asset("hut/SM_hut"), self.asset("hut/MI_hut_stone")
+        self.assertEqual(vars(mesh.get_bounding_box()), {"min": (-150, -900, 0), "max": (100, 120, 800)})
+        self.assertEqual([socket.values["relative_location"] for socket in mesh.sockets], [(-7, -8, -9)])
+        self.assert_values(mesh.options.values["static_mesh_import_data"].values, generate_lightmap_u_vs=False,
+                           auto_generate_collision=False, normal_import_method="FBXNIM_IMPORT_NORMALS")
+        self.assert_values(mesh.build, use_full_precision_u_vs=True, generate_lightmap_u_vs=False)
+        self.assert_values(mesh.values["nanite_settings"].values, enabled=False)
+        self.assert_values(instance.parameters, VatClip=(0, 50, 25, 0), BaseColorMap=self.asset("T_VatBakeColor"))
+        self.assertIs(instance.values["parent"], own)
+        self.assertEqual(self.asset("MF_VatBake").nodes, nodes)
+        self.assertTrue(self.editor.console[INTERCHANGE])
+
+    def test_a_bad_bake_is_named_and_the_rest_import(self) -> None:
+        self.bake("future", mode="soft")
+        self.bake("shrunk", bounds={"min": [-1, -1, 0], "max": [1, 1, 3]})
+        self.bake("twins", materials=[PLAIN, {**PLAIN, "name": "Stone"}])
+        for name in ("cut", "gone", "refused", "whole"):
+            self.bake(name)
+        (self.kit / "cut" / "cut.vatbake").write_text("{")
+        (self.kit / "gone" / "gone_pieces.exr").unlink()
+        self.editor.refused.add("refused.fbx")
+        with self.assertRaisesRegex(Exception, "(?s)cut.*damaged.*future.*soft.*gone_pieces.exr is missing"
+                                               ".*refused.fbx did not import.*shrunk.*outside.*twins.*case"):
+            self.run_script()
+        self.assertTrue(self.asset("whole/SM_whole").saved)
+        self.assertTrue(self.editor.console[INTERCHANGE])
+
+    def test_an_old_or_unfinished_function_is_reported(self) -> None:
+        self.bake("hut")
+        self.run_script()
+        with (self.kit / "vatbake.hlsl").open("a") as decoder:
+            decoder.write("// newer\n")
+        self.run_script()
+        self.assertIn("MF_VatBake is from another version", "".join(self.editor.warnings))
+        self.asset("MF_VatBake").tags.clear()
+        with self.assertRaisesRegex(Exception, "MF_VatBake is unfinished"):
+            self.run_script()
+
+    def test_the_player_uses_names_that_the_script_makes(self) -> None:
+        self.bake("hut")
+        self.run_script()
+        source = next(self.kit.rglob("VatBakePlayer.cpp")).read_text()
+        kinds = {(node.kind, name) for name, node in parameters_of(self.asset("M_VatBake")).items()}
+        used = set(re.findall(r'Set(\w+)ValueOnMaterials\(TEXT\("(\w+)"', source))
+        self.assertEqual(len(used), source.count("ValueOnMaterials"))
+        self.assertLessEqual(used, kinds)
+        self.assertIn(f'FindSocket(TEXT("{self.asset("hut/SM_hut").sockets[0].values["socket_name"]}"))', source)
+
+
+class Playback(KitTest):
+    """Piece 4 turns and slides steadily, on an instance that is moved, turned, stretched and mirrored."""
+
+    SPIN, SLIDE, PIVOT, RELEASE = np.array([0.1, 0.2, -0.15]), np.array([0.3, -0.5, 0.1]), np.array([1, 2, 0.5]), 2
+    VERTEX, LOCATION, SCALE = np.array([130, 20, 260]), np.array([900, -400, 50]), np.array([2, -0.5, 3])
+    FACING = np.sign(SCALE)[:, None] * Rotation.from_rotvec([0.4, -1.0, 0.7]).as_matrix()
+    AXES = np.abs(SCALE)[:, None] * FACING
+    BASIS = Rotation.from_rotvec([1.0, 0.3, 0.2]).as_matrix()  # tangent, bitangent and normal
+    BUMP = np.array([0.36, 0.48, 0.8])
+
+    def setUp(self) -> None:
+        super().setUp()
+        self.bake("hut", vertex_colors=True)
+        self.run_script()
+        self.material = self.asset("M_VatBake")
+
+    def play(self, side: int = 1, instance_delay: float = 0, **parameters: Any) -> dict[str, Any]:
+        moves, turns = np.zeros((2, FRAMES * ROWS, WIDTH, 4))
+        pieces = np.zeros((ROWS, WIDTH, 4))
+        pieces[1, 1] = [*self.PIVOT, self.RELEASE]
+        for frame in range(FRAMES):
+            moves[frame * ROWS + 1, 1] = [*self.SLIDE * frame, 1]
+            turns[frame * ROWS + 1, 1] = Rotation.from_rotvec(self.SPIN * frame).as_quat()
+        scene = {"axes": self.AXES, "location": self.LOCATION, "basis": self.BASIS @ self.FACING, "TwoSidedSign": side,
+                 "PreSkinnedPosition": self.VERTEX, "PerInstanceCustomData0": instance_delay,
+                 "TextureCoordinate0": [0, 0], "TextureCoordinate1": [4.5 / 1024, 0.5], "NormalMap": [*self.BUMP, 1],
+                 "VertexColor": [1, 0.5, 1, 0.5], "BaseColorMap": [0.2, 1, 1, 0.5], "EmissiveMap": [1, 1, 0.5, 1],
+                 "MetallicRoughnessMap": [0, 0.6, 0.7, 1]}
+        return shade(self.folder, self.material, {**self.asset("hut/MI_hut_stone").parameters, **parameters}, scene,
+                     {"VatPositions": moves, "VatRotations": turns, "VatPieces": pieces})
+
+    def turned(self, vector: Any, frame: float) -> Any:
+        return Rotation.from_rotvec(self.SPIN * frame).apply(vector[[0, 2, 1]])[[0, 2, 1]]
+
+    def assert_at(self, offset: Any, frame: float) -> None:
+        arm = self.VERTEX - 100 * self.PIVOT[[0, 2, 1]]
+        expected = 100 * frame * self.SLIDE[[0, 2, 1]] + self.turned(arm, frame) - arm
+        np.testing.assert_allclose(offset, expected @ self.AXES, atol=0.01)
+
+    def test_the_vertex_and_its_normal_follow_the_piece(self) -> None:
+        result = self.play(VatTime=5.5 / FPS, VatPreviousTime=5 / FPS)
+        self.assert_at(result["MP_WORLD_POSITION_OFFSET"], 5.5)
+        self.assert_at(result["previous"], 5)
+        normal = self.turned(self.BUMP @ self.BASIS, 5.5) @ self.FACING
+        np.testing.assert_allclose(result["MP_NORMAL"], normal, atol=1e-5)
+        np.testing.assert_allclose(self.play(side=-1, VatTime=5.5 / FPS)["MP_NORMAL"], -normal, atol=1e-5)
+
+    def test_at_rest_nothing_moves_and_the_surface_is_gltfs(self) -> None:
+        result = self.play()
+        self.assertEqual(list(result["MP_WORLD_POSITION_OFFSET"]), [0, 0, 0])
+        products: dict[str, Any] = {"BASE_COLOR": [0.1, 0.2, 0.3], "OPACITY": 0.2, "OPACITY_MASK": 0.2,
+                                    "METALLIC": 0.7, "ROUGHNESS": 0.3, "EMISSIVE_COLOR": [1, 2, 1.5]}
+        for name, expected in products.items():
+            np.testing.assert_allclose(result["MP_" + name], expected, atol=1e-6, err_msg=name)
+
+    def test_delays_add_up_in_every_mode(self) -> None:
+        for mode, elapsed, frame in ((0, 11, 8), (1, 11, 3), (2, 11, 5), (3, 2, 6)):
+            result = self.play(instance_delay=2, VatDelay=1, VatTime=3 + elapsed / FPS, VatMode=mode)
+            self.assert_at(result["MP_WORLD_POSITION_OFFSET"], frame)
+            self.assert_at(result["previous"], frame)  # no previous time was given
+
+    def test_the_rewind_range_is_in_world_units(self) -> None:
+        pivot = 100 * self.PIVOT[[0, 2, 1]] @ self.AXES + self.LOCATION
+        result = self.play(VatTime=99, VatRewindNear=100, VatRewindFar=700, VatRewindCenter=[*pivot + (0, 240, 320), 1],
+                           VatPreviousRewindCenter=[*pivot + (200, 0, 0), 1])
+        self.assert_at(result["MP_WORLD_POSITION_OFFSET"], 5)  # half way from the release to the end
+        self.assert_at(result["previous"], 3)
+
+    def test_a_users_material_can_time_each_piece(self) -> None:
+        def node(kind: str) -> Any:
+            return API["MaterialExpression" + kind](self.material)
+
+        piece, product = node("MaterialFunctionCall"), node("Multiply")
+        piece.set_material_function(self.asset("MF_VatBakePiece"))
+        player = self.material.wires["MP_WORLD_POSITION_OFFSET"][0]
+        self.assertTrue(connect(piece, "Time", product, "A") and connect(piece, "PieceIndex", product, "B")
+                        and connect(product, "", player, "Time"))
+        self.material.wires.update({name: (player, name) for name in ("Pivot", "ReleaseFrame", "WorldTangent")})
+        result = self.play(VatTime=1.5 / FPS, VatPreviousTime=1 / FPS)
+        self.assert_at(result["MP_WORLD_POSITION_OFFSET"], 6)
+        self.assert_at(result["previous"], 4)
+        np.testing.assert_allclose(result["Pivot"], [100, 50, 200])
+        np.testing.assert_allclose(result["ReleaseFrame"], self.RELEASE)
+        np.testing.assert_allclose(result["WorldTangent"], self.turned(self.BASIS[0], 6) @ self.FACING, atol=1e-5)
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,1 @@
+"""A stand-in for the Unreal editor, which cannot run in these tests."""
