@@ -3,4 +3,4 @@
 add_layer(vatbake_io
   PUBLIC vatbake_scene nlohmann_json::nlohmann_json
   PRIVATE TinyGLTF::TinyGLTF assimp::assimp OpenEXR::OpenEXR meshoptimizer::meshoptimizer
-          PkgConfig::stb PkgConfig::xxhash)
+          PkgConfig::stb PkgConfig::xxhash ZLIB::ZLIB)

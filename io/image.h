@@ -21,6 +21,12 @@ struct Picture {
 [[nodiscard]] std::optional<Picture> decode_picture(std::string_view bytes);
 [[nodiscard]] Bytes encode_png(const Picture& picture);
 
+/// With its dot.
+[[nodiscard]] inline std::string extension_for(const Image& image) {
+  if (image.mime_type == "image/jpeg") return ".jpg";
+  return image.mime_type == "image/webp" ? ".webp" : ".png";
+}
+
 /// An image that glTF can hold: as it is, or as PNG if it was TGA, BMP or the like.
 [[nodiscard]] std::optional<Image> portable_image(std::string name, Bytes bytes);
 

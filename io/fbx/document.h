@@ -1,0 +1,42 @@
+// An FBX file as objects and the connections between them.
+#pragma once
+
+#include "io/fbx/record.h"
+#include "sim/scene/math.h"
+
+namespace vatbake::io::fbx {
+
+using Id = int64_t;
+
+inline constexpr Id scene_root = 0;
+
+struct Object {
+  Id id;
+  Record& record;
+};
+
+class Document {
+ public:
+  /// `kind` is the record's name, and `category` the class that goes with the object's name.
+  Object add(const std::string& kind, const std::string& category, const std::string& name,
+             const std::string& subclass = "");
+
+  /// To the parent itself, or to one of its properties.
+  void connect(Id child, Id parent, const std::string& property = "");
+
+  /// Y up, right-handed, in centimetres.
+  [[nodiscard]] Bytes encode(double fps) &&;
+
+ private:
+  Record objects_{"Objects"};
+  Record connections_{"Connections"};
+};
+
+// These add to a "Properties70" record.
+void set_int(Record& properties, const std::string& name, int32_t value);
+void set_enum(Record& properties, const std::string& name, int32_t value);
+void set_number(Record& properties, const std::string& name, double value);
+void set_vector(Record& properties, const std::string& name, const std::string& type,
+                const Vec3& value);
+
+}  // namespace vatbake::io::fbx

@@ -1,0 +1,12 @@
+// A Model as binary FBX. Blender rejects what Assimp writes, as it lacks the records' end marks.
+#pragma once
+
+#include "io/files.h"
+#include "sim/scene/model.h"
+
+namespace vatbake::io {
+
+/// Y up, in centimetres, and the same bytes for the same model.
+[[nodiscard]] Bytes encode_fbx(const Model& model);
+
+}  // namespace vatbake::io
