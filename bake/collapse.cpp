@@ -38,8 +38,10 @@ Bake collapse(const CollapseJob& job, Source& source, Notes& notes, const Progre
 
 BakeReport run_collapse(CollapseJob job, Notes& notes, const Progress& progress) {
   check_paths(job);
+  settle(job.files, job.pack, notes);
   Source source = read_source(job, notes);
-  Destination destination{job.output, job.name.value_or(default_name(job.input)), source.files};
+  Destination destination{job.output, job.files.name.value_or(default_name(job.input)), job.files,
+                          source.files};
   check_destination(destination);
   const size_t source_triangles = triangle_count(source.parts);
   Bake bake;

@@ -32,9 +32,6 @@ Settings box_settings(sim::SweepBox& box) {
 
 Settings clip_settings(CollapseJob& job) {
   return {
-      Setting("name", "--name", job.name, or_auto(file_name()),
-              "What the files' names start with. By default the model's, with _vat added.")
-          .unrecorded(),
       {"frames", "--frames", job.frames, whole<size_t>(2, frame_limit.most),
        "The length of the clip."},
       {"fps", "--fps", job.fps, number(1, 1000), "Frames a second."},
@@ -128,30 +125,13 @@ Settings floor_settings(CollapseJob& job) {
   };
 }
 
-Settings pack_settings(PackSettings& pack) {
-  TextureSettings& texture = pack.texture;
-  return {
-      {"texture.precision", "--precision", texture.precision,
-       choice<io::Precision>({"float", "half"}),
-       "Half takes half the memory. `verify` says what it costs in accuracy."},
-      {"texture.layout", "--layout", texture.order, choice<Order>({"frame-rows", "piece-rows"}),
-       "Whether a row of texels is a frame or a piece."},
-      {"texture.max_width", "--max-width", texture.max_width, whole<size_t>(1, texel_limit.most),
-       "More pieces than this wrap onto further rows."},
-      {"texture.power_of_two", "--power-of-two", texture.power_of_two, boolean(),
-       "Pad each side to a power of two, for engines that would rescale."},
-      {"mesh.lookup_uv", "--lookup-uv", pack.lookup_uv, whole<size_t>(0, 7),
-       "The UV set that names each vertex's piece. The model's sets from there on move up by one."},
-  };
-}
-
 }  // namespace
 
 Settings collapse_settings(CollapseJob& job) {
   return joined({job_settings(job, "The folder for the bake."), clip_settings(job),
                  piece_settings(job.pieces), sweep_settings(job.sweep), kick_settings(job.kick),
                  physics_settings(job.physics), collision_settings(job.collision),
-                 floor_settings(job), pack_settings(job.pack)});
+                 floor_settings(job), output_settings(job.files, job.pack)});
 }
 
 }  // namespace vatbake::bake

@@ -1,7 +1,7 @@
 // The settings of `vatbake collapse`.
 #pragma once
 
-#include "bake/format/pack.h"
+#include "bake/output_settings.h"
 #include "bake/pieces.h"
 #include "sim/fracture/collision/proxy.h"
 #include "sim/rigid/collapse.h"
@@ -19,7 +19,6 @@ struct SweepSettings {
 };
 
 struct CollapseJob : Job {
-  std::optional<std::string> name;
   size_t frames = 120;
   double fps = 30;
   PieceSettings pieces;
@@ -31,6 +30,7 @@ struct CollapseJob : Job {
   std::optional<double> ground_level;  // m
   sim::BowlSettings bowl;
   PackSettings pack;
+  OutputSettings files;
 };
 
 [[nodiscard]] Settings collapse_settings(CollapseJob& job);

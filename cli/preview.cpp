@@ -8,8 +8,8 @@ namespace vatbake::cli {
 
 Command preview_command() {
   auto job = std::make_shared<bake::PreviewJob>();
-  return {"preview", "Draw a contact sheet of a bake", bake::preview_settings(*job),
-          [job](Run& run) {
+  return {"preview", "Make a web page that plays a bake, or a contact sheet",
+          bake::preview_settings(*job), [job](Run& run) {
             bake::run_preview(*job);
             run.json["files"] = {job->output.string()};
             run.text = job->output.string() + "\n";

@@ -98,6 +98,34 @@ std::map<std::string, std::string> read_files(const Input& files) {
   return files;
 }
 
+std::map<std::string, std::string> read_kit_hashes(const Input& hashes) {
+  for (const auto& [path, hash] : hashes.items()) {
+    if (path.starts_with('/') || path.find("..") != std::string::npos ||
+        path.find_first_of("\\:") != std::string::npos)
+      throw malformed(Input(path).dump() + " is not a path within its folder");
+  }
+  return hashes;
+}
+
+Stage read_stage(const Input& json) {
+  Stage stage;
+  if (json.contains("ground_level")) stage.ground_level = json["ground_level"].get<double>();
+  if (json.contains("bowl")) {
+    const Input& bowl = json["bowl"];
+    const auto [x, z] = field(bowl, "center").get<std::array<double, 2>>();
+    stage.bowl = {field(bowl, "radius").get<double>(), field(bowl, "depth").get<double>(),
+                  field(bowl, "drop").get<double>(), Vec2(x, z)};
+  }
+  for (const Input& box : io::list_in(json, "boxes")) {
+    std::vector<sim::BoxKey>& keys = stage.boxes.emplace_back().keys;
+    for (const Input& key : field(box, "keys")) {
+      keys.push_back({field(key, "time"), vector_in(key, "position"), vector_in(key, "size"),
+                      vector_in(key, "rotation") * degree});
+    }
+  }
+  return stage;
+}
+
 Manifest parse_manifest(const Input& json) {
   check_readable(json);
   Manifest manifest{
@@ -108,14 +136,14 @@ Manifest parse_manifest(const Input& json) {
       .bounds = {vector_in(field(json, "bounds"), "min"), vector_in(field(json, "bounds"), "max")},
       .files = read_files(field(json, "files")),
       .hashes = json.value("hashes", Input::object()),
-      .piece_names = json.value("piece_names", Input::array())};
+      .kit_hashes = read_kit_hashes(json.value("kits", Input::object())),
+      .piece_names = json.value("piece_names", Input::array()),
+      .stage = read_stage(json.value("stage", Input::object()))};
   if (!(manifest.fps > 0)) throw malformed("\"fps\" is not above 0");
   if (json.contains("origin")) manifest.origin = vector_in(json, "origin");
   if (const Input& texture = json["texture"]; texture.contains("precision")) {
     manifest.precision = texture["precision"] == "half" ? io::Precision::half : io::Precision::full;
   }
-  if (const auto level = "/stage/ground_level"_json_pointer; json.contains(level))
-    manifest.stage.ground_level = json[level].get<double>();
   return manifest;
 }
 
@@ -147,6 +175,7 @@ std::string encode_manifest(const Manifest& manifest, const Json& settings) {
        {"origin", json_of(manifest.origin)},
        {"files", manifest.files},
        {"hashes", manifest.hashes},
+       {"kits", manifest.kit_hashes},
        {"stage", json_of(manifest.stage)},
        {"settings", settings},
        {"piece_names", manifest.piece_names}});
@@ -167,9 +196,14 @@ std::vector<io::Path> find_manifests(const io::Path& path) {
   std::error_code ignored;
   if (!std::filesystem::is_directory(path, ignored)) return {path};
   std::vector<io::Path> found;
-  for (const auto& entry : std::filesystem::directory_iterator(path, ignored)) {
-    if (entry.path().string().ends_with(manifest_suffix)) found.push_back(entry.path());
-  }
+  const auto look = [&](const io::Path& folder, std::string_view suffix) {
+    for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
+      if (entry.path().string().ends_with(suffix)) found.push_back(entry.path());
+    }
+  };
+  look(path, manifest_suffix);
+  if (found.empty()) look(path, sidefx_suffix);
+  if (found.empty()) look(path / "data", sidefx_suffix);
   if (found.empty()) {
     throw Error(Fault::input,
                 "{}: has no *{} file, so it holds no finished bake. Check the path, or bake again.",

@@ -14,6 +14,7 @@
 namespace vatbake::bake {
 
 inline constexpr std::string_view manifest_suffix = ".vat.json";
+inline constexpr std::string_view sidefx_suffix = "_data.json";
 
 [[nodiscard]] std::string_view version();
 
@@ -32,8 +33,9 @@ struct Manifest {
   std::optional<io::Precision> precision;
   Box3 bounds;
   Vec3 origin{0};
-  std::map<std::string, std::string> files;   // by role: mesh, position, rotation, pieces
-  std::map<std::string, std::string> hashes;  // by role; other writers may leave them out
+  std::map<std::string, std::string> files;       // by role: mesh, position, rotation, pieces
+  std::map<std::string, std::string> hashes;      // by role; other writers may leave them out
+  std::map<std::string, std::string> kit_hashes;  // by path from the manifest's folder
   std::vector<std::string> piece_names;
   Stage stage;
 };
@@ -44,7 +46,8 @@ struct Manifest {
 /// Refuses a later format, an unknown mode or requirement, and file names that leave the folder.
 [[nodiscard]] Manifest read_manifest(const io::Path& path);
 
-/// `path` itself, or every manifest in it if it is a folder. There is at least one.
+/// `path` itself, or every manifest and SideFX data file in it if it is a folder. There is at least
+/// one.
 [[nodiscard]] std::vector<io::Path> find_manifests(const io::Path& path);
 
 /// The JSON that every file and report is written as. Bytes that are not UTF-8 are replaced.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "bake/sidefx/export.h"
 #include "io/glb_writer.h"
 #include "io/json.h"
 #include "sim/scene/error.h"
@@ -10,19 +11,26 @@
 namespace vatbake::bake {
 namespace {
 
-std::map<std::string, std::string> file_names(const std::string& name) {
-  return {{"mesh", name + ".glb"},
-          {"position", name + "_position.exr"},
-          {"rotation", name + "_rotation.exr"},
-          {"pieces", name + "_pieces.exr"}};
+std::map<std::string, std::string> file_names(const Destination& destination) {
+  const std::string& name = destination.name;
+  std::map<std::string, std::string> names{{"mesh", name + ".glb"},
+                                           {"position", name + "_position.exr"},
+                                           {"rotation", name + "_rotation.exr"},
+                                           {"pieces", name + "_pieces.exr"}};
+  if (destination.settings.fbx || std::ranges::any_of(destination.settings.engines, takes_fbx))
+    names["fbx"] = name + ".fbx";
+  return names;
 }
 
 /// What the bake that is already there lists, if there is one.
 std::set<io::Path> earlier_files(const Destination& destination) {
   try {
+    if (destination.settings.format == Format::sidefx)
+      return sidefx::listed_files(destination.folder, destination.name);
     std::set<io::Path> files{destination.manifest()};
     const Manifest manifest = read_manifest(destination.manifest());
     for (const auto& [role, name] : manifest.files) files.insert(destination.folder / name);
+    for (const auto& [path, hash] : manifest.kit_hashes) files.insert(destination.folder / path);
     return files;
   } catch (const Error&) {
     return {};
@@ -39,8 +47,41 @@ bool was_written_here(const io::Path& path) {
       io::read_start(path, is_glb ? std::filesystem::file_size(path, ignored) : size_t{1} << 20);
   return std::ranges::any_of(
       std::array{R"("generator":"vatbake")"sv, R"("generator": "vatbake")"sv,
-                 "software\0string\0\7\0\0\0vatbake"sv},
+                 "Written by vatbake"sv, "software\0string\0\7\0\0\0vatbake"sv},
       [&](std::string_view mark) { return start.find(mark) != std::string::npos; });
+}
+
+std::vector<io::OutputFile> native_files(const Bake& bake, const nlohmann::ordered_json& settings,
+                                         const Destination& destination) {
+  Manifest manifest = bake.manifest;
+  manifest.files = file_names(destination);
+  FileSet encoded;
+  encoded["mesh"] = io::encode_glb(model_of({{destination.name, bake.mesh}}, bake.palette));
+  encoded["position"] = io::encode_exr(bake.position, manifest.precision.value());
+  encoded["rotation"] = io::encode_exr(bake.rotation, manifest.precision.value());
+  encoded["pieces"] = io::encode_exr(bake.pieces, manifest.precision.value());
+  if (manifest.files.contains("fbx")) encoded["fbx"] = engine_fbx(bake, destination.name);
+  FileSet kits;
+  for (const Engine engine : destination.settings.engines)
+    kits.merge(kit_files(engine, bake, destination.name, encoded));
+
+  std::vector<io::OutputFile> files;
+  for (auto& [role, bytes] : encoded) {
+    manifest.hashes[role] = io::hash_of(bytes);
+    files.push_back({destination.folder / manifest.files.at(role), std::move(bytes)});
+  }
+  for (auto& [path, bytes] : kits) {
+    manifest.kit_hashes[path] = io::hash_of(bytes);
+    files.push_back({destination.folder / path, std::move(bytes)});
+  }
+  files.push_back({destination.manifest(), encode_manifest(manifest, settings)});
+  return files;
+}
+
+bool holds(const io::Path& path, const io::Bytes& bytes) {
+  std::error_code ignored;
+  return std::filesystem::file_size(path, ignored) == bytes.size() &&
+         io::read_start(path, bytes.size()) == bytes;
 }
 
 }  // namespace
@@ -63,9 +104,10 @@ void check_ours(const io::Path& path, std::span<const io::Path> inputs) {
 
 void check_destination(const Destination& destination) {
   io::check_writable(destination.folder);
+  if (destination.settings.format == Format::sidefx) return;
   const std::set<io::Path> earlier = earlier_files(destination);
   std::vector paths{destination.manifest()};
-  for (const auto& [role, name] : file_names(destination.name))
+  for (const auto& [role, name] : file_names(destination))
     paths.push_back(destination.folder / name);
   for (const io::Path& path : paths) {
     if (earlier.contains(path)) {
@@ -78,18 +120,15 @@ void check_destination(const Destination& destination) {
 
 std::vector<io::Path> write_bake(const Bake& bake, const nlohmann::ordered_json& settings,
                                  const Destination& destination) {
-  Manifest manifest = bake.manifest;
-  manifest.files = file_names(destination.name);
-  std::vector<io::OutputFile> files;
-  const auto add = [&](const std::string& role, io::Bytes bytes) {
-    manifest.hashes[role] = io::hash_of(bytes);
-    files.push_back({destination.folder / manifest.files.at(role), std::move(bytes)});
-  };
-  add("mesh", io::encode_glb(model_of({{destination.name, bake.mesh}}, bake.palette)));
-  add("position", io::encode_exr(bake.position, manifest.precision.value()));
-  add("rotation", io::encode_exr(bake.rotation, manifest.precision.value()));
-  add("pieces", io::encode_exr(bake.pieces, manifest.precision.value()));
-  files.push_back({destination.manifest(), encode_manifest(manifest, settings)});
+  const OutputSettings& output = destination.settings;
+  const std::vector<io::OutputFile> files =
+      output.format == Format::sidefx
+          ? sidefx::encode(bake, output.target.value(), destination.folder, destination.name)
+          : native_files(bake, settings, destination);
+  const std::set<io::Path> earlier = earlier_files(destination);
+  for (const auto& [path, bytes] : files) {
+    if (!earlier.contains(path) && !holds(path, bytes)) check_ours(path, destination.inputs);
+  }
   io::write_files(files, destination.inputs);
 
   std::vector<io::Path> paths;

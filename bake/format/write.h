@@ -2,12 +2,25 @@
 #pragma once
 
 #include "bake/format/bake.h"
+#include "bake/kits/kits.h"
+#include "bake/sidefx/encoding.h"
 
 namespace vatbake::bake {
+
+enum class Format { vatbake, sidefx };
+
+struct OutputSettings {
+  std::optional<std::string> name;
+  Format format = Format::vatbake;
+  std::vector<Engine> engines;
+  bool fbx = false;
+  std::optional<sidefx::Target> target;
+};
 
 struct Destination {
   io::Path folder;
   std::string name;
+  OutputSettings settings;
   std::vector<io::Path> inputs;  // never replaced
 
   [[nodiscard]] io::Path manifest() const { return folder / (name + std::string(manifest_suffix)); }

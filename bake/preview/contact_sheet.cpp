@@ -56,7 +56,7 @@ std::vector<Vec3> subject_of(const Bake& bake, std::span<const size_t> frames,
       const Placement placement = play(bake, piece, static_cast<double>(frame));
       for (const Vec3& corner : outlines[piece].points) {
         const Vec3 point = pivot_of(bake, piece) + place(corner, Vec3(0), placement);
-        if (shown.intersects(point)) points.push_back(point);
+        if (shown.intersects(point) || !bake.manifest.stage.ground_level) points.push_back(point);
       }
     }
   }
@@ -97,11 +97,19 @@ void paste(const io::Picture& tile, int column, int row, io::Picture& sheet) {
 
 }  // namespace
 
+double ground_level_of(const Bake& bake) {
+  const std::optional<double>& stated = bake.manifest.stage.ground_level;
+  return stated ? *stated : played_bounds(bake, false).min.y;
+}
+
+Coloring coloring_for(const Bake& bake, const SheetSettings& settings) {
+  return settings.coloring.value_or(has_one_color(bake) ? Coloring::piece : Coloring::material);
+}
+
 io::Picture contact_sheet(Bake bake, const SheetSettings& settings) {
-  if (settings.coloring ? settings.coloring == Coloring::piece : has_one_color(bake))
-    color_by_piece(bake);
+  if (coloring_for(bake, settings) == Coloring::piece) color_by_piece(bake);
   const Box3 model = bounds_of(bake.mesh.positions);
-  const double level = bake.manifest.stage.ground_level.value_or(model.min.y);
+  const double level = ground_level_of(bake);
   const std::vector<size_t> frames = chosen_frames(bake.manifest.layout.frames);
   const std::vector<Vec3> subject = subject_of(bake, frames, level);
   const Vec3 spread = bounds_of(subject).size();

@@ -13,6 +13,11 @@ struct SheetSettings {
   int width = 1600;                  // pixels
 };
 
+/// Where no collapse stated one, it lies under all that moves.
+[[nodiscard]] double ground_level_of(const Bake& bake);
+
+[[nodiscard]] Coloring coloring_for(const Bake& bake, const SheetSettings& settings);
+
 [[nodiscard]] io::Picture contact_sheet(Bake bake, const SheetSettings& settings);
 
 }  // namespace vatbake::bake

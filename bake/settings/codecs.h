@@ -122,6 +122,14 @@ template <class T>
           }};
 }
 
+/// As `list_of`, or one text with commas between the items.
+template <class T>
+[[nodiscard]] Codec<std::vector<T>> comma_list_of(const Codec<T>& codec) {
+  Codec<std::vector<T>> list = list_of(codec);
+  list.read = [read = list.read](const Value& value) { return read(split_at_commas(value)); };
+  return list;
+}
+
 /// A T with settings of its own.
 template <class T>
 [[nodiscard]] Codec<T> table_of(Settings (*declare)(T&)) {

@@ -2,6 +2,8 @@
 
 #include <toml++/toml.h>
 
+#include <sstream>
+
 #include "sim/scene/error.h"
 
 namespace vatbake::bake {
@@ -75,6 +77,15 @@ Value parse_argument(const std::string& text, const std::string& where) {
   } catch (const toml::parse_error&) {
     return plain;
   }
+}
+
+Value split_at_commas(const Value& value) {
+  Value list{Value::Type::list};
+  for (Value item : value.type == Value::Type::list ? value.items : std::vector{value}) {
+    std::istringstream words(item.text + ",");
+    while (std::getline(words >> std::ws, item.text, ',')) list.items.push_back(item);
+  }
+  return list;
 }
 
 std::string to_toml(const Value& value) {

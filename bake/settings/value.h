@@ -27,6 +27,9 @@ struct Value {
 /// A TOML value if `text` is one, and otherwise the text itself, so that shells need no quotes.
 [[nodiscard]] Value parse_argument(const std::string& text, const std::string& where);
 
+/// A flat list of the words in a text, or in each text of a list.
+[[nodiscard]] Value split_at_commas(const Value& value);
+
 /// On one line.
 [[nodiscard]] std::string to_toml(const Value& value);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "bake/sidefx/load.h"
 #include "io/model_reader.h"
 #include "sim/scene/error.h"
 #include "sim/scene/names.h"
@@ -41,11 +42,21 @@ Check check_hashes(const Manifest& manifest, const Files& files) {
     if (stated == manifest.hashes.end() || stated->second != files.hashes.at(role))
       changed.push_back(name);
   }
-  return judged("hashes",
-                changed.empty()
-                    ? ""
-                    : some_of(changed) + " changed after the manifest was written; bake again",
-                counted(files.hashes.size(), "file") + " as written");
+  return hash_check(changed, files.hashes.size());
+}
+
+/// People edit kits, and delete those that they have copied, so this only warns.
+Check check_kits(const Manifest& manifest, const io::Path& folder) {
+  std::vector<std::string> changed;
+  for (const auto& [path, hash] : manifest.kit_hashes) {
+    try {
+      if (io::hash_of(io::read_file(folder / path)) != hash) changed.push_back(path);
+    } catch (const Error&) {
+      changed.push_back(path);
+    }
+  }
+  Check check = hash_check(changed, manifest.kit_hashes.size());
+  return {"kits", changed.empty() ? Status::ok : Status::warning, check.detail};
 }
 
 std::string exr_problem(const Manifest& manifest, const Files& files) {
@@ -126,7 +137,16 @@ std::string mesh_problem(const Manifest& manifest, const Model& model) {
 
 }  // namespace
 
+Check hash_check(std::span<const std::string> changed, size_t files) {
+  return judged("hashes",
+                changed.empty()
+                    ? ""
+                    : some_of(changed) + " changed after the manifest was written; bake again",
+                counted(files, "file") + " as written");
+}
+
 LoadedBake load_bake(const io::Path& manifest_path) {
+  if (manifest_path.string().ends_with(sidefx_suffix)) return sidefx::load(manifest_path);
   LoadedBake loaded{{read_manifest(manifest_path)}, std::nullopt, {manifest_path}};
   const Manifest& manifest = loaded.verdict.manifest;
   std::vector<Check>& checks = loaded.verdict.checks;
@@ -147,6 +167,8 @@ LoadedBake load_bake(const io::Path& manifest_path) {
       judged("mesh", mesh_problem(manifest, files.mesh.model),
              "each triangle belongs to one piece")};
   checks.push_back(check_hashes(manifest, files));
+  if (!manifest.kit_hashes.empty())
+    checks.push_back(check_kits(manifest, manifest_path.parent_path()));
   checks.push_back(
       judged("exr", exr_problem(manifest, files),
              fmt::format("uncompressed RGBA, {}",

@@ -9,7 +9,10 @@ struct LoadedBake {
   Verdict verdict;
   std::optional<Bake> bake;  // if it is safe to play, though its hashes may be wrong
   std::vector<io::Path> files;
+  bool is_converted = false;  // from another format, so its texels are not those of the files
 };
+
+[[nodiscard]] Check hash_check(std::span<const std::string> changed, size_t files);
 
 /// Fails only on the manifest itself. Trouble with what it lists is a fault in the verdict.
 [[nodiscard]] LoadedBake load_bake(const io::Path& manifest_path);

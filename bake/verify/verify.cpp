@@ -182,17 +182,20 @@ Verdict verify(const io::Path& manifest_path) {
   if (!loaded.bake) return verdict;
   const Bake& bake = *loaded.bake;
   const std::vector<Outline> outlines = outlines_of(bake);
-  const std::string rest = rest_problem(bake);
   verdict.half_error = half_error(bake, outlines);
-  verdict.checks.insert(
-      verdict.checks.end(),
-      {judged("lookup", lookup_problem(bake), "survives half and 16-bit UVs, and flipped v"),
-       judged("rotation", rotation_problem(bake), "unit quaternions that keep their sign"),
-       judged("rest", rest.empty() ? unused_problem(bake) : rest,
-              "exact until each piece is freed"),
-       check_bounds(bake), check_half(*verdict.half_error, outlines),
-       warned("jumps", jump_problem(bake, outlines), "none"),
-       warned("turns", turn_problem(bake), "slow enough to interpolate")});
+  if (!loaded.is_converted) {
+    const std::string rest = rest_problem(bake);
+    verdict.checks.insert(
+        verdict.checks.end(),
+        {judged("lookup", lookup_problem(bake), "survives half and 16-bit UVs, and flipped v"),
+         judged("rotation", rotation_problem(bake), "unit quaternions that keep their sign"),
+         judged("rest", rest.empty() ? unused_problem(bake) : rest,
+                "exact until each piece is freed")});
+  }
+  verdict.checks.insert(verdict.checks.end(),
+                        {check_bounds(bake), check_half(*verdict.half_error, outlines),
+                         warned("jumps", jump_problem(bake, outlines), "none"),
+                         warned("turns", turn_problem(bake), "slow enough to interpolate")});
   return verdict;
 }
 

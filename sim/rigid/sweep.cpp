@@ -82,6 +82,13 @@ SweepBox preset_sweep(SweepDirection direction, const Box3& model, double start,
       {{start, model.center() - heading_of(direction) * size, size}, {end, model.center(), size}}};
 }
 
+std::optional<BoxKey> box_at(const SweepBox& box, double time) {
+  const auto next = std::ranges::upper_bound(box.keys, time, {}, &BoxKey::time);
+  if (next == box.keys.begin()) return std::nullopt;
+  if (next == box.keys.end()) return box.keys.back();
+  return mix_keys(next[-1], *next, (time - next[-1].time) / (next->time - next[-1].time));
+}
+
 ReleaseTimes release_times(std::span<const Vec3> points, std::span<const SweepBox> boxes,
                            double end) {
   ReleaseTimes times(points.size());

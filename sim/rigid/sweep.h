@@ -27,6 +27,9 @@ enum class SweepDirection { down, up, plus_x, minus_x, plus_z, minus_z, all };
 [[nodiscard]] SweepBox preset_sweep(SweepDirection direction, const Box3& model, double start,
                                     double end);
 
+/// Nothing before the first key.
+[[nodiscard]] std::optional<BoxKey> box_at(const SweepBox& box, double time);
+
 using ReleaseTimes = std::vector<std::optional<double>>;  // s; nothing for a piece that stays
 
 /// The time at which a box first holds each point, or nothing if none does before `end`.

@@ -66,16 +66,17 @@ class Bake:
 
         self.position, self.rotation, self.rest = texture("position"), texture("rotation"), texture("pieces")[0]
         glb = Glb(folder / info["files"]["mesh"])
-        vertices, uvs, lookups, triangles, base = [], [], [], [], 0
+        vertices, normals, uvs, lookups, triangles, base = [], [], [], [], [], 0
         for primitive in glb.json["meshes"][0]["primitives"]:
             vertices.append(glb.array(primitive["attributes"]["POSITION"]))
+            normals.append(glb.array(primitive["attributes"]["NORMAL"]))
             uvs.append(glb.array(primitive["attributes"]["TEXCOORD_0"]))
             lookups.append(glb.array(primitive["attributes"][f"TEXCOORD_{info['lookup_uv']}"]))
             triangles.append(glb.array(primitive["indices"]).reshape(-1, 3).astype(int) + base)
             base += len(vertices[-1])
         self.vertices, self.triangles = np.vstack(vertices).astype(float), np.vstack(triangles)
         self.uvs, self.lookup = np.vstack(uvs).astype(float), np.vstack(lookups).astype(float)
-        self.piece = piece_of(self.lookup)
+        self.normals, self.piece = np.vstack(normals).astype(float), piece_of(self.lookup)
 
     def posed(self, frame: int) -> np.ndarray:
         pivot, moved = self.rest[self.piece, :3], self.position[frame, self.piece]

@@ -57,7 +57,7 @@ def faults_in(path: str) -> Iterator[str]:
 
 def main() -> int:
     paths = [str(path) for top in ("cli", "bake", "io", "sim") for path in sorted(Path(top).rglob("*"))
-             if path.suffix in (".h", ".cpp")]
+             if path.suffix in (".h", ".cpp") and "kits/files" not in str(path)]
     faults = [f"{path}: {fault}" for path in paths
               for fault in (faults_in(path) if layer_of(path) else ["is in no known layer"])]
     sys.stderr.writelines(fault + "\n" for fault in faults)

@@ -29,7 +29,9 @@ sources '*.cpp' '*.h' | xargs clang-format --dry-run --Werror
 sources '*.sh' | xargs shellcheck dev .ci/run
 sources '*.py' | xargs /usr/bin/flake8 --max-line-length 120
 sources '*.py' | xargs /usr/bin/mypy --config-file tests/lint/mypy.ini
-sources '*.mjs' | xargs tests/node_modules/.bin/eslint --config tests/lint/eslint.config.mjs
+tests/node_modules/.bin/tsc --project tests/lint/tsconfig.json
+sources '*.mjs' '*.js' | xargs tests/node_modules/.bin/eslint --config tests/lint/eslint.config.mjs
+# The Unreal plugin needs that engine's headers.
 # shellcheck disable=SC2016
-sources '*.cpp' | xargs -n 1 -P "$(nproc)" bash -c 'tidy "$0"'
+sources '*.cpp' | grep -v kits/files | xargs -n 1 -P "$(nproc)" bash -c 'tidy "$0"'
 echo "Lint is clean."

@@ -2,14 +2,16 @@
 import json
 import os
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
 from typing import Any
 
+from measure import Bake
+from timing import CORPUS, ROOT
+
 HERE = Path(__file__).resolve().parent
-ROOT = HERE.parent.parent
-CORPUS = Path(os.environ.get("VATBAKE_CORPUS", ROOT.parent / "shared" / "corpus"))
 needs_corpus = unittest.skipUnless(CORPUS.exists(), "there is no corpus of real models here")
 
 
@@ -36,3 +38,15 @@ class OutsideTest(unittest.TestCase):
 
     def assert_valid_glb(self, path: object) -> None:
         self.call("node", HERE / "validate_glb.mjs", path)
+
+    def browse(self, module: str, request: Any) -> Any:
+        """What the `run` of a module in web/ returns in Chromium."""
+        (self.folder / "request.json").write_text(json.dumps(request, default=lambda array: array.tolist()))
+        return json.loads(self.call("node", HERE / "web/browser.mjs", module))
+
+    def collapse(self, kind: str, pieces: int, *flags: object) -> Bake:
+        """A benchmark scene, baked into out/."""
+        self.call(sys.executable, ROOT / "tests/bench/make_scene.py", kind, pieces, "scene.obj")
+        self.vatbake("collapse", "scene.obj", "-o", "out", *flags)
+        self.vatbake("verify", "out")
+        return Bake(self.folder / "out")

@@ -1,32 +1,25 @@
 """Bakes as a reader that shares no code with vatbake sees them."""
-import sys
 import unittest
 
 import numpy as np
-from harness import CORPUS, ROOT, OutsideTest, needs_corpus
+from harness import CORPUS, OutsideTest, needs_corpus
 from measure import Bake, figures, piece_of
 
 
 class Collapse(OutsideTest):
-    def bake(self, kind: str, pieces: int, *flags: object) -> Bake:
-        self.call(sys.executable, ROOT / "tests/bench/make_scene.py", kind, pieces, "scene.obj")
-        self.vatbake("collapse", "scene.obj", "-o", "out", *flags)
-        self.vatbake("verify", "out")
-        return Bake(self.folder / "out")
-
     def test_the_tower_stands_still_with_no_gravity_and_no_kick(self) -> None:
-        bake = self.bake("tower", 1000, "--gravity-scale", 0, "--kick", 0, "--sweep", "all")
+        bake = self.collapse("tower", 1000, "--gravity-scale", 0, "--kick", 0, "--sweep", "all")
         self.assertLess(max(np.abs(bake.posed(frame) - bake.vertices).max() for frame in range(0, 120, 7)), 1e-3)
 
     def test_the_tower_crumbles_by_default(self) -> None:
-        bake = self.bake("tower", 1000)
+        bake = self.collapse("tower", 1000)
         self.assertGreaterEqual((np.linalg.norm(bake.position[60, :, :3], axis=1) >= 0.5).mean(), 0.5)
         height = bake.vertices[:, 1].max()
         self.assertLess(max(bake.posed(frame)[:, 1].max() for frame in range(120)), 1.1 * height)
         self.assertLess(figures(bake)["overlap_p99"], 0.014)
 
     def test_every_vertex_of_the_bridge_finds_its_piece_with_half_uvs(self) -> None:
-        bake = self.bake("bridge", 2900, "--frames", 250, "--fps", 250, "--sweep", "+x")
+        bake = self.collapse("bridge", 2900, "--frames", 250, "--fps", 250, "--sweep", "+x")
         self.assertEqual((bake.info["texture"]["width"], bake.info["texture"]["height"]), (2900, 250))
         for lookup in (bake.lookup, bake.lookup * (1, -1) + (0, 1)):
             pivots = bake.rest[piece_of(lookup.astype(np.float16).astype(float)), :3]
@@ -34,10 +27,10 @@ class Collapse(OutsideTest):
         self.assert_valid_glb("out/scene_vat.glb")
 
     def test_every_texture_form_plays_the_same(self) -> None:
-        expected = self.bake("tower", 40).posed(90)
-        other = self.bake("tower", 40, "--layout", "piece-rows", "--max-width", 7, "--power-of-two")
+        expected = self.collapse("tower", 40).posed(90)
+        other = self.collapse("tower", 40, "--layout", "piece-rows", "--max-width", 7, "--power-of-two")
         np.testing.assert_array_equal(other.posed(90), expected)
-        np.testing.assert_allclose(self.bake("tower", 40, "--precision", "half").posed(90), expected, atol=0.01)
+        np.testing.assert_allclose(self.collapse("tower", 40, "--precision", "half").posed(90), expected, atol=0.01)
 
     @needs_corpus
     def test_cut_models_of_the_corpus(self) -> None:

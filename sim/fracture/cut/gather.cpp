@@ -136,8 +136,9 @@ class Merger {
     std::optional<uint32_t> nearest;
     double least = reach * reach;
     for (const uint32_t own : groups_[group].lumps) {
-      const auto same_cell = std::ranges::equal_range(lumps_, lumps_[own].cell, {}, &Lump::cell);
-      for (auto lump = same_cell.begin(); lump != same_cell.end(); ++lump) {
+      const uint32_t cell = lumps_[own].cell;
+      for (auto lump = std::ranges::lower_bound(lumps_, cell, {}, &Lump::cell);
+           lump != lumps_.end() && lump->cell == cell; ++lump) {
         const auto other = static_cast<uint32_t>(lump - lumps_.begin());
         const double gap = squared_gap(boxes_[own], boxes_[other]);
         if (gap >= least || sets_.find(other) == group) continue;

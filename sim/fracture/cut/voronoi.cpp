@@ -70,7 +70,7 @@ struct Cutter {
       centers.extendBy(cells[cell].bounds.center());
     }
     std::vector<Remnant> near = trimmed(remnants, grown(box, 100 * speck), depth);
-    if (group.size() == 1) return finish(std::move(near), group[0]);
+    if (group.size() == 1) return finish(near, group[0]);
     const auto axis = static_cast<int>(centers.majorAxis());
     const size_t half = group.size() / 2;
     std::ranges::nth_element(group, group.begin() + static_cast<std::ptrdiff_t>(half), {},
@@ -94,7 +94,7 @@ struct Cutter {
     return near;
   }
 
-  void finish(std::vector<Remnant> remnants, uint32_t cell) {
+  void finish(std::span<Remnant> remnants, uint32_t cell) {
     for (auto& [solid, index] : remnants) {
       for (const auto& [plane, other] : cells[cell].walls)
         clip(solid, plane, {Surface::Kind::cut, std::min(cell, other), std::max(cell, other)});

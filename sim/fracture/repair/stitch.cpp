@@ -40,7 +40,7 @@ std::vector<uint32_t> repeats_in(const Shell& shell, const Mesh& mesh) {
   std::vector<std::pair<std::pair<Corners, uint32_t>, uint32_t>> keyed;
   for (const Facet& facet : shell.facets) {
     Corners corners = facet.corners;
-    std::ranges::rotate(corners, std::ranges::min_element(corners));
+    std::rotate(corners.begin(), std::ranges::min_element(corners), corners.end());
     keyed.emplace_back(std::pair(corners, mesh.triangles[facet.surface.source].material),
                        keyed.size());
   }

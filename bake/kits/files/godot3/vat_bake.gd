@@ -1,0 +1,91 @@
+# One bake in the scene. Set `time`, or put it under a VatPlayer. Written by vatbake. MIT licence.
+tool
+class_name VatBake
+extends Spatial
+
+enum Mode { ONCE, LOOP, PING_PONG, REVERSE }
+
+const SHADER: Shader = preload("vatbake.shader")
+const COPIED: Array = [
+	"albedo_color", "albedo_texture", "metallic", "roughness", "roughness_texture", "normal_enabled",
+	"normal_texture", "emission", "emission_texture", "uv1_scale", "uv1_offset"]
+
+export var time: float = 0.0 setget set_time  # s
+export var delay: float = 0.0  # s
+export(Mode) var mode: int = Mode.ONCE
+# Pieces within `rewind_near` of this node are back at rest. A `rewind_far` of 0 turns that off.
+export var rewind_target: NodePath
+export var rewind_near: float = 0.0
+export var rewind_far: float = 0.0
+# Your own ShaderMaterials, by surface. The others are made from the imported materials.
+export(Array, ShaderMaterial) var overrides: Array = []
+
+# The bake's scene fills these in.
+export var textures: Dictionary = {}
+export var grid: Plane
+export var clip: Plane
+export var bounds: AABB
+export var vertex_colors: bool = false
+
+var materials: Array = []
+
+
+func _ready() -> void:
+	var mesh: MeshInstance = _find_mesh(self)
+	mesh.set_custom_aabb(bounds)  # or it would be culled in mid-fall
+	for surface in mesh.mesh.get_surface_count():
+		var own: ShaderMaterial = overrides[surface] if surface < overrides.size() else null
+		materials.append(own.duplicate() if own else _convert(mesh.mesh.surface_get_material(surface)))
+		mesh.set_surface_material(surface, materials[surface])
+	for role in textures:
+		_send("vat_" + role, textures[role])
+	_send("vat_grid", grid)
+	_send("vat_clip", clip)
+	_process(0.0)
+
+
+func _process(_delta: float) -> void:
+	var target: Spatial = null if rewind_target.is_empty() else get_node_or_null(rewind_target)
+	if target:
+		_send("vat_rewind_point", target.global_transform.origin)
+	_send("vat_rewind_range", Vector2(rewind_near, rewind_far if target else 0.0))
+	_send("vat_delay", delay)
+	_send("vat_mode", mode)
+	_send("vat_time", time)
+
+
+func set_time(seconds: float) -> void:
+	time = seconds
+	_send("vat_time", time)
+
+
+func duration() -> float:
+	return (clip.y - 1.0 + clip.d) / clip.z
+
+
+func _send(uniform: String, value) -> void:
+	for material in materials:
+		material.set_shader_param(uniform, value)
+
+
+func _find_mesh(node: Node) -> MeshInstance:
+	return node as MeshInstance if node is MeshInstance else _find_mesh(node.get_child(0))
+
+
+func _convert(source: SpatialMaterial) -> ShaderMaterial:
+	var code: String = SHADER.code
+	if source.params_cull_mode == SpatialMaterial.CULL_DISABLED:
+		code = code.replace("cull_back", "cull_disabled")
+	if source.params_use_alpha_scissor:
+		code = code.replace("// The alpha line goes here.", "if (base.a < alpha_cutoff) discard;")
+	elif source.flags_transparent:
+		code = code.replace("// The alpha line goes here.", "ALPHA = base.a;")
+	var material: ShaderMaterial = ShaderMaterial.new()
+	material.shader = SHADER if code == SHADER.code else Shader.new()
+	if material.shader != SHADER:
+		material.shader.code = code
+	for property in COPIED:
+		material.set_shader_param(property, source.get(property))
+	material.set_shader_param("alpha_cutoff", source.params_alpha_scissor_threshold)
+	material.set_shader_param("vertex_color_use_as_albedo", vertex_colors)
+	return material

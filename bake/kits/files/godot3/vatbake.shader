@@ -1,0 +1,61 @@
+// Plays a bake with the look of Godot's standard material. Written by vatbake. MIT licence.
+shader_type spatial;
+render_mode cull_back;
+
+uniform sampler2D vat_positions;
+uniform sampler2D vat_rotations;
+uniform sampler2D vat_pieces;
+uniform vec4 vat_grid;
+uniform vec4 vat_clip;
+uniform float vat_time;
+uniform float vat_delay;
+uniform int vat_mode;
+uniform vec3 vat_rewind_point;
+uniform vec2 vat_rewind_range;
+
+uniform vec4 albedo_color : hint_color = vec4(1.0);
+uniform vec4 emission : hint_color = vec4(0.0);
+uniform sampler2D albedo_texture : hint_albedo;
+uniform sampler2D emission_texture : hint_albedo;
+uniform sampler2D roughness_texture : hint_white;
+uniform sampler2D normal_texture : hint_normal;
+uniform float metallic = 0.0;
+uniform float roughness = 1.0;
+uniform float alpha_cutoff = 0.0;
+uniform vec3 uv1_scale = vec3(1.0);
+uniform vec3 uv1_offset;
+uniform bool normal_enabled;
+uniform bool vertex_color_use_as_albedo;
+
+{{glsl}}
+// Change this to give each piece its own time. rest.xyz is its pivot, and rest.w its release frame.
+float piece_time(float seconds, int piece, vec4 rest) {
+	return seconds;
+}
+
+void vertex() {
+	int piece = vat_piece(UV2);
+	vec4 rest = vat_rest(vat_pieces, vat_grid, piece);
+	// In a MultiMesh, the red of an instance's custom data is a further delay.
+	float frame = vat_frame(vat_clip, piece_time(vat_time, piece, rest), vat_delay + INSTANCE_CUSTOM.x, vat_mode);
+	vec4 world_rest = vec4((WORLD_MATRIX * vec4(rest.xyz, 1.0)).xyz, rest.w);
+	frame = vat_rewind(frame, world_rest, vat_rewind_point, vat_rewind_range);
+	vec4 turn = vat_turn(vat_rotations, vat_grid, vat_clip, piece, frame);
+	VERTEX += vat_displacement(VERTEX, rest.xyz, vat_move(vat_positions, vat_grid, vat_clip, piece, frame), turn);
+	NORMAL = vat_rotate(turn, NORMAL);
+	TANGENT = vat_rotate(turn, TANGENT);
+	BINORMAL = vat_rotate(turn, BINORMAL);
+	UV = UV * uv1_scale.xy + uv1_offset.xy;
+}
+
+void fragment() {
+	vec4 base = albedo_color * texture(albedo_texture, UV);
+	if (vertex_color_use_as_albedo) base *= COLOR;
+	// The alpha line goes here.
+	vec4 surface = texture(roughness_texture, UV);
+	ALBEDO = base.rgb;
+	ROUGHNESS = roughness * surface.g;
+	METALLIC = metallic * surface.b;
+	EMISSION = emission.rgb * texture(emission_texture, UV).rgb;
+	NORMALMAP = normal_enabled ? texture(normal_texture, UV).rgb : vec3(0.5, 0.5, 1.0);
+}

@@ -1,0 +1,91 @@
+# One bake in the scene. Set `time`, or put it under a VatPlayer. Written by vatbake. MIT licence.
+@tool
+class_name VatBake
+extends Node3D
+
+enum Mode { ONCE, LOOP, PING_PONG, REVERSE }
+
+const SHADER: Shader = preload("vatbake.gdshader")
+const COPIED: Array = [
+	"albedo_color", "albedo_texture", "metallic", "roughness", "roughness_texture", "normal_enabled",
+	"normal_texture", "emission", "emission_texture", "uv1_scale", "uv1_offset"]
+
+@export var time: float = 0.0: set = set_time  # s
+@export var delay: float = 0.0  # s
+@export var mode: Mode = Mode.ONCE
+# Pieces within `rewind_near` of this node are back at rest. A `rewind_far` of 0 turns that off.
+@export var rewind_target: NodePath
+@export var rewind_near: float = 0.0
+@export var rewind_far: float = 0.0
+# Your own ShaderMaterials, by surface. The others are made from the imported materials.
+@export var overrides: Array[ShaderMaterial] = []
+
+# The bake's scene fills these in.
+@export var textures: Dictionary = {}
+@export var grid: Vector4
+@export var clip: Vector4
+@export var bounds: AABB
+@export var vertex_colors: bool = false
+
+var materials: Array[ShaderMaterial] = []
+
+
+func _ready() -> void:
+	var mesh: MeshInstance3D = _find_mesh(self)
+	mesh.custom_aabb = bounds  # or it would be culled in mid-fall
+	for surface in mesh.mesh.get_surface_count():
+		var own: ShaderMaterial = overrides[surface] if surface < overrides.size() else null
+		materials.append(own.duplicate() if own else _convert(mesh.mesh.surface_get_material(surface)))
+		mesh.set_surface_override_material(surface, materials[surface])
+	for role in textures:
+		_send("vat_" + role, textures[role])
+	_send("vat_grid", grid)
+	_send("vat_clip", clip)
+	_process(0.0)
+
+
+func _process(_delta: float) -> void:
+	var target: Node3D = null if rewind_target.is_empty() else get_node_or_null(rewind_target)
+	if target:
+		_send("vat_rewind_point", target.global_transform.origin)
+	_send("vat_rewind_range", Vector2(rewind_near, rewind_far if target else 0.0))
+	_send("vat_delay", delay)
+	_send("vat_mode", mode)
+	_send("vat_time", time)
+
+
+func set_time(seconds: float) -> void:
+	time = seconds
+	_send("vat_time", time)
+
+
+func duration() -> float:
+	return (clip.y - 1.0 + clip.w) / clip.z
+
+
+func _send(uniform: String, value: Variant) -> void:
+	for material in materials:
+		material.set_shader_parameter(uniform, value)
+
+
+func _find_mesh(node: Node) -> MeshInstance3D:
+	return node as MeshInstance3D if node is MeshInstance3D else _find_mesh(node.get_child(0))
+
+
+func _convert(source: BaseMaterial3D) -> ShaderMaterial:
+	var code: String = SHADER.code
+	if source.cull_mode == BaseMaterial3D.CULL_DISABLED:
+		code = code.replace("cull_back", "cull_disabled")
+	if source.transparency == BaseMaterial3D.TRANSPARENCY_ALPHA_SCISSOR:
+		code = code.replace("// The alpha line goes here.", "if (base.a < alpha_cutoff) discard;")
+	elif source.transparency != BaseMaterial3D.TRANSPARENCY_DISABLED:
+		code = code.replace("// The alpha line goes here.", "ALPHA = base.a;")
+	var material: ShaderMaterial = ShaderMaterial.new()
+	material.shader = SHADER if code == SHADER.code else Shader.new()
+	if material.shader != SHADER:
+		material.shader.code = code
+	for property in COPIED:
+		material.set_shader_parameter(property, source.get(property))
+	material.set_shader_parameter("alpha_cutoff", source.alpha_scissor_threshold)
+	material.set_shader_parameter("vertex_color_use_as_albedo", vertex_colors)
+	return material

@@ -1,0 +1,67 @@
+# Swaps an intact model for the VatBakes among its children, and plays them: the building first,
+# and then any props. Written by vatbake. MIT licence.
+class_name VatPlayer
+extends Node3D
+
+signal finished
+
+@export var intact: NodePath  # hidden when the bakes start
+@export var offset: Vector3 = Vector3.ZERO  # m, of the bakes from where they were placed
+@export var delay: float = 0.0  # s, from play() to the swap
+# From the share of the clip's length that has passed to the share of the clip that is shown.
+@export var time_curve: Curve
+@export var autoplay: bool = false
+
+var _bakes: Array[VatBake] = []
+var _elapsed: float = 0.0
+
+
+func _ready() -> void:
+	for child in get_children():
+		if child is VatBake:
+			child.position += offset
+			_bakes.append(child)
+	reset()
+	if autoplay:
+		play()
+
+
+func _process(delta: float) -> void:
+	advance(delta)
+
+
+func play() -> void:
+	reset()
+	set_process(true)
+
+
+func reset() -> void:
+	_elapsed = 0.0
+	_show_bakes(false)
+	set_process(false)
+
+
+func advance(seconds: float) -> void:
+	_elapsed += seconds
+	var played: float = _elapsed - delay
+	if played < 0.0:
+		return
+	_show_bakes(true)
+	var is_over: bool = true
+	for bake in _bakes:
+		var span: float = bake.delay + bake.duration()
+		var repeats: bool = bake.mode == VatBake.Mode.LOOP or bake.mode == VatBake.Mode.PING_PONG
+		var laps: float = floor(played / span) if repeats else 0.0
+		var share: float = min(played / span - laps, 1.0)
+		bake.time = (laps + (time_curve.sample(share) if time_curve else share)) * span
+		is_over = is_over and not repeats and played >= span
+	if is_over:
+		set_process(false)
+		finished.emit()
+
+
+func _show_bakes(shown: bool) -> void:
+	for bake in _bakes:
+		bake.visible = shown
+	if not intact.is_empty():
+		get_node(intact).visible = not shown

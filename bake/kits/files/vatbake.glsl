@@ -1,0 +1,81 @@
+// Plays a vatbake bake. GLSL ES 3.0 and later; plain functions only, so Godot takes it too.
+// Written by vatbake. MIT licence.
+//
+// Everything is in the bake's own space: right-handed, Y up, metres. Two vectors describe a bake:
+//   grid  texture width, rows a frame, 1 for piece-rows, 1 if the engine counts rows from the bottom
+//   clip  first frame, number of frames, frames a second, 1 if the last frame leads on to the first
+// A `frame` counts from the clip's first, and may be fractional.
+
+// Survives half and 16-bit UVs, and a flipped v.
+int vat_piece(vec2 lookup) {
+  return int(lookup.x * 1024.0) + 1024 * int(abs(lookup.y - 0.5) * 2048.0 + 0.5);
+}
+
+vec4 vat_fetch(sampler2D data, vec4 grid, int column, int frame) {
+  int width = int(grid.x);
+  ivec2 texel = ivec2(column % width, frame * int(grid.y) + column / width);
+  if (grid.z > 0.5) texel = texel.yx;
+  if (grid.w > 0.5) texel.y = textureSize(data, 0).y - 1 - texel.y;
+  return texelFetch(data, texel, 0);
+}
+
+// xyz: the piece's pivot at rest. w: the last frame in which it is at rest.
+vec4 vat_rest(sampler2D pieces, vec4 grid, int piece) {
+  return vat_fetch(pieces, grid, piece, 0);
+}
+
+// `mode` is 0 once, 1 loop, 2 ping-pong or 3 reverse. For motion vectors, play the previous time too.
+float vat_frame(vec4 clip, float seconds, float delay, int mode) {
+  float span = max(clip.y - 1.0 + clip.w, 1e-6);
+  float frame = max(seconds - delay, 0.0) * clip.z;
+  if (mode == 1) return frame - span * floor(frame / span);
+  if (mode == 2) return span - abs(frame - 2.0 * span * floor(frame / (2.0 * span)) - span);
+  if (mode == 3) return max(span - frame, 0.0);
+  return min(frame, span);
+}
+
+// A piece within range.x of `center` is at rest, and one past range.y is at `frame`. The wait
+// before its release is skipped, so that all pieces answer alike. A range.y of 0 turns this off.
+float vat_rewind(float frame, vec4 rest, vec3 center, vec2 range) {
+  if (range.y <= 0.0) return frame;
+  float away = clamp((length(rest.xyz - center) - range.x) / max(range.y - range.x, 1e-6), 0.0, 1.0);
+  return mix(min(rest.w, frame), frame, away);
+}
+
+// The two stored frames round `frame`, and the share of the second.
+vec3 vat_between(vec4 clip, float frame) {
+  float within = clamp(frame, 0.0, clip.y - 1.0 + clip.w);
+  float before = min(floor(within), clip.y - 1.0);
+  float after = before + 1.0 < clip.y ? before + 1.0 : before * (1.0 - clip.w);
+  return vec3(clip.x + before, clip.x + after, within - before);
+}
+
+vec4 vat_mix_turns(vec4 a, vec4 b, float share) {
+  return normalize(mix(a, dot(a, b) < 0.0 ? -b : b, share));
+}
+
+// xyz: the pivot's offset from rest. w: scale.
+vec4 vat_move(sampler2D positions, vec4 grid, vec4 clip, int piece, float frame) {
+  vec3 at = vat_between(clip, frame);
+  return mix(vat_fetch(positions, grid, piece, int(at.x)),
+             vat_fetch(positions, grid, piece, int(at.y)), at.z);
+}
+
+// The unit quaternion from rest.
+vec4 vat_turn(sampler2D rotations, vec4 grid, vec4 clip, int piece, float frame) {
+  vec3 at = vat_between(clip, frame);
+  return vat_mix_turns(vat_fetch(rotations, grid, piece, int(at.x)),
+                       vat_fetch(rotations, grid, piece, int(at.y)), at.z);
+}
+
+// For normals and tangents.
+vec3 vat_rotate(vec4 turn, vec3 v) {
+  vec3 twice = 2.0 * cross(turn.xyz, v);
+  return v + turn.w * twice + cross(turn.xyz, twice);
+}
+
+// What to add to a vertex. It is exactly 0 at rest, so a standing building shows no cracks.
+vec3 vat_displacement(vec3 position, vec3 pivot, vec4 move, vec4 turn) {
+  vec3 arm = position - pivot;
+  return move.xyz + (move.w * vat_rotate(turn, arm) - arm);
+}

@@ -1,0 +1,97 @@
+// Plays a vatbake bake. Shader model 4 and later; plain functions only, so that an Unreal Custom
+// node can hold it within a struct.
+// Written by vatbake. MIT licence.
+//
+// Everything is in the bake's own space: right-handed, Y up, metres. The last functions convert.
+// Two vectors describe a bake:
+//   grid  texture width, rows a frame, 1 for piece-rows, 1 if the engine counts rows from the bottom
+//   clip  first frame, number of frames, frames a second, 1 if the last frame leads on to the first
+// A `frame` counts from the clip's first, and may be fractional.
+#ifndef VATBAKE_HLSL
+#define VATBAKE_HLSL
+
+// Survives half and 16-bit UVs, and a flipped v.
+int vat_piece(float2 lookup) {
+  return int(lookup.x * 1024.0) + 1024 * int(abs(lookup.y - 0.5) * 2048.0 + 0.5);
+}
+
+float4 vat_fetch(Texture2D data, float4 grid, int column, int frame) {
+  uint width = uint(grid.x);
+  int2 texel = int2(int(uint(column) % width), frame * int(grid.y) + int(uint(column) / width));
+  if (grid.z > 0.5) texel = texel.yx;
+  uint image_width, image_height;
+  data.GetDimensions(image_width, image_height);
+  if (grid.w > 0.5) texel.y = int(image_height) - 1 - texel.y;
+  return data.Load(int3(texel, 0));
+}
+
+// xyz: the piece's pivot at rest. w: the last frame in which it is at rest.
+float4 vat_rest(Texture2D pieces, float4 grid, int piece) {
+  return vat_fetch(pieces, grid, piece, 0);
+}
+
+// `mode` is 0 once, 1 loop, 2 ping-pong or 3 reverse. For motion vectors, play the previous time too.
+float vat_frame(float4 clip, float seconds, float delay, int mode) {
+  float span = max(clip.y - 1.0 + clip.w, 1e-6);
+  float frame = max(seconds - delay, 0.0) * clip.z;
+  if (mode == 1) return frame - span * floor(frame / span);
+  if (mode == 2) return span - abs(frame - 2.0 * span * floor(frame / (2.0 * span)) - span);
+  if (mode == 3) return max(span - frame, 0.0);
+  return min(frame, span);
+}
+
+// A piece within range.x of `center` is at rest, and one past range.y is at `frame`. The wait
+// before its release is skipped, so that all pieces answer alike. A range.y of 0 turns this off.
+float vat_rewind(float frame, float4 rest, float3 center, float2 range) {
+  if (range.y <= 0.0) return frame;
+  float away = clamp((length(rest.xyz - center) - range.x) / max(range.y - range.x, 1e-6), 0.0, 1.0);
+  return lerp(min(rest.w, frame), frame, away);
+}
+
+// The two stored frames round `frame`, and the share of the second.
+float3 vat_between(float4 clip, float frame) {
+  float within = clamp(frame, 0.0, clip.y - 1.0 + clip.w);
+  float before = min(floor(within), clip.y - 1.0);
+  float after = before + 1.0 < clip.y ? before + 1.0 : before * (1.0 - clip.w);
+  return float3(clip.x + before, clip.x + after, within - before);
+}
+
+float4 vat_mix_turns(float4 a, float4 b, float share) {
+  return normalize(lerp(a, dot(a, b) < 0.0 ? -b : b, share));
+}
+
+// xyz: the pivot's offset from rest. w: scale.
+float4 vat_move(Texture2D positions, float4 grid, float4 clip, int piece, float frame) {
+  float3 at = vat_between(clip, frame);
+  return lerp(vat_fetch(positions, grid, piece, int(at.x)),
+             vat_fetch(positions, grid, piece, int(at.y)), at.z);
+}
+
+// The unit quaternion from rest.
+float4 vat_turn(Texture2D rotations, float4 grid, float4 clip, int piece, float frame) {
+  float3 at = vat_between(clip, frame);
+  return vat_mix_turns(vat_fetch(rotations, grid, piece, int(at.x)),
+                       vat_fetch(rotations, grid, piece, int(at.y)), at.z);
+}
+
+// For normals and tangents.
+float3 vat_rotate(float4 turn, float3 v) {
+  float3 twice = 2.0 * cross(turn.xyz, v);
+  return v + turn.w * twice + cross(turn.xyz, twice);
+}
+
+// What to add to a vertex. It is exactly 0 at rest, so a standing building shows no cracks.
+float3 vat_displacement(float3 position, float3 pivot, float4 move, float4 turn) {
+  float3 arm = position - pivot;
+  return move.xyz + (move.w * vat_rotate(turn, arm) - arm);
+}
+
+// Unity negates x, and counts rows from the bottom.
+float3 vat_from_unity(float3 v) { return float3(-v.x, v.y, v.z); }
+float3 vat_to_unity(float3 v) { return float3(-v.x, v.y, v.z); }
+
+// Unreal swaps y and z, and measures in centimetres.
+float3 vat_from_unreal(float3 v) { return v.xzy / 100.0; }
+float3 vat_to_unreal(float3 v) { return v.xzy * 100.0; }
+
+#endif

@@ -1,0 +1,200 @@
+// files/ENGINE/X is shared by all of a project's bakes, and files/ENGINE/bake/X is one bake's own.
+#include "bake/kits/kits.h"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "bake/embedded.h"
+#include "io/fbx_writer.h"
+#include "io/image.h"
+#include "sim/scene/names.h"
+
+namespace vatbake::bake {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr std::array texture_roles{"position", "rotation", "pieces"};
+
+struct Kit {
+  Engine engine;
+  std::string folder;
+  bool rows_from_bottom = false;
+  Mat4 to_engine;
+};
+
+std::array<Kit, 5> all_kits() {
+  return {
+      {{Engine::unreal, "unreal", false, {100, 0, 0, 0, 0, 0, 100, 0, 0, 100, 0, 0, 0, 0, 0, 1}},
+       {Engine::unity, "unity", true, Mat4().setScale(Vec3(-1, 1, 1))},
+       {Engine::godot, "godot4"},
+       {Engine::godot, "godot3"},
+       {Engine::three, "three"}}};
+}
+
+/// Safe as an asset's name and within any script. A name that loses letters gains their hash.
+std::string identifier(const std::string& name) {
+  std::string id = name;
+  for (char& c : id) {
+    if (!(c >= '0' && c <= '9') && !(c >= 'a' && c <= 'z') && !(c >= 'A' && c <= 'Z')) c = '_';
+  }
+  const bool is_ascii = std::ranges::all_of(name, [](unsigned char c) { return c < 128; });
+  return is_ascii && !id.empty() ? id : id + io::hash_of(name).substr(5, 6);
+}
+
+Model engine_model(const Bake& bake, const std::string& name) {
+  Model model = model_of({{identifier(name), bake.mesh}}, bake.palette);
+  UsedPalette used = used_palette(model);
+  for (Triangle& triangle : model.meshes[0].triangles)
+    triangle.material = used.new_index[triangle.material];
+  model.palette = std::move(used.palette);
+  std::set<std::string> taken;  // engines merge slots of one name, in any case
+  for (Material& material : model.palette.materials) {
+    material.name = identifier(material.name);
+    while (!taken.insert(lower_case(material.name)).second) material.name += '_';
+  }
+  return model;
+}
+
+std::string image_name(const std::string& id, const Palette& palette, size_t image) {
+  return fmt::format("{}_image{}{}", id, image, io::extension_for(palette.images[image]));
+}
+
+Json describe(const Material& material, const Palette& palette, const std::string& id) {
+  const auto image = [&](std::string_view slot) {
+    const TextureMap* map = find_map(material, slot);
+    return map == nullptr ? "" : image_name(id, palette, map->image);
+  };
+  const TextureMap* base = find_map(material, slot::base_color);
+  const TextureMap placed = base == nullptr ? TextureMap() : *base;
+  const Vec4f& color = material.base_color;
+  return {{"name", material.name},
+          {"base_color", {color.x, color.y, color.z, color.w}},
+          {"metallic", material.metallic},
+          {"roughness", material.roughness},
+          {"emissive", json_of(material.emissive)},
+          {"alpha_mode", material.alpha_mode},
+          {"double_sided", material.double_sided},
+          {"base_color_map", image(slot::base_color)},
+          {"normal_map", image(slot::normal)},
+          {"emissive_map", image(slot::emissive)},
+          {"metallic_roughness_map", image(slot::metallic_roughness)},
+          {"uv_scale", {placed.scale.x, placed.scale.y}},
+          {"uv_offset", {placed.offset.x, placed.offset.y}}};
+}
+
+Json describe(const Bake& bake, const Kit& kit, const std::string& id) {
+  const Manifest& manifest = bake.manifest;
+  const Layout& layout = manifest.layout;
+  const std::array corners{manifest.bounds.min * kit.to_engine,
+                           manifest.bounds.max * kit.to_engine};
+  return {{"generator", "vatbake"},
+          {"name", id},
+          {"mode", "rigid"},
+          {"pieces", layout.pieces},
+          {"frames", layout.frames},
+          {"fps", manifest.fps},
+          {"precision", manifest.precision == io::Precision::half ? "half" : "float"},
+          {"grid",
+           {layout.width, layout.rows, layout.order == Order::piece_rows ? 1 : 0,
+            kit.rows_from_bottom ? 1 : 0}},
+          {"clip", {0, layout.frames, manifest.fps, 0}},
+          {"bounds", json_of(bounds_of(corners))},
+          {"origin", json_of(manifest.origin * kit.to_engine)},
+          {"vertex_colors", !bake.mesh.color_sets.empty()}};
+}
+
+Blanks blanks_for(const Bake& bake, const std::string& name, const Json& description) {
+  const Manifest& manifest = bake.manifest;
+  const std::string glsl(embedded_files().at("kits/files/vatbake.glsl"));
+  const auto quoted = [](const std::string& text) {
+    return Json(text).dump(-1, ' ', true, Json::error_handler_t::replace);
+  };
+  const auto list = [](const Json& numbers) {
+    return fmt::format("{:.9g}", fmt::join(numbers.get<std::vector<double>>(), ", "));
+  };
+  return {
+      {"id", description["name"]},
+      {"manifest", quoted(name + std::string(manifest_suffix))},
+      {"pieces", description["pieces"].dump()},
+      {"frames", description["frames"].dump()},
+      {"fps", fmt::format("{:g}", manifest.fps)},
+      {"seconds",
+       fmt::format("{:.4g}", static_cast<double>(manifest.layout.frames - 1) / manifest.fps)},
+      {"grid", list(description["grid"])},
+      {"clip", list(description["clip"])},
+      {"origin", list(description["origin"])},
+      {"vertex_colors", description["vertex_colors"].dump()},
+      {"bounds", list(json_of(manifest.bounds.min)) + ", " + list(json_of(manifest.bounds.size()))},
+      {"glsl", glsl},
+      {"glsl_in_quotes", quoted(glsl).substr(1, quoted(glsl).size() - 2)}};
+}
+
+/// A copy of the bake, so that one folder is all that a project needs.
+FileSet data_files(const Bake& bake, const Kit& kit, const std::string& name,
+                   const FileSet& encoded, Json description) {
+  const std::string id = identifier(name);
+  const bool is_fbx = takes_fbx(kit.engine);
+  FileSet files;
+  const auto copy = [&](const std::string& role, const std::string& from, const std::string& file) {
+    files[file] = encoded.at(from);
+    description["files"][role] = file;
+  };
+  copy("mesh", is_fbx ? "fbx" : "mesh", id + (is_fbx ? ".fbx" : ".glb"));
+  for (const char* role : texture_roles) copy(role, role, fmt::format("{}_{}.exr", id, role));
+  if (!is_fbx) return files;
+
+  const Palette palette = engine_model(bake, name).palette;
+  for (const Material& material : palette.materials)
+    description["materials"].push_back(describe(material, palette, id));
+  for (size_t i = 0; i < palette.images.size(); ++i)
+    files[image_name(id, palette, i)] = palette.images[i].bytes;
+  files[id + ".vatbake"] = json_text(description);
+  return files;
+}
+
+void add_kit(const Kit& kit, const Bake& bake, const std::string& name, const FileSet& encoded,
+             FileSet& files) {
+  const Json description = describe(bake, kit, identifier(name));
+  const Blanks blanks = blanks_for(bake, name, description);
+  const std::string source = "kits/files/" + kit.folder + "/";
+  const std::string shared = kit.folder + "/vatbake/";
+  const std::string own = shared + identifier(name) + "/";
+  for (auto [path, text] : embedded_files()) {
+    if (!path.starts_with(source)) continue;
+    const std::string tail = filled(path.substr(source.size()), blanks);
+    files[tail.starts_with("bake/") ? own + tail.substr(5) : shared + tail] = filled(text, blanks);
+  }
+  if (takes_fbx(kit.engine))
+    files[shared + "vatbake.hlsl"] = embedded_files().at("kits/files/vatbake.hlsl");
+  if (kit.engine == Engine::three) {
+    files[shared + "vatbake.glsl"] = blanks.at("glsl");
+    return;  // it loads the bake itself
+  }
+  for (auto& [file, bytes] : data_files(bake, kit, name, encoded, description))
+    files[own + file] = std::move(bytes);
+  // Godot wants the same settings beside each texture.
+  if (const auto settings = files.extract(own + "texture.import")) {
+    for (const char* role : texture_roles)
+      files[fmt::format("{}{}_{}.exr.import", own, identifier(name), role)] = settings.mapped();
+  }
+}
+
+}  // namespace
+
+io::Bytes engine_fbx(const Bake& bake, const std::string& name) {
+  return io::encode_fbx(engine_model(bake, name));
+}
+
+FileSet kit_files(Engine engine, const Bake& bake, const std::string& name,
+                  const FileSet& encoded) {
+  FileSet files;
+  for (const Kit& kit : all_kits()) {
+    if (kit.engine == engine) add_kit(kit, bake, name, encoded, files);
+  }
+  return files;
+}
+
+}  // namespace vatbake::bake

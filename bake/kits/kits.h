@@ -1,0 +1,23 @@
+// Everything that an engine needs to play a bake, with the values filled in.
+#pragma once
+
+#include "bake/format/bake.h"
+
+namespace vatbake::bake {
+
+enum class Engine { unreal, unity, godot, three };
+
+using FileSet = std::map<std::string, io::Bytes>;
+
+[[nodiscard]] inline bool takes_fbx(Engine engine) {
+  return engine == Engine::unreal || engine == Engine::unity;
+}
+
+/// The bake's mesh as FBX, with names that engines leave alone.
+[[nodiscard]] io::Bytes engine_fbx(const Bake& bake, const std::string& name);
+
+/// By path from the bake's folder. `encoded` holds the bake's own files, by role.
+[[nodiscard]] FileSet kit_files(Engine engine, const Bake& bake, const std::string& name,
+                                const FileSet& encoded);
+
+}  // namespace vatbake::bake

@@ -1,0 +1,120 @@
+"""The shipped GLSL and HLSL, run in Chromium, against the format's description and the CPU decoder."""
+import json
+import unittest
+from typing import Any
+
+import numpy as np
+from harness import OutsideTest
+from measure import Bake, read_exr
+from playback import frames_at, played, rewound
+
+POINT, NEAR, FAR = np.array([2.0, 3.0, 0.5]), 1.0, 4.0
+AXES = {"three": np.eye(3), "unity": np.diag([-1.0, 1, 1]), "unreal": np.array([[1.0, 0, 0], [0, 0, 1], [0, 1, 0]])}
+
+# `in_play` is seconds, delay, mode, and 1 to rewind.
+GLSL = """#version 300 es
+precision highp sampler2D;
+%(decoder)s
+uniform sampler2D positions, rotations, pieces;
+in vec3 in_place, in_normal;
+in vec2 in_lookup;
+in vec4 in_play;
+out vec3 place;
+out vec3 normal;
+void main() {
+  vec4 grid = vec4(%(grid)s), clip = vec4(%(clip)s);
+  int piece = vat_piece(in_lookup);
+  vec4 rest = vat_rest(pieces, grid, piece);
+  float frame = vat_frame(clip, in_play.x, in_play.y, int(in_play.z));
+  frame = vat_rewind(frame, rest, vec3(%(point)s), vec2(%(range)s) * in_play.w);
+  vec4 turn = vat_turn(rotations, grid, clip, piece, frame);
+  place = in_place + vat_displacement(in_place, rest.xyz, vat_move(positions, grid, clip, piece, frame), turn);
+  normal = vat_rotate(turn, in_normal);
+}"""
+HLSL = """#include "out/%(engine)s/vatbake/vatbake_%(engine)s.hlsl"
+Texture2D positions, rotations, pieces;
+void main(float3 in_place : A, float3 in_normal : B, float2 in_lookup : C, float4 in_play : D,
+          out float3 place : E, out float3 normal : F) {
+  float4 grid = float4(%(grid)s), clip = float4(%(clip)s);
+  float3 center = float3(%(point)s);
+  float2 range = float2(%(range)s) * in_play.w;
+"""
+CALLS = {"unity": """
+  VatbakeVertex v = vatbake_unity(positions, rotations, pieces, grid, clip, in_lookup, in_place, in_normal, in_normal,
+      in_play.x, in_play.y, in_play.z, float4x4(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1), center, range);
+  place = v.position;
+  normal = (v.normal + v.tangent) / 2;
+}""", "unreal": """
+  float3 turned = in_normal, tangent = in_normal, offset;
+  float4 rest;
+  float index;
+  vat_unreal(positions, rotations, pieces, grid, clip, in_lookup, in_place, in_play.x, in_play.y, in_play.z, center,
+             range, float3(1, 1, 1), turned, tangent, offset, rest, index);
+  place = in_place + offset;
+  normal = (turned + tangent) / 2;
+}"""}
+
+
+def listed(numbers: Any) -> str:
+    return ", ".join(str(float(number)) for number in numbers)
+
+
+class Decoder(OutsideTest):
+    def source(self, engine: str, unit: float) -> str:
+        kit = self.folder / "out" / ("unreal" if engine == "three" else engine)
+        stated = json.loads((kit / "vatbake/scene_vat/scene_vat.vatbake").read_text())
+        values = {"engine": engine, "grid": listed(stated["grid"]), "clip": listed(stated["clip"]),
+                  "point": listed(POINT @ AXES[engine] * unit), "range": listed((NEAR * unit, FAR * unit)),
+                  "decoder": (self.folder / "out/three/vatbake/vatbake.glsl").read_text()}
+        if engine == "three":
+            return GLSL % values
+        (self.folder / "a.hlsl").write_text(HLSL % values + CALLS[engine])
+        self.call("glslangValidator", "-D", "-V", "-S", "vert", "-e", "main", "--auto-map-bindings",
+                  "--auto-map-locations", "-I.", "a.hlsl", "-o", "a.spv")
+        return self.call("spirv-cross", "--es", "--version", 300, "a.spv").replace("mediump", "highp")
+
+    def check(self, bake: Bake) -> None:
+        random, count = np.random.default_rng(1), bake.info["pieces"]
+        seconds = random.uniform(-0.3, 3, count)
+        seconds[::3] = random.integers(0, bake.info["frames"] - 1, count)[::3] / bake.info["fps"]  # whole frames
+        play = np.column_stack([seconds + 0.25, np.full(count, 0.25), random.integers(0, 4, count),
+                                random.integers(0, 2, count)])[bake.piece]
+        frames = frames_at(bake, seconds[bake.piece], play[:, 2].astype(int))
+        places, normals = played(bake, np.where(play[:, 3], rewound(bake, frames, POINT, NEAR, FAR), frames))
+        size = np.ptp(bake.vertices, axis=0).max()
+        self.assertGreater(np.abs(places - bake.vertices).max(), 0.1 * size)
+        for engine, axes in AXES.items():
+            unit, rows = 100 if engine == "unreal" else 1, slice(None, None, -1 if engine == "unity" else 1)
+            textures = {name: read_exr(self.folder / "out" / bake.info["files"][role])[rows] for name, role in (
+                ("positions", "position"), ("rotations", "rotation"), ("pieces", "pieces"))}
+            lookup = (bake.lookup if engine == "three" else bake.lookup * (1, -1) + (0, 1)).astype(np.float16)
+            result = np.reshape(self.browse("feedback.mjs", {
+                "source": self.source(engine, unit), "textures": textures,
+                "half": bake.info["texture"]["precision"] == "half",
+                "attributes": {"in_place": bake.vertices @ axes * unit, "in_normal": bake.normals @ axes,
+                               "in_lookup": lookup, "in_play": play}}), (-1, 2, 3))
+            self.assertLess(np.abs(result[:, 0] / unit - places @ axes).max(), 1e-4 * size, engine)
+            self.assertLess(np.abs(result[:, 1] - normals @ axes).max(), 1e-4, engine)
+
+    def bake(self, kind: str, pieces: int, *flags: object) -> Bake:
+        return self.collapse(kind, pieces, "--frames", 30, "--fps", 24, "--engine", "unreal,unity,three", *flags)
+
+    def test_more_than_1024_pieces_in_wrapped_rows(self) -> None:
+        self.check(self.bake("bridge", 1100, "--max-width", 300, "--sweep", "+x"))
+
+    def test_half_textures_with_a_row_a_piece_and_padding(self) -> None:
+        self.check(self.bake("tower", 50, "--precision", "half", "--layout", "piece-rows", "--max-width", 7,
+                             "--power-of-two"))
+
+    def test_the_cpu_decoder_gives_the_same(self) -> None:
+        bake = self.bake("tower", 20)
+        for piece, frame in ((3, 20), (11, 27.3)):
+            stated = self.vatbake("verify", "out", "--piece", piece, "--frame", frame)["transform"]
+            arms, q = bake.vertices[bake.piece == piece] - stated["pivot"], np.array(stated["rotation"])
+            turned = arms + 2 * np.cross(q[:3], np.cross(q[:3], arms) + q[3] * arms)
+            np.testing.assert_allclose(played(bake, frame)[0][bake.piece == piece],
+                                       turned + stated["pivot"] + stated["offset"], atol=1e-5)
+
+
+if __name__ == "__main__":
+    unittest.main()

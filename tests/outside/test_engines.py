@@ -1,0 +1,90 @@
+"""Real engines load a bake through its kit, and show the pieces where they should be."""
+import re
+import shutil
+import unittest
+
+import numpy as np
+from harness import HERE, ROOT, OutsideTest
+from measure import Bake, piece_of
+from playback import frames_at, likeness, played, rewound, silhouette
+from scipy.spatial import cKDTree
+
+# A quarter turn about Y and a scale of 1.5, for row vectors. Three reads the same numbers as columns.
+TURNED = np.array([[0, 0, -1.5, 0], [0, 1.5, 0, 0], [1.5, 0, 0, 0], [0, 0, 0, 1]])
+
+
+def moved(x: float) -> np.ndarray:
+    return np.array([[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0], [x, 0, 0, 1]])
+
+
+def corners(bake: Bake, frames: object, matrix: np.ndarray = np.eye(4)) -> np.ndarray:
+    return (played(bake, frames)[0] @ matrix[:3, :3] + matrix[3, :3])[bake.triangles]
+
+
+class Engines(OutsideTest):
+    def test_three(self) -> None:
+        bake = self.collapse("tower", 40, "--engine", "three", "--max-width", 16, "--name", "a #1 é")
+        height = bake.rest[bake.piece, 1]
+        cases = [
+            ({"values": {"time": 0}}, corners(bake, 0)),
+            ({"values": {"time": 2.05, "delay": 0.5}, "matrix": TURNED.ravel()}, corners(bake, 46.5, TURNED)),
+            ({"values": {"time": 2.2}, "shadow": True}, corners(bake, 66)),
+            ({"values": {"time": 9}, "middle": (0, -12)}, corners(bake, 119)),  # the standing tower is out of view
+            ({"values": {"time": 5.5, "mode": 2}}, corners(bake, 73)),
+            ({"values": {"time": 1}, "options": {"pieceTime": "seconds + 0.3 * pivot.y"}},
+             corners(bake, frames_at(bake, 1 + 0.3 * height))),
+            ({"values": {"time": 9}, "matrix": moved(3).ravel(), "rewind": {"point": (3, 0, 0), "near": 2, "far": 5}},
+             corners(bake, rewound(bake, 119, (0, 0, 0), 2, 5), moved(3))),
+            ({"values": {"time": 2}, "instances": [{"matrix": moved(-5).ravel(), "delay": 0.8},
+                                                   {"matrix": moved(5).ravel(), "delay": 0}]},
+             np.vstack([corners(bake, 36, moved(-5)), corners(bake, 60, moved(5))]))]
+        shots = [{"middle": (0, 0), **shot} for shot, _ in cases]
+        pictures = self.browse("three_kit.mjs", {"manifest": "out/a %231 é.vat.json", "shots": shots})
+        for shot, (_, expected), picture in zip(shots, cases, pictures):
+            self.assertGreater(likeness(np.array(picture["covered"], bool), silhouette(expected, shot["middle"])),
+                               0.98, shot)
+        self.assertEqual(pictures[-1]["calls"], 1)
+
+    def test_godot_3(self) -> None:
+        bake = self.collapse("tower", 40, "--engine", "godot", "--max-width", 16)
+        project = self.folder / "out/godot3"
+        shutil.copytree(HERE / "godot", project / "addons/quit")
+        (project / "addons/quit/plugin.cfg").write_text(
+            '[plugin]\nname="quit"\ndescription=""\nauthor=""\nversion="1"\nscript="quit.gd"\n')
+        (project / "project.godot").write_text('config_version=4\n[editor_plugins]\nenabled=PoolStringArray("quit")\n')
+        godot = ("env", f"HOME={self.folder}", "timeout", 120, "xvfb-run", "-a", "godot3", "--audio-driver", "Dummy",
+                 "--path", project)
+        self.call(*godot, "-e")
+        said = self.call("sh", "-c", '"$@" 2>&1', "-", *godot, "-s", "addons/quit/shots.gd")
+        self.assertNotRegex(said, "SCRIPT ERROR|SHADER ERROR")
+        self.assertEqual(re.findall(r"intact (\w+)", said), ["True", "False", "False", "False", "False"])
+        shots = [np.fromfile(project / f"shot{i}.raw", np.uint8)[3::4] > 127 for i in range(5)]
+        self.assertEqual(shots[0].sum(), 0)
+        matrix = moved(1) @ TURNED
+        for shot, frames, height in zip(shots[1:], (0, 46.5, 119, rewound(bake, 119, (-1, 0, 0), 2, 4)), (0, 0, -11, 0)):
+            self.assertGreater(likeness(shot, silhouette(corners(bake, frames, matrix), (0, height))), 0.98, said)
+
+    def test_blender_reads_the_fbx_as_the_glb_is(self) -> None:
+        self.vatbake("collapse", ROOT / "samples/watchtower/watchtower.glb", "-o", "out", "--pieces", 1100,
+                     "--frames", 2, "--fbx")
+        self.blender("blender_fbx.py", self.folder / "out/watchtower_vat.fbx")
+        bake, found = Bake(self.folder / "out"), np.load(self.folder / "fbx.npz")
+        self.assertEqual(len(found["places"]), bake.triangles.size)
+        theirs = np.column_stack([found["places"], found["normals"] / 200, found["uvs"][0] * (1, -1) + (0, 1),
+                                  piece_of(found["uvs"][1])])
+        ours = np.column_stack([bake.vertices, bake.normals / 200, bake.uvs, bake.piece])
+        self.assertLess(np.percentile(cKDTree(ours).query(theirs)[0], 99.9), 1e-4)
+        self.assertLess(cKDTree(ours[:, (0, 1, 2, 8)]).query(theirs[:, (0, 1, 2, 8)])[0].max(), 1e-5)
+        self.assertEqual(set(found["materials"]), set(self.vatbake("inspect", "out/watchtower_vat.glb")["materials"]))
+        self.assertEqual(found["color_sets"], 2)
+        self.assertEqual([width > 0 for width in found["image_widths"]], [True] * 4)  # one a textured material
+
+    def test_the_preview_page(self) -> None:
+        name = "a&amp; {{script}} 'b'"
+        self.collapse("tower", 40, "--name", name)
+        self.vatbake("preview", "out", "-o", "page.html")
+        self.call("node", HERE / "web/preview_controls.mjs", "page.html", name)
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,41 @@
+// Renders shots of a bake with the three.js kit. Each is a 20 m square, white where it is covered.
+import * as THREE from "three";
+import { loadBake, VatPlayer } from "/out/three/vatbake/vatbake.js";
+
+const SIDE = 256;
+
+function shadowOnly(scene, player, camera) {
+  for (const mesh of player.meshes) mesh.material.colorWrite = mesh.material.depthWrite = false;
+  const sun = new THREE.DirectionalLight();
+  sun.position.copy(camera.position);
+  sun.target.position.set(camera.position.x, camera.position.y, 0);
+  sun.castShadow = true;
+  sun.shadow.mapSize.set(2048, 2048);
+  Object.assign(sun.shadow.camera, { left: -10, right: 10, top: 10, bottom: -10, far: 200 });
+  const wall = new THREE.Mesh(new THREE.PlaneGeometry(200, 200), new THREE.ShadowMaterial({ color: "white" }));
+  wall.position.z = -40;
+  wall.receiveShadow = true;
+  scene.add(sun, sun.target, wall);
+}
+
+export async function run({ manifest, shots }) {
+  const renderer = new THREE.WebGLRenderer();
+  renderer.setSize(SIDE, SIDE);
+  renderer.shadowMap.enabled = true;
+  const bake = await loadBake(manifest);
+  return shots.map(({ middle, values, options, matrix, instances = [], rewind, shadow }) => {
+    const player = Object.assign(new VatPlayer(bake, { count: instances.length, ...options }), values);
+    if (matrix) player.applyMatrix4(new THREE.Matrix4().fromArray(matrix));
+    if (rewind) player.rewind = { ...rewind, point: new THREE.Vector3(...rewind.point) };
+    instances.forEach((each, i) => player.setInstance(i, { ...each, matrix: new THREE.Matrix4().fromArray(each.matrix) }));
+    for (const mesh of player.meshes) mesh.material.emissive.set("white");
+    const camera = new THREE.OrthographicCamera(-10, 10, 10, -10, 1, 200);
+    camera.position.set(...middle, 50);
+    const scene = new THREE.Scene().add(player);
+    if (shadow) shadowOnly(scene, player, camera);
+    renderer.render(scene, camera);
+    const [gl, pixels] = [renderer.getContext(), new Uint8Array(4 * SIDE * SIDE)];
+    gl.readPixels(0, 0, SIDE, SIDE, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
+    return { covered: Array.from({ length: SIDE * SIDE }, (_, i) => Number(pixels[4 * i] > 127)), calls: renderer.info.render.calls };
+  });
+}
