@@ -61,7 +61,8 @@ class Engines(OutsideTest):
         shots = [np.fromfile(project / f"shot{i}.raw", np.uint8)[3::4] > 127 for i in range(5)]
         self.assertEqual(shots[0].sum(), 0)
         matrix = moved(1) @ TURNED
-        for shot, frames, height in zip(shots[1:], (0, 46.5, 119, rewound(bake, 119, (-1, 0, 0), 2, 4)), (0, 0, -11, 0)):
+        rebuilt = rewound(bake, 119, (-1, 0, 0), 2, 4)
+        for shot, frames, height in zip(shots[1:], (0, 46.5, 119, rebuilt), (0, 0, -11, 0)):
             self.assertGreater(likeness(shot, silhouette(corners(bake, frames, matrix), (0, height))), 0.98, said)
 
     def test_blender_reads_the_fbx_as_the_glb_is(self) -> None:

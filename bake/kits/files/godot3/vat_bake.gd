@@ -80,12 +80,15 @@ func _convert(source: SpatialMaterial) -> ShaderMaterial:
 		code = code.replace("// The alpha line goes here.", "if (base.a < alpha_cutoff) discard;")
 	elif source.flags_transparent:
 		code = code.replace("// The alpha line goes here.", "ALPHA = base.a;")
+		code = code.replace("diffuse_burley", "diffuse_burley, depth_draw_alpha_prepass")
 	var material: ShaderMaterial = ShaderMaterial.new()
 	material.shader = SHADER if code == SHADER.code else Shader.new()
 	if material.shader != SHADER:
 		material.shader.code = code
 	for property in COPIED:
 		material.set_shader_param(property, source.get(property))
+	if source.emission_texture:  # the importer leaves the colour black, and adds the map
+		material.set_shader_param("emission", Color.white)
 	material.set_shader_param("alpha_cutoff", source.params_alpha_scissor_threshold)
 	material.set_shader_param("vertex_color_use_as_albedo", vertex_colors)
 	return material

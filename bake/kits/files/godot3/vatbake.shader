@@ -1,6 +1,6 @@
 // Plays a bake with the look of Godot's standard material. Written by vatbake. MIT licence.
 shader_type spatial;
-render_mode cull_back;
+render_mode cull_back, diffuse_burley, specular_schlick_ggx;
 
 uniform sampler2D vat_positions;
 uniform sampler2D vat_rotations;

@@ -8,7 +8,8 @@ enum Mode { ONCE, LOOP, PING_PONG, REVERSE }
 const SHADER: Shader = preload("vatbake.gdshader")
 const COPIED: Array = [
 	"albedo_color", "albedo_texture", "metallic", "roughness", "roughness_texture", "normal_enabled",
-	"normal_texture", "emission", "emission_texture", "uv1_scale", "uv1_offset"]
+	"normal_texture", "emission", "emission_texture", "emission_energy_multiplier", "uv1_scale",
+	"uv1_offset"]
 
 @export var time: float = 0.0: set = set_time  # s
 @export var delay: float = 0.0  # s
@@ -80,12 +81,16 @@ func _convert(source: BaseMaterial3D) -> ShaderMaterial:
 		code = code.replace("// The alpha line goes here.", "if (base.a < alpha_cutoff) discard;")
 	elif source.transparency != BaseMaterial3D.TRANSPARENCY_DISABLED:
 		code = code.replace("// The alpha line goes here.", "ALPHA = base.a;")
+		code = code.replace("render_mode ", "render_mode depth_prepass_alpha, ")  # as Godot imports it
 	var material: ShaderMaterial = ShaderMaterial.new()
 	material.shader = SHADER if code == SHADER.code else Shader.new()
 	if material.shader != SHADER:
 		material.shader.code = code
 	for property in COPIED:
 		material.set_shader_parameter(property, source.get(property))
+	# Godot's importer may add an emission map to black, where the shader multiplies.
+	if source.emission_texture and source.emission_operator == BaseMaterial3D.EMISSION_OP_ADD:
+		material.set_shader_parameter("emission", Color.WHITE)
 	material.set_shader_parameter("alpha_cutoff", source.alpha_scissor_threshold)
 	material.set_shader_parameter("vertex_color_use_as_albedo", vertex_colors)
 	return material

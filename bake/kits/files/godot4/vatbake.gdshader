@@ -1,6 +1,6 @@
 // Plays a bake with the look of Godot's standard material. Written by vatbake. MIT licence.
 shader_type spatial;
-render_mode cull_back;
+render_mode cull_back, diffuse_burley;
 
 uniform sampler2D vat_positions : filter_nearest, repeat_disable;
 uniform sampler2D vat_rotations : filter_nearest, repeat_disable;
@@ -21,6 +21,7 @@ uniform sampler2D roughness_texture : hint_default_white;
 uniform sampler2D normal_texture : hint_normal;
 uniform float metallic = 0.0;
 uniform float roughness = 1.0;
+uniform float emission_energy_multiplier = 1.0;
 uniform float alpha_cutoff = 0.0;
 uniform vec3 uv1_scale = vec3(1.0);
 uniform vec3 uv1_offset;
@@ -56,6 +57,6 @@ void fragment() {
 	ALBEDO = base.rgb;
 	ROUGHNESS = roughness * surface.g;
 	METALLIC = metallic * surface.b;
-	EMISSION = emission.rgb * texture(emission_texture, UV).rgb;
+	EMISSION = emission.rgb * texture(emission_texture, UV).rgb * emission_energy_multiplier;
 	NORMAL_MAP = normal_enabled ? texture(normal_texture, UV).rgb : vec3(0.5, 0.5, 1.0);
 }
