@@ -4,6 +4,7 @@
 
 #include "bake/source.h"
 #include "sim/fracture/split.h"
+#include "sim/pose/rig.h"
 #include "sim/scene/error.h"
 
 namespace vatbake::bake {
@@ -28,11 +29,22 @@ std::optional<size_t> pieces_by_uv(std::span<const Part> parts, size_t set) {
   }
 }
 
+void add_animation(const Model& model, Inspection& found) {
+  const sim::Rig rig = sim::rig_of(model);
+  for (size_t i = 0; i < rig.names.size() && (!model.skins.empty() || model.meshes.empty()); ++i) {
+    if (rig.is_bone[i])
+      found.bones.push_back(
+          {rig.names[i], rig.parents[i] ? rig.names[*rig.parents[i]] : "", tip_of(rig, i)});
+  }
+  for (const Clip& clip : model.clips) found.clips.push_back({clip.name, duration_of(clip)});
+}
+
 }  // namespace
 
 Inspection inspect(const io::Path& path, const ImportSettings& settings, Notes& notes) {
-  const io::ModelFile file = io::read_model(path, settings.read, notes);
-  const std::vector<Part> parts = select_parts(file.model, settings, notes);
+  io::ModelFile file = io::read_model(path, settings.read, notes);
+  select_meshes(file.model, settings, notes);
+  const std::vector<Part> parts = parts_of(file.model);
   Inspection found{file.format, file.space, parts.empty() ? Box3(Vec3(0)) : bounds_of(parts),
                    file.model.nodes.size(), triangle_count(parts)};
   if (!parts.empty()) check_size(found.bounds, notes);
@@ -49,6 +61,7 @@ Inspection inspect(const io::Path& path, const ImportSettings& settings, Notes& 
   const Palette used = used_palette(file.model).palette;
   for (const Material& material : used.materials) found.materials.push_back(material.name);
   for (const Image& image : used.images) found.images.push_back(image.name);
+  add_animation(file.model, found);
   return found;
 }
 

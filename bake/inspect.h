@@ -13,6 +13,17 @@ struct PartFacts {
   Box3 bounds;
 };
 
+struct BoneFacts {
+  std::string name;
+  std::string parent;
+  Vec3 tip;  // m, in its own axes
+};
+
+struct ClipFacts {
+  std::string name;
+  double duration = 0;  // s
+};
+
 struct Inspection {
   std::string format;
   io::StatedSpace space;
@@ -28,6 +39,8 @@ struct Inspection {
   bool has_tangents = false;
   std::vector<std::string> materials;
   std::vector<std::string> images;
+  std::vector<BoneFacts> bones;
+  std::vector<ClipFacts> clips;
 };
 
 [[nodiscard]] Inspection inspect(const io::Path& path, const ImportSettings& settings,

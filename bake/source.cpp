@@ -43,9 +43,8 @@ std::vector<bool> at_or_below(const Model& model, Test test) {
 
 }  // namespace
 
-std::vector<Part> select_parts(Model model, const ImportSettings& settings, Notes& notes) {
-  std::vector<std::string> names;
-  for (const Node& node : model.nodes) names.push_back(node.name);
+void select_meshes(Model& model, const ImportSettings& settings, Notes& notes) {
+  const std::vector<std::string> names = node_names(model);
   check_patterns("import.include", settings.include, names, notes);
   check_patterns("import.exclude", settings.exclude, names, notes);
 
@@ -77,7 +76,9 @@ std::vector<Part> select_parts(Model model, const ImportSettings& settings, Note
             some_of(left_out)),
         left_out.size());
   }
-  return parts_of(model);
+  for (Node& node : model.nodes) {
+    if (!node.mesh) node.skin.reset();
+  }
 }
 
 void check_size(const Box3& bounds, Notes& notes) {
@@ -94,7 +95,8 @@ Source read_source(const Job& job, Notes& notes) {
   const bool has_meshes =
       std::ranges::any_of(file.model.nodes, [](const Node& node) { return node.mesh.has_value(); });
   Source source{.palette = std::move(file.model.palette), .files = std::move(file.files)};
-  source.parts = select_parts(std::move(file.model), job.import, notes);
+  select_meshes(file.model, job.import, notes);
+  source.parts = parts_of(file.model);
   if (source.parts.empty() && has_meshes) {
     throw Error(Fault::usage,
                 "{}: --include and --exclude leave no mesh. `vatbake inspect` lists the nodes.",

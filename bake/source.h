@@ -11,9 +11,9 @@ struct Source {
   std::vector<io::Path> files;
 };
 
-/// Leaves out what the settings say, with notes. There may be nothing left.
-[[nodiscard]] std::vector<Part> select_parts(Model model, const ImportSettings& settings,
-                                             Notes& notes);
+/// Takes from their nodes the meshes that the settings leave out, with notes. There may be none
+/// left.
+void select_meshes(Model& model, const ImportSettings& settings, Notes& notes);
 
 /// Warns of a size that suggests the wrong unit.
 void check_size(const Box3& bounds, Notes& notes);

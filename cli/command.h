@@ -27,12 +27,16 @@ struct Command {
   bake::Settings settings;  // bound to state that `run` keeps alive
   std::function<void(Run&)> run;
   std::string usual_output;  // for `init`; only commands that take a job file have one
+  std::function<std::string()> more_reference;  // for the tables that a job can hold; may be empty
+  std::function<std::string(const io::Path& model, Notes&)>
+      propose;  // lines for a new job; likewise
 
   [[nodiscard]] bool takes_job_file() const { return !usual_output.empty(); }
 };
 
 [[nodiscard]] Command collapse_command();
 [[nodiscard]] Command fracture_command();
+[[nodiscard]] Command bones_command();
 [[nodiscard]] Command verify_command();
 [[nodiscard]] Command preview_command();
 [[nodiscard]] Command inspect_command();

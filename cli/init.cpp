@@ -16,11 +16,14 @@ struct Request {
 void init(const Request& request, const Command& command, Run& run) {
   if (request.reference) {
     run.text = bake::reference_table(command.settings);
+    if (command.more_reference) run.text += command.more_reference();
   } else {
     bake::apply(command.settings, "input", {.text = request.model});
     bake::apply(command.settings, "output", {.text = command.usual_output});
     run.text = bake::job_template(command.name, command.settings,
                                   std::array<std::string, 2>{"input", "output"});
+    if (command.propose && request.model != Request().model)
+      run.text += command.propose(request.model, run.notes);
   }
   run.json["text"] = run.text;
   run.text_is_product = true;
@@ -30,7 +33,7 @@ void init(const Request& request, const Command& command, Run& run) {
 
 Command init_command() {
   using namespace bake::codec;
-  const std::vector kinds{collapse_command(), fracture_command()};
+  const std::vector kinds{collapse_command(), fracture_command(), bones_command()};
   std::vector<std::string> names;
   names.reserve(kinds.size());
   for (const Command& kind : kinds) names.push_back(kind.name);

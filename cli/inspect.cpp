@@ -31,6 +31,12 @@ Json json_of(const bake::Inspection& found) {
   Json uv_sets = Json::array();
   for (const std::optional<size_t>& pieces : found.uv_sets)
     uv_sets.push_back({{"pieces", or_null(pieces)}});
+  Json bones = Json::array();
+  for (const auto& [name, parent, tip] : found.bones)
+    bones.push_back({{"name", name}, {"parent", parent}, {"tip", bake::json_of(tip)}});
+  Json clips = Json::array();
+  for (const auto& [name, duration] : found.clips)
+    clips.push_back({{"name", name}, {"duration", duration}});
   return {{"format", found.format},
           {"unit_m", or_null(found.space.unit)},
           {"up", found.space.up.empty() ? Json() : Json(found.space.up)},
@@ -46,7 +52,9 @@ Json json_of(const bake::Inspection& found) {
           {"tangents", found.has_tangents},
           {"materials", found.materials},
           {"images", found.images},
-          {"mesh_nodes", parts}};
+          {"mesh_nodes", parts},
+          {"bones", bones},
+          {"clips", clips}};
 }
 
 std::string size_text(const Box3& box) {
@@ -86,6 +94,16 @@ std::string text_of(const bake::Inspection& found) {
   }
   if (found.parts.size() > parts_shown)
     row("", fmt::format("and {} more; --json lists them all", found.parts.size() - parts_shown));
+  for (const bake::ClipFacts& clip : found.clips)
+    row(&clip == found.clips.data() ? "clips" : "",
+        fmt::format("{}: {:.3g} s", clip.name, clip.duration));
+  for (const bake::BoneFacts& bone : found.bones) {
+    const auto to_millimetres = [](double v) { return std::round(v * 1000) / 1000 + 0.0; };
+    row(&bone == found.bones.data() ? "bones" : "",
+        fmt::format("{}: on {}, to ({:g}, {:g}, {:g})", bone.name,
+                    bone.parent.empty() ? "nothing" : bone.parent, to_millimetres(bone.tip.x),
+                    to_millimetres(bone.tip.y), to_millimetres(bone.tip.z)));
+  }
   return text;
 }
 
@@ -95,7 +113,7 @@ Command inspect_command() {
   auto job = std::make_shared<bake::Job>();
   const bake::Settings model{
       {"input", "MODEL", job->input, bake::codec::path(), "The model to describe."}};
-  return {"inspect", "Show a model's size, axes, nodes and open shells",
+  return {"inspect", "Show a model's size, axes, nodes, open shells, bones and clips",
           bake::joined({model, bake::import_settings(job->import)}), [job](Run& run) {
             if (job->input.empty()) throw Error(Fault::usage, "No model given. Name one.");
             const bake::Inspection found = bake::inspect(job->input, job->import, run.notes);

@@ -26,13 +26,17 @@ const char* name_of(bake::Status status) {
 void report(const io::Path& path, const bake::Verdict& verdict, Run& run) {
   const bake::Layout& layout = verdict.manifest.layout;
   const bool passed = verdict.first_fault() == nullptr;
-  Json json{{"manifest", path.string()},
-            {"ok", passed},
-            {"pieces", layout.pieces},
-            {"frames", layout.frames}};
+  Json json{{"manifest", path.string()}, {"ok", passed}};
+  if (verdict.skeletal_clips > 0) {
+    json["clips"] = verdict.skeletal_clips;
+    run.text +=
+        fmt::format("{}: {}\n", path.string(), counted(verdict.skeletal_clips, "baked clip"));
+  } else {
+    json.update({{"pieces", layout.pieces}, {"frames", layout.frames}});
+    run.text += fmt::format("{}: {}, {}\n", path.string(), bake::counted_columns(verdict.manifest),
+                            counted(layout.frames, "frame"));
+  }
   if (verdict.half_error) json["half_error_m"] = *verdict.half_error;
-  run.text += fmt::format("{}: {}, {}\n", path.string(), counted(layout.pieces, "piece"),
-                          counted(layout.frames, "frame"));
   for (const bake::Check& check : verdict.checks) {
     json["checks"].push_back(
         {{"name", check.name}, {"status", name_of(check.status)}, {"detail", check.detail}});

@@ -9,6 +9,7 @@
 #include <assimp/Importer.hpp>
 #include <map>
 
+#include "io/assimp_animation.h"
 #include "io/assimp_materials.h"
 #include "io/obj_text.h"
 #include "sim/scene/limits.h"
@@ -31,11 +32,6 @@ class SidecarSystem : public Assimp::DefaultIOSystem {
  private:
   Sidecars& sidecars_;
 };
-
-Mat4 to_matrix(const aiMatrix4x4& m) {
-  return {m.a1, m.b1, m.c1, m.d1, m.a2, m.b2, m.c2, m.d2,
-          m.a3, m.b3, m.c3, m.d3, m.a4, m.b4, m.c4, m.d4};
-}
 
 Vec3f to_vector(const aiVector3D& v) {
   return {v.x, v.y, v.z};
@@ -79,16 +75,18 @@ Mesh to_mesh(const aiMesh& source, Import& import) {
         {{face.mIndices[0], face.mIndices[1], face.mIndices[2]}, source.mMaterialIndex});
   }
   if (mesh.triangles.size() < source.mNumFaces) ++import.skipped_lines;
-  return import.sound_mesh(std::move(mesh));
+  read_morphs(source, mesh);
+  return mesh;
 }
 
-void add_nodes(const aiScene& scene, Import& import, Model& model) {
+/// Gives the source of each node.
+std::vector<const aiNode*> add_nodes(const aiScene& scene, Model& model) {
   struct Pending {
     const aiNode* node;
     std::optional<size_t> parent;
     size_t depth;
   };
-  std::map<std::vector<unsigned>, size_t> mesh_of;  // instances share their list of meshes
+  std::vector<const aiNode*> sources;
   std::vector<Pending> stack{{scene.mRootNode, std::nullopt, 0}};
   while (!stack.empty()) {
     const auto [source, parent, depth] = stack.back();
@@ -96,21 +94,52 @@ void add_nodes(const aiScene& scene, Import& import, Model& model) {
     enforce(depth_limit, depth);
     Node node{source->mName.C_Str(), parent, to_matrix(source->mTransformation)};
     if (node.name.starts_with("$$$")) node.name = "root";  // Assimp's name for a file in memory
-    // An object with several materials is one node with several meshes.
-    const std::vector<unsigned> parts(source->mMeshes, source->mMeshes + source->mNumMeshes);
-    if (!parts.empty()) {
-      const auto [entry, is_new] = mesh_of.try_emplace(parts, model.meshes.size());
-      node.mesh = entry->second;
-      if (is_new) {
-        Mesh& mesh = model.meshes.emplace_back();
-        for (const unsigned part : parts) append(mesh, to_mesh(*scene.mMeshes[part], import));
-      }
-    }
     for (unsigned i = source->mNumChildren; i-- > 0;) {
       stack.push_back({source->mChildren[i], model.nodes.size(), depth + 1});
     }
     model.nodes.push_back(std::move(node));
+    sources.push_back(source);
   }
+  return sources;
+}
+
+/// An object with several materials is one node with several meshes.
+void add_mesh(const aiScene& scene, std::span<const unsigned> parts, const NodesByName& nodes,
+              size_t node, Import& import, Model& model) {
+  const bool is_skinned =
+      std::ranges::any_of(parts, [&](unsigned i) { return scene.mMeshes[i]->HasBones(); });
+  Skin skin;
+  Mesh whole;
+  for (const unsigned part : parts) {
+    Mesh mesh = to_mesh(*scene.mMeshes[part], import);
+    if (is_skinned) read_weights(*scene.mMeshes[part], nodes, node, skin, mesh);
+    append(whole, import.sound_mesh(std::move(mesh)));
+  }
+  model.nodes[node].mesh = model.meshes.size();
+  model.meshes.push_back(std::move(whole));
+  if (!is_skinned) return;
+  model.nodes[node].skin = model.skins.size();
+  model.skins.push_back(std::move(skin));
+}
+
+Model read_scene(const aiScene& scene, Import& import) {
+  Model model;
+  const std::vector<const aiNode*> sources = add_nodes(scene, model);
+  NodesByName nodes;
+  for (size_t i = 0; i < sources.size(); ++i) nodes.emplace(sources[i]->mName.C_Str(), i);
+  std::map<std::vector<unsigned>, size_t> first_user;  // instances share their list of meshes
+  for (size_t i = 0; i < sources.size(); ++i) {
+    const std::span parts(sources[i]->mMeshes, sources[i]->mNumMeshes);
+    if (parts.empty()) continue;
+    const size_t first = first_user.try_emplace({parts.begin(), parts.end()}, i).first->second;
+    if (first == i) add_mesh(scene, parts, nodes, i, import, model);
+    model.nodes[i].mesh = model.nodes[first].mesh;
+    model.nodes[i].skin = model.nodes[first].skin;
+  }
+  read_clips(scene, nodes, model);
+  fold_pivot_nodes(model);
+  model.palette = read_palette(scene, import);
+  return model;
 }
 
 /// Assimp leaves an FBX file's unit and axes in metadata, unapplied.
@@ -149,9 +178,10 @@ StatedSpace take_root_space(Node& root) {
 
 const aiScene& load(Assimp::Importer& importer, Import& import) {
   if (import.extension == ".obj") import.bytes = tidy_obj(import.bytes, import.notes);
-  importer.SetIOHandler(new SidecarSystem(import.sidecars));              // the importer owns it
-  importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);  // no $AssimpFbx$ nodes
-  importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);    // no dummy mesh in BVH
+  importer.SetIOHandler(new SidecarSystem(import.sidecars));  // the importer owns it
+  importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_OPTIMIZE_EMPTY_ANIMATION_CURVES, false);
+  importer.SetPropertyBool(AI_CONFIG_IMPORT_REMOVE_EMPTY_BONES, false);
+  importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);  // no dummy mesh in BVH
   importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
   // Not JoinIdenticalVertices, which merges vertices that differ in later UV sets.
   // The validator would refuse a BVH file for having no mesh.
@@ -175,9 +205,7 @@ const aiScene& load(Assimp::Importer& importer, Import& import) {
 ModelFile read_with_assimp(Import& import) {
   Assimp::Importer importer;
   const aiScene& scene = load(importer, import);
-  ModelFile file;
-  add_nodes(scene, import, file.model);
-  file.model.palette = read_palette(scene, import);
+  ModelFile file{read_scene(scene, import)};
 
   aiString reader;
   if (scene.mMetaData != nullptr) scene.mMetaData->Get(AI_METADATA_SOURCE_FORMAT, reader);

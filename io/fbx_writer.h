@@ -7,6 +7,7 @@
 namespace vatbake::io {
 
 /// Y up, in centimetres, and the same bytes for the same model.
-[[nodiscard]] Bytes encode_fbx(const Model& model);
+/// Clips are keyed at `fps`.
+[[nodiscard]] Bytes encode_fbx(Model model, double fps = 30);
 
 }  // namespace vatbake::io

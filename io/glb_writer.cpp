@@ -67,6 +67,16 @@ int add_indices(tinygltf::Model& gltf, const Mesh& mesh, int component) {
                       TINYGLTF_TARGET_ELEMENT_ARRAY_BUFFER);
 }
 
+void add_weights(tinygltf::Model& gltf, const Mesh& mesh, tinygltf::Primitive& primitive) {
+  for (size_t i = 0; i < mesh.joint_sets.size(); ++i) {
+    const std::vector<Imath::V4s> joints(mesh.joint_sets[i].begin(), mesh.joint_sets[i].end());
+    primitive.attributes[fmt::format("JOINTS_{}", i)] =
+        add_accessor(gltf, joints, TINYGLTF_TYPE_VEC4, TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT,
+                     TINYGLTF_TARGET_ARRAY_BUFFER);
+    primitive.attributes[fmt::format("WEIGHTS_{}", i)] = add_attribute(gltf, mesh.weight_sets[i]);
+  }
+}
+
 tinygltf::Primitive add_primitive(tinygltf::Model& gltf, const Mesh& mesh) {
   tinygltf::Primitive primitive;
   primitive.mode = TINYGLTF_MODE_TRIANGLES;
@@ -84,6 +94,13 @@ tinygltf::Primitive add_primitive(tinygltf::Model& gltf, const Mesh& mesh) {
   for (size_t i = 0; i < mesh.color_sets.size(); ++i) {
     attributes[fmt::format("COLOR_{}", i)] = add_attribute(gltf, mesh.color_sets[i]);
   }
+  add_weights(gltf, mesh, primitive);
+  for (size_t i = 0; i < mesh.morph_offsets.size(); ++i) {
+    const std::vector<Vec3f>& offsets = mesh.morph_offsets[i];
+    primitive.targets.push_back(
+        {{"POSITION", add_positions(gltf, {offsets.begin(), offsets.end()})},
+         {"NORMAL", add_attribute(gltf, mesh.morph_normals[i])}});
+  }
   return primitive;
 }
 
@@ -93,18 +110,71 @@ void add_mesh(tinygltf::Model& gltf, const Mesh& mesh, const UsedPalette& used) 
     out.primitives.push_back(add_primitive(gltf, part));
     out.primitives.back().material = static_cast<int>(used.new_index[part.triangles[0].material]);
   }
+  tinygltf::Value::Array names;
+  for (const std::string& name : mesh.morph_names) names.emplace_back(valid_utf8(name));
+  if (!names.empty())
+    out.extras = tinygltf::Value(tinygltf::Value::Object{{"targetNames", tinygltf::Value(names)}});
   gltf.meshes.push_back(std::move(out));
 }
 
-void add_node(tinygltf::Model& gltf, const Node& node) {
+void add_skin(tinygltf::Model& gltf, const Skin& skin) {
+  tinygltf::Skin out;
+  out.joints.assign(skin.joints.begin(), skin.joints.end());
+  std::vector<Imath::M44f> matrices;
+  for (const Mat4& matrix : skin.inverse_binds) matrices.emplace_back(matrix)[3][3] = 1;
+  out.inverseBindMatrices =
+      add_accessor(gltf, matrices, TINYGLTF_TYPE_MAT4, TINYGLTF_COMPONENT_TYPE_FLOAT, 0);
+  gltf.skins.push_back(std::move(out));
+}
+
+/// Tracks with the same times share them.
+void add_clip(tinygltf::Model& gltf, const Clip& clip) {
+  tinygltf::Animation out;
+  out.name = valid_utf8(clip.name);
+  std::map<std::vector<float>, int> inputs;
+  for (const Track& track : clip.tracks) {
+    const auto [input, is_new] = inputs.try_emplace(track.times);
+    if (is_new) {
+      input->second =
+          add_accessor(gltf, track.times, TINYGLTF_TYPE_SCALAR, TINYGLTF_COMPONENT_TYPE_FLOAT, 0);
+      gltf.accessors.back().minValues = {track.times[0]};
+      gltf.accessors.back().maxValues = {track.times.back()};
+    }
+    const bool is_morph = track.property == Property::morph;
+    tinygltf::AnimationSampler sampler;
+    sampler.input = input->second;
+    sampler.output = add_accessor(gltf, track.values,
+                                  is_morph ? TINYGLTF_TYPE_SCALAR : static_cast<int>(track.width()),
+                                  TINYGLTF_COMPONENT_TYPE_FLOAT, 0);
+    gltf.accessors.back().count /= is_morph ? 1 : track.width();
+    sampler.interpolation =
+        std::array{"LINEAR", "STEP", "CUBICSPLINE"}[static_cast<size_t>(track.interpolation)];
+    tinygltf::AnimationChannel& channel = out.channels.emplace_back();
+    channel.sampler = add_to(out.samplers, sampler);
+    channel.target_node = static_cast<int>(track.node);
+    channel.target_path = std::array{"translation", "rotation", "scale",
+                                     "weights"}[static_cast<size_t>(track.property)];
+  }
+  gltf.animations.push_back(std::move(out));
+}
+
+/// A node that is animated may not have a matrix.
+void add_node(tinygltf::Model& gltf, const Node& node, const std::optional<Transform>& factors) {
   tinygltf::Node out;
   out.name = valid_utf8(node.name);  // tinygltf writes a node with no fields as null
-  if (node.local != Mat4()) {
+  if (node.local != Mat4() && factors) {
+    const auto& [move, turn, scale] = *factors;
+    out.translation = {move.x, move.y, move.z};
+    out.rotation = {turn.v.x, turn.v.y, turn.v.z, turn.r};
+    out.scale = {scale.x, scale.y, scale.z};
+  } else if (node.local != Mat4()) {
     for (size_t i = 0; i < 16; ++i) out.matrix.push_back(node.local.x[i / 4][i % 4]);
   }
+  if (node.skin) out.skin = static_cast<int>(*node.skin);
   if (node.mesh) {
     out.mesh = static_cast<int>(*node.mesh);
     gltf.meshes[*node.mesh].name = out.name;
+    gltf.meshes[*node.mesh].weights = node.morph_weights;
   }
   const int index = add_to(gltf.nodes, std::move(out));
   (node.parent ? gltf.nodes[*node.parent].children : gltf.scenes[0].nodes).push_back(index);
@@ -120,7 +190,11 @@ Bytes encode_glb(const Model& model) {
   gltf.scenes.resize(1);
   gltf.defaultScene = 0;
   for (const Mesh& mesh : model.meshes) add_mesh(gltf, mesh, used);
-  for (const Node& node : model.nodes) add_node(gltf, node);
+  const Pose rest = rest_pose(model);
+  for (size_t i = 0; i < rest.size(); ++i)
+    add_node(gltf, model.nodes[i], model.clips.empty() ? std::nullopt : std::optional(rest[i]));
+  for (const Skin& skin : model.skins) add_skin(gltf, skin);
+  for (const Clip& clip : model.clips) add_clip(gltf, clip);
   for (const Image& image : used.palette.images) {
     tinygltf::Image& out = gltf.images.emplace_back();
     out.name = valid_utf8(image.name);

@@ -4,9 +4,11 @@
 #include <numeric>
 
 #include "io/assimp_reader.h"
+#include "io/gltf_animation.h"
 #include "io/gltf_file.h"
 #include "io/gltf_materials.h"
 #include "io/json.h"
+#include "io/vrm.h"
 #include "sim/scene/limits.h"
 
 namespace vatbake::io {
@@ -49,6 +51,24 @@ std::vector<Triangle> read_triangles(const tinygltf::Model& gltf,
   return triangles;
 }
 
+void read_morphs(const tinygltf::Model& gltf, const tinygltf::Mesh& source,
+                 const tinygltf::Primitive& primitive, Mesh& mesh) {
+  for (const std::map<std::string, int>& target : primitive.targets) {
+    const auto read = [&](const char* name) {
+      return target.contains(name) ? read_accessor(gltf, target.at(name)).as<Vec3f>()
+                                   : std::vector(mesh.positions.size(), Vec3f(0));
+    };
+    mesh.morph_offsets.push_back(read("POSITION"));
+    mesh.morph_normals.push_back(read("NORMAL"));
+    const size_t index = mesh.morph_names.size();
+    const tinygltf::Value names =
+        source.extras.Has("targetNames") ? source.extras.Get("targetNames") : tinygltf::Value();
+    mesh.morph_names.push_back(index < names.ArrayLen()
+                                   ? names.Get(static_cast<int>(index)).Get<std::string>()
+                                   : fmt::format("morph_{}", index));
+  }
+}
+
 /// Primitives with no material get one past the file's last.
 Mesh read_mesh(const tinygltf::Model& gltf, const tinygltf::Mesh& source, Import& import) {
   Mesh whole;
@@ -65,24 +85,31 @@ Mesh read_mesh(const tinygltf::Model& gltf, const tinygltf::Mesh& source, Import
     mesh.tangents = attribute<Vec4f>(gltf, primitive, "TANGENT");
     mesh.uv_sets = attribute_sets<Vec2f>(gltf, primitive, "TEXCOORD");
     mesh.color_sets = attribute_sets<Vec4f>(gltf, primitive, "COLOR");
+    mesh.joint_sets = attribute_sets<Vec4f>(gltf, primitive, "JOINTS");
+    mesh.weight_sets = attribute_sets<Vec4f>(gltf, primitive, "WEIGHTS");
+    read_morphs(gltf, source, primitive, mesh);
     mesh.triangles = read_triangles(gltf, primitive, mesh.positions.size(), material);
     append(whole, import.sound_mesh(std::move(mesh)));
   }
   return whole;
 }
 
-Mat4 compose_lists(std::span<const double> move, std::span<const double> turn,
-                   std::span<const double> scale) {
-  return compose(move.size() == 3 ? Vec3(move[0], move[1], move[2]) : Vec3(0),
-                 turn.size() == 4 ? Quat(turn[3], turn[0], turn[1], turn[2]).normalized() : Quat(),
-                 scale.size() == 3 ? Vec3(scale[0], scale[1], scale[2]) : Vec3(1));
+Transform factors_in(std::span<const double> move, std::span<const double> turn,
+                     std::span<const double> scale) {
+  return {move.size() == 3 ? Vec3(move[0], move[1], move[2]) : Vec3(0),
+          turn.size() == 4 ? Quat(turn[3], turn[0], turn[1], turn[2]).normalized() : Quat(),
+          scale.size() == 3 ? Vec3(scale[0], scale[1], scale[2]) : Vec3(1)};
 }
 
-Mat4 local_transform(const tinygltf::Node& node) {
-  if (node.matrix.size() != 16) return compose_lists(node.translation, node.rotation, node.scale);
-  Mat4 matrix;  // glTF's columns are Imath's rows
-  for (size_t i = 0; i < 16; ++i) matrix.x[i / 4][i % 4] = node.matrix[i];
-  return matrix;
+Node read_node(const tinygltf::Node& source, std::optional<size_t> parent) {
+  Node node{source.name, parent};
+  if (source.matrix.size() == 16) {  // glTF's columns are Imath's rows
+    for (size_t i = 0; i < 16; ++i) node.local.x[i / 4][i % 4] = source.matrix[i];
+  } else {
+    node.factors = factors_in(source.translation, source.rotation, source.scale);
+    node.local = node.factors->matrix();
+  }
+  return node;
 }
 
 /// Turns the last node's EXT_mesh_gpu_instancing copies into its children.
@@ -103,7 +130,8 @@ void add_instances(const tinygltf::Model& gltf, const tinygltf::Value& attribute
                  : std::span<const double>();
     };
     model.nodes.push_back({fmt::format("{}_{}", model.nodes[parent].name, i), parent,
-                           compose_lists(element(moves), element(turns), element(scales)), mesh});
+                           factors_in(element(moves), element(turns), element(scales)).matrix(),
+                           mesh});
   }
 }
 
@@ -120,7 +148,7 @@ std::vector<int> root_nodes(const tinygltf::Model& gltf) {
   return roots;
 }
 
-void add_nodes(const tinygltf::Model& gltf, Import& import, Model& model) {
+NodeIndices add_nodes(const tinygltf::Model& gltf, Import& import, Model& model) {
   struct Pending {
     int index;
     std::optional<size_t> parent;
@@ -131,28 +159,31 @@ void add_nodes(const tinygltf::Model& gltf, Import& import, Model& model) {
     for (auto node = nodes.rbegin(); node != nodes.rend(); ++node)
       stack.push_back({*node, parent, depth});
   };
-  std::vector<int> visits(gltf.nodes.size());
+  NodeIndices indices(gltf.nodes.size());
   std::map<int, size_t> mesh_of;
   push(root_nodes(gltf), std::nullopt, 1);
   while (!stack.empty()) {
     const auto [index, parent, depth] = stack.back();
     stack.pop_back();
     enforce(depth_limit, depth);
-    if (checked_at(visits, index, "node")++ > 0) throw damaged("its nodes do not form a tree");
+    if (std::exchange(checked_at(indices, index, "node"), model.nodes.size()))
+      throw damaged("its nodes do not form a tree");
     const tinygltf::Node& source = gltf.nodes[static_cast<size_t>(index)];
     push(source.children, model.nodes.size(), depth + 1);
-    Node& node = model.nodes.emplace_back(Node{source.name, parent, local_transform(source)});
+    Node& node = model.nodes.emplace_back(read_node(source, parent));
     if (source.mesh < 0) continue;
     const tinygltf::Mesh& mesh = checked_at(gltf.meshes, source.mesh, "mesh");
     const auto [entry, is_new] = mesh_of.try_emplace(source.mesh, model.meshes.size());
     if (is_new) model.meshes.push_back(read_mesh(gltf, mesh, import));
     node.mesh = entry->second;
+    node.morph_weights = source.weights.empty() ? mesh.weights : source.weights;
     if (node.name.empty()) node.name = mesh.name;
     if (const auto copies = source.extensions.find("EXT_mesh_gpu_instancing");
         copies != source.extensions.end() && copies->second.Has("attributes")) {
       add_instances(gltf, copies->second.Get("attributes"), model);
     }
   }
+  return indices;
 }
 
 }  // namespace
@@ -166,7 +197,10 @@ ModelFile read_gltf(Import& import) {
           import.bytes.starts_with("glTF") ? ".glb" : ".gltf";  // Assimp refuses .vrm
       file = read_with_assimp(import);
     } else {
-      add_nodes(gltf.model, import, file.model);
+      const NodeIndices indices = add_nodes(gltf.model, import, file.model);
+      read_skins(gltf.model, indices, file.model);
+      read_clips(gltf.model, indices, file.model);
+      file.springs = read_springs(gltf.json, indices, file.model);
       file.model.palette = read_palette(gltf, import);
       file.model.palette.materials.push_back({.name = "default"});
     }

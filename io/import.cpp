@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "io/image.h"
+#include "sim/scene/deform.h"
 #include "sim/scene/names.h"
 
 namespace vatbake::io {
@@ -68,6 +69,11 @@ Mesh Import::sound_mesh(Mesh mesh) {
   for (const Triangle& triangle : mesh.triangles) {
     for (const uint32_t corner : triangle.corners) checked_at(mesh.positions, corner, "vertex");
   }
+  if (mesh.joint_sets.size() != mesh.weight_sets.size())
+    throw damaged("a mesh has joints but no weights");
+  mended_values += mend_sets(mesh.weight_sets, Vec4f(0)) + mend_sets(mesh.morph_offsets, Vec3f(0)) +
+                   mend_sets(mesh.morph_normals, Vec3f(0)) + mend_sets(mesh.joint_sets, Vec4f(0));
+  if (!mesh.weight_sets.empty()) set_influences(mesh, influences_of(mesh));
   if (mesh.normals.empty()) mesh = flat_shaded(mesh);
   mended_values += mend_normals(mesh);
   mesh = without_repeated_vertices(mesh);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "io/animation_checks.h"
 #include "io/assimp_reader.h"
 #include "io/gltf_reader.h"
 #include "io/import.h"
@@ -28,9 +29,26 @@ void convert_space(ModelFile& file, const ReadOptions& options) {
   const Mat4 z_to_y(1, 0, 0, 0, 0, 0, -1, 0, 0, 1, 0, 0, 0, 0, 0, 1);
   Mat4 conversion = options.up == UpAxis::z ? z_to_y : Mat4();
   if (options.up == UpAxis::from_file) conversion = file.space.to_y_up;
-  conversion *= Mat4().setScale(options.scale * file.space.unit.value_or(1));
-  for (Node& node : file.model.nodes) {
-    if (!node.parent) node.local *= conversion;
+  Model& model = file.model;
+  const double scale = options.scale * file.space.unit.value_or(1);
+  rescale(model, scale);
+  for (SpringCollider& collider : file.springs.colliders) {
+    collider.offset *= scale;
+    collider.radius *= scale;
+    if (collider.tail) *collider.tail *= scale;
+  }
+  for (SpringJoint& joint : file.springs.joints) joint.radius *= scale;
+  if (conversion == Mat4()) return;
+  const Transform turn = factors_of(conversion);
+  for (Node& node : model.nodes) {
+    if (node.parent) continue;
+    node.local *= conversion;
+    if (node.factors) node.factors = within(turn, *node.factors);
+  }
+  for (Clip& clip : model.clips) {
+    for (Track& track : clip.tracks) {
+      if (!model.nodes[track.node].parent) reparent(track, turn);
+    }
   }
 }
 
@@ -76,6 +94,7 @@ ModelFile read_model(const Path& path, const ReadOptions& options, Notes& notes)
       if (node.name.empty()) node.name = fmt::format("node_{}", i);
       if (node.mesh && model.meshes[*node.mesh].triangles.empty()) node.mesh.reset();
     }
+    check_animation(model);
     convert_space(file, options);
     check_geometry(model);
     for (Mesh& mesh : model.meshes) add_missing_uv_sets(mesh, model.palette);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "io/files.h"
+#include "io/springs.h"
 #include "sim/scene/model.h"
 #include "sim/scene/notes.h"
 
@@ -30,6 +31,7 @@ struct ModelFile {
   std::string format;
   StatedSpace space;
   std::vector<Path> files;  // the model and every file that it brought in
+  Springs springs;
 };
 
 /// Every mesh of the result has finite positions, unit normals, and indices in range.

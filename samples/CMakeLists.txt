@@ -1,6 +1,6 @@
-set(samples bridge watchtower)
+set(samples bridge warrior watchtower)
 
-add_library(vatbake_samples STATIC shapes.cpp)
+add_library(vatbake_samples STATIC figure.cpp humanoid.cpp shapes.cpp)
 target_link_libraries(vatbake_samples PUBLIC vatbake_io)
 add_executable(generate_sample generate.cpp)
 target_link_libraries(generate_sample PRIVATE vatbake_samples)

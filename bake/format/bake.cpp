@@ -12,6 +12,14 @@ const Vec4f& fetch(const Bake& bake, const io::Texture& texture, size_t piece, s
   return texture.at(texel.x, texel.y);
 }
 
+/// No length grows by more than this factor.
+double most_growth(const Mat3& stretch) {
+  double most = 0;
+  for (const auto& row : stretch.x)
+    most = std::max(most, std::abs(row[0]) + std::abs(row[1]) + std::abs(row[2]));
+  return most;
+}
+
 }  // namespace
 
 Vec3 pivot_of(const Bake& bake, size_t piece) {
@@ -38,29 +46,67 @@ Placement play(const Bake& bake, size_t piece, double frame) {
           nlerp(a.rotation, b.rotation, share)};
 }
 
+Mat3 play_stretch(const Bake& bake, size_t piece, double frame) {
+  if (bake.scale.texels.empty()) return {};
+  const auto whole = static_cast<size_t>(frame);
+  const double share = frame - static_cast<double>(whole);
+  const auto row = [&](size_t half) {
+    return mix(xyz(fetch(bake, bake.scale, piece, 2 * whole + half)),
+               xyz(fetch(bake, bake.scale, piece, 2 * (share > 0 ? whole + 1 : whole) + half)),
+               share);
+  };
+  const Vec3 along = row(0);
+  const Vec3 shear = row(1);
+  return {along.x, shear.z, shear.y, shear.z, along.y, shear.x, shear.y, shear.x, along.z};
+}
+
+bool is_at_rest(const Bake& bake, size_t piece, size_t frame) {
+  return stored_placement(bake, piece, frame) == Placement() &&
+         play_stretch(bake, piece, static_cast<double>(frame)) == Mat3();
+}
+
 Mesh posed_mesh(const Bake& bake, double frame) {
-  std::vector<Placement> placements(bake.manifest.layout.pieces);
-  for (size_t piece = 0; piece < placements.size(); ++piece)
-    placements[piece] = play(bake, piece, frame);
+  struct Column {
+    Vec3 pivot;
+    Placement placement;
+    Mat3 stretch;
+    Mat3 for_normals;
+  };
+  std::vector<Column> columns;
+  for (size_t piece = 0; piece < bake.manifest.layout.pieces; ++piece) {
+    const Mat3 stretch = play_stretch(bake, piece, frame);
+    columns.push_back(
+        {pivot_of(bake, piece), play(bake, piece, frame), stretch, stretch.inverse()});
+  }
   Mesh mesh = bake.mesh;
   for (size_t i = 0; i < mesh.positions.size(); ++i) {
-    const size_t piece = piece_of(mesh.uv_sets[bake.manifest.lookup_uv][i]).value();
-    const Placement& placement = placements[piece];
-    mesh.positions[i] = place(mesh.positions[i], pivot_of(bake, piece), placement);
-    mesh.normals[i] = Vec3f(rotate(placement.rotation, mesh.normals[i]));
-    if (mesh.tangents.empty()) continue;
-    const Vec3f tangent(rotate(placement.rotation, xyz(mesh.tangents[i])));
-    mesh.tangents[i] = {tangent.x, tangent.y, tangent.z, mesh.tangents[i].w};
+    std::array<Vec3, 3> sums{Vec3(0), Vec3(0), Vec3(0)};
+    for_each_column(bake.manifest, mesh, i, [&](size_t index, double weight) {
+      const auto& [pivot, placement, stretch, for_normals] = columns[index];
+      sums[0] += place(pivot + (mesh.positions[i] - pivot) * stretch, pivot, placement) * weight;
+      sums[1] += rotate(placement.rotation, Vec3(mesh.normals[i]) * for_normals) * weight;
+      if (!mesh.tangents.empty())
+        sums[2] += rotate(placement.rotation, xyz(mesh.tangents[i]) * stretch) * weight;
+    });
+    mesh.positions[i] = sums[0];
+    mesh.normals[i] = sums[1].normalized();
+    if (!mesh.tangents.empty())
+      mesh.tangents[i] = make_tangent(mesh.normals[i], sums[2], mesh.tangents[i].w);
   }
   return mesh;
 }
 
 std::vector<Outline> outlines_of(const Bake& bake) {
   std::vector<Outline> outlines(bake.manifest.layout.pieces);
-  for (size_t i = 0; i < bake.mesh.positions.size(); ++i) {
-    const size_t piece = piece_of(bake.mesh.uv_sets[bake.manifest.lookup_uv][i]).value();
-    outlines[piece].points.push_back(bake.mesh.positions[i] - pivot_of(bake, piece));
-  }
+  const auto add = [&](const Mesh& mesh) {
+    for (size_t i = 0; i < mesh.positions.size(); ++i) {
+      for_each_column(bake.manifest, mesh, i, [&](size_t piece, double) {
+        outlines[piece].points.push_back(mesh.positions[i] - pivot_of(bake, piece));
+      });
+    }
+  };
+  add(bake.mesh);
+  for (const Model& model : bake.more_meshes) add(model.meshes[0]);
   for (Outline& outline : outlines) {
     outline.points = distinct(outline.points);
     for (const Vec3& point : outline.points)
@@ -78,12 +124,13 @@ Box3 played_bounds(const Bake& bake, bool padding) {
     for (size_t piece = 0; piece < outlines.size(); ++piece) {
       const Placement now = play(bake, piece, static_cast<double>(frame));
       const Vec3 center = pivot_of(bake, piece) + Vec3(now.offset);
-      const double radius = outlines[piece].radius * std::abs(now.scale);
+      const Mat3 stretch = play_stretch(bake, piece, static_cast<double>(frame));
+      const double radius = outlines[piece].radius * std::abs(now.scale) * most_growth(stretch);
       const Box3 sphere = grown(center, 2 * radius + half_step * now.offset.length());
       if (bounds.intersects(sphere.min) && bounds.intersects(sphere.max)) continue;
       Box3 box;
       for (const Vec3& point : outlines[piece].points)
-        box.extendBy(center + rotate(now.rotation, point) * now.scale);
+        box.extendBy(center + rotate(now.rotation, point * stretch) * now.scale);
       if (box.isEmpty()) continue;
       const auto turn_to = [&](size_t other) {
         return angle_between(now.rotation, stored_placement(bake, piece, other).rotation);

@@ -18,11 +18,24 @@ struct Bake {
   io::Texture position;
   io::Texture rotation;
   io::Texture pieces;
+  io::Texture scale;               // empty unless a scale is uneven
+  std::vector<Model> more_meshes;  // in bone mode, those that share the textures: one mesh each
 };
+
+/// Calls `visit` with each column that a vertex follows, and its weight.
+template <class Visit>
+void for_each_column(const Manifest& manifest, const Mesh& mesh, size_t vertex, Visit visit) {
+  const Vec2f& lookup = mesh.uv_sets[manifest.lookup_uv][vertex];
+  if (manifest.mode != Mode::bone) return visit(piece_of(lookup).value(), 1.0);
+  for (const auto& [bone, weight] :
+       weights_of(lookup, mesh.uv_sets[manifest.lookup_uv + 1][vertex])) {
+    if (weight > 0) visit(bone, weight);
+  }
+}
 
 [[nodiscard]] Vec3 pivot_of(const Bake& bake, size_t piece);
 
-/// The last frame in which the piece is at rest, as stored.
+/// The last frame up to which the piece is at rest, as stored: -1 if it starts elsewhere.
 [[nodiscard]] float rest_frame_of(const Bake& bake, size_t piece);
 
 /// The texels as stored, so the quaternion is not normalised.
@@ -30,6 +43,11 @@ struct Bake {
 
 /// What a shader computes. `frame` may be fractional, and must lie within the clip.
 [[nodiscard]] Placement play(const Bake& bake, size_t piece, double frame);
+
+/// What a piece is stretched by, before it is scaled and turned.
+[[nodiscard]] Mat3 play_stretch(const Bake& bake, size_t piece, double frame);
+
+[[nodiscard]] bool is_at_rest(const Bake& bake, size_t piece, size_t frame);
 
 /// The mesh in that frame. Every vertex must belong to a piece.
 [[nodiscard]] Mesh posed_mesh(const Bake& bake, double frame);

@@ -36,4 +36,23 @@ std::optional<size_t> piece_of(const Vec2f& uv) {
          columns * static_cast<size_t>(std::round(std::abs(uv.y - 0.5F) / row_step));
 }
 
+std::array<Vec2f, 2> weight_uvs(const Vec4f& bones, const Vec4f& weights) {
+  const Vec4f codes = bones + Vec4f(0.25) + weights / 2;
+  return {{{codes.x, 0.5F + codes.y}, {codes.z, 0.5F + codes.w}}};
+}
+
+std::array<Influence, 4> weights_of(const Vec2f& first, const Vec2f& second) {
+  const std::array<double, 4> codes{first.x, std::abs(first.y - 0.5), second.x,
+                                    std::abs(second.y - 0.5)};
+  std::array<Influence, 4> influences;
+  double sum = 0;
+  for (size_t i = 0; i < 4; ++i) {
+    const double bone = std::floor(std::clamp(codes[i], 0.0, 1e9));
+    influences[i] = {static_cast<size_t>(bone), std::max(2 * (codes[i] - bone) - 0.5, 0.0)};
+    sum += influences[i].weight;
+  }
+  for (Influence& influence : influences) influence.weight /= sum;
+  return influences;
+}
+
 }  // namespace vatbake::bake

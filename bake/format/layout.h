@@ -5,8 +5,14 @@
 #include <optional>
 
 #include "io/exr.h"
+#include "sim/scene/deform.h"
 
 namespace vatbake::bake {
+
+/// What a column of the textures is: a piece, a distinct vertex or a bone.
+enum class Mode { rigid, vertex, bone };
+
+inline constexpr std::array<std::string_view, 3> mode_names{"rigid", "vertex", "bone"};
 
 enum class Order { frame_rows, piece_rows };
 
@@ -51,5 +57,9 @@ struct Layout {
 /// This code survives half floats, 16-bit integers and v becoming 1 - v. (i + 0.5) / N does not.
 [[nodiscard]] Vec2f lookup_uv(size_t piece);
 [[nodiscard]] std::optional<size_t> piece_of(const Vec2f& uv);
+
+/// Four bones and their weights, as the UVs of two sets. They survive a flipped v, but not halves.
+[[nodiscard]] std::array<Vec2f, 2> weight_uvs(const Vec4f& bones, const Vec4f& weights);
+[[nodiscard]] std::array<Influence, 4> weights_of(const Vec2f& first, const Vec2f& second);
 
 }  // namespace vatbake::bake

@@ -5,6 +5,7 @@
 
 #include "io/json.h"
 #include "sim/scene/limits.h"
+#include "sim/scene/names.h"
 
 namespace vatbake::bake {
 namespace {
@@ -70,9 +71,31 @@ void check_readable(const Input& json) {
   };
   if (count_in(json, "format", 1, 1'000'000) > format_number)
     throw too_new("format", json["format"]);
-  if (field(json, "mode") != "rigid") throw too_new("mode", json["mode"]);
-  if (const Input needs = json.value("requires", Input::array()); !needs.empty())
-    throw too_new("the requirement", needs.front());
+  if (field(json, "mode") == "skeletal" && io::list_in(json, "requires").empty())
+    throw Error(Fault::input,
+                "is of skeletal clips, which have no textures. `vatbake pack` makes those.");
+  if (std::ranges::count(mode_names, field(json, "mode").get<std::string>()) == 0)
+    throw too_new("mode", json["mode"]);
+  for (const Input& need : io::list_in(json, "requires")) {
+    if (need != "clips" && need != "scale") throw too_new("the requirement", need);
+  }
+}
+
+std::vector<ClipRange> read_clips(const Input& json, size_t frames) {
+  std::vector<ClipRange> clips;
+  for (const Input& clip : io::list_in(json, "clips")) {
+    const size_t first = count_in(clip, "first", 0, frames - 1);
+    clips.push_back({field(clip, "name"), first, count_in(clip, "frames", 1, frames - first),
+                     field(clip, "loop")});
+  }
+  return clips;
+}
+
+Json requirements_of(const Manifest& manifest) {
+  Json needs = Json::array();
+  if (manifest.clips.size() > 1 || clips_of(manifest)[0].loops) needs.push_back("clips");
+  if (manifest.files.contains("scale")) needs.push_back("scale");
+  return needs;
 }
 
 Layout read_layout(const Input& json) {
@@ -80,7 +103,7 @@ Layout read_layout(const Input& json) {
   const Input& order = field(texture, "layout");
   if (order != "frame-rows" && order != "piece-rows")
     throw malformed("the layout " + order.dump() + " is unknown");
-  return {count_in(json, "pieces", 1, piece_limit.most),
+  return {count_in(json, "pieces", 1, (json["mode"] == "vertex" ? vertex_limit : piece_limit).most),
           count_in(json, "frames", 1, frame_limit.most),
           count_in(texture, "width", 1, texel_limit.most),
           count_in(texture, "rows_per_frame", 1, texel_limit.most),
@@ -139,6 +162,9 @@ Manifest parse_manifest(const Input& json) {
       .kit_hashes = read_kit_hashes(json.value("kits", Input::object())),
       .piece_names = json.value("piece_names", Input::array()),
       .stage = read_stage(json.value("stage", Input::object()))};
+  manifest.mode = static_cast<Mode>(std::ranges::find(mode_names, json["mode"].get<std::string>()) -
+                                    mode_names.begin());
+  manifest.clips = read_clips(json, manifest.layout.frames);
   if (!(manifest.fps > 0)) throw malformed("\"fps\" is not above 0");
   if (json.contains("origin")) manifest.origin = vector_in(json, "origin");
   if (const Input& texture = json["texture"]; texture.contains("precision")) {
@@ -153,17 +179,35 @@ std::string_view version() {
   return VATBAKE_VERSION;
 }
 
+std::string counted_columns(const Manifest& manifest) {
+  if (manifest.mode == Mode::vertex) return fmt::format("{} vertices", manifest.layout.pieces);
+  return counted(manifest.layout.pieces, manifest.mode == Mode::bone ? "bone" : "piece");
+}
+
+std::vector<ClipRange> clips_of(const Manifest& manifest) {
+  return manifest.clips.empty() ? std::vector<ClipRange>{{"collapse", 0, manifest.layout.frames}}
+                                : manifest.clips;
+}
+
 std::string encode_manifest(const Manifest& manifest, const Json& settings) {
   const Layout& layout = manifest.layout;
+  Json clips = Json::array();
+  for (const ClipRange& clip : manifest.clips)
+    clips.push_back({{"name", clip.name},
+                     {"first", clip.first},
+                     {"frames", clip.frames},
+                     {"loop", clip.loops}});
   return json_text(
       {{"format", format_number},
        {"generator", "vatbake"},
        {"version", version()},
-       {"mode", "rigid"},
+       {"mode", mode_names.at(static_cast<size_t>(manifest.mode))},
+       {"requires", requirements_of(manifest)},
        {"pieces", layout.pieces},
        {"frames", layout.frames},
        {"fps", manifest.fps == std::floor(manifest.fps) ? Json(static_cast<int>(manifest.fps))
                                                         : Json(manifest.fps)},
+       {"clips", clips},
        {"lookup_uv", manifest.lookup_uv},
        {"texture",
         {{"width", layout.width},
@@ -194,7 +238,14 @@ Manifest read_manifest(const io::Path& path) {
 
 std::vector<io::Path> find_manifests(const io::Path& path) {
   std::error_code ignored;
-  if (!std::filesystem::is_directory(path, ignored)) return {path};
+  if (!std::filesystem::is_directory(path, ignored)) {
+    if (io::extension_of(path) == ".json" || !std::filesystem::exists(path, ignored)) return {path};
+    for (const io::Path& near :
+         {manifest_beside(path), manifest_beside(io::Path(path).replace_extension())}) {
+      if (std::filesystem::exists(near, ignored)) return {near};
+    }
+    return {path};
+  }
   std::vector<io::Path> found;
   const auto look = [&](const io::Path& folder, std::string_view suffix) {
     for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {

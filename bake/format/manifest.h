@@ -10,6 +10,7 @@
 #include "bake/format/layout.h"
 #include "sim/rigid/floor.h"
 #include "sim/rigid/sweep.h"
+#include "sim/scene/motion.h"
 
 namespace vatbake::bake {
 
@@ -38,13 +39,26 @@ struct Manifest {
   std::map<std::string, std::string> kit_hashes;  // by path from the manifest's folder
   std::vector<std::string> piece_names;
   Stage stage;
+  Mode mode = Mode::rigid;
+  std::vector<ClipRange> clips;  // none for a collapse, which is one clip that does not loop
 };
+
+/// For a message: `40 pieces`, `24 bones`.
+[[nodiscard]] std::string counted_columns(const Manifest& manifest);
+
+/// At least one.
+[[nodiscard]] std::vector<ClipRange> clips_of(const Manifest& manifest);
 
 [[nodiscard]] std::string encode_manifest(const Manifest& manifest,
                                           const nlohmann::ordered_json& settings);
 
 /// Refuses a later format, an unknown mode or requirement, and file names that leave the folder.
 [[nodiscard]] Manifest read_manifest(const io::Path& path);
+
+/// The path of the manifest beside a model that `bones` wrote.
+[[nodiscard]] inline io::Path manifest_beside(io::Path model) {
+  return model += manifest_suffix;
+}
 
 /// `path` itself, or every manifest and SideFX data file in it if it is a folder. There is at least
 /// one.

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "sim/scene/error.h"
+#include "sim/scene/limits.h"
 #include "sim/scene/parallel.h"
 
 namespace vatbake::bake {
@@ -27,26 +28,27 @@ Stage moved_by(Stage stage, const Vec3& move) {
   return stage;
 }
 
-Mesh merge(std::vector<Part> pieces, const Vec3& origin, size_t lookup_set) {
-  Mesh merged;
-  std::vector<Vec2f> lookup;
-  for (size_t i = 0; i < pieces.size(); ++i) {
-    lookup.resize(lookup.size() + pieces[i].mesh.positions.size(), lookup_uv(i));
-    append(merged, std::move(pieces[i].mesh));
+/// Moves the mesh to the bake's origin, and turns its joints into the lookup UVs.
+void add_lookup(Followers& followers, const Manifest& manifest) {
+  Mesh& mesh = followers.mesh;
+  std::vector<std::vector<Vec2f>> lookups(manifest.mode == Mode::bone ? 2 : 1);
+  for (size_t i = 0; i < mesh.positions.size(); ++i) {
+    mesh.positions[i] = Vec3f(mesh.positions[i] - manifest.origin);  // as the file has it
+    const Vec4f& joints = mesh.joint_sets[0][i];
+    const std::array uvs = manifest.mode == Mode::bone
+                               ? weight_uvs(joints, mesh.weight_sets[0][i])
+                               : std::array{lookup_uv(static_cast<size_t>(joints.x)), Vec2f(0)};
+    for (size_t set = 0; set < lookups.size(); ++set) lookups[set].push_back(uvs[set]);
   }
-  for (Vec3& position : merged.positions)
-    position = Vec3f(position - origin);  // as the file has it
-  auto& sets = merged.uv_sets;
-  while (sets.size() < lookup_set) sets.emplace_back(lookup.size(), Vec2f(0));
-  sets.insert(sets.begin() + static_cast<std::ptrdiff_t>(lookup_set), std::move(lookup));
-  return merged;
-}
-
-Palette with_uv_set_inserted(Palette palette, size_t lookup_set) {
-  for (Material& material : palette.materials) {
-    for (TextureMap& map : material.maps) map.uv_set += map.uv_set >= lookup_set ? 1 : 0;
+  mesh.joint_sets = mesh.weight_sets = {};
+  auto& sets = mesh.uv_sets;
+  while (sets.size() < manifest.lookup_uv) sets.emplace_back(mesh.positions.size(), Vec2f(0));
+  sets.insert(sets.begin() + static_cast<std::ptrdiff_t>(manifest.lookup_uv), lookups.begin(),
+              lookups.end());
+  for (Material& material : followers.palette.materials) {
+    for (TextureMap& map : material.maps)
+      map.uv_set += map.uv_set >= manifest.lookup_uv ? lookups.size() : 0;
   }
-  return palette;
 }
 
 /// Rounded down where a half cannot hold it, so that the piece is still at rest in that frame.
@@ -63,30 +65,32 @@ io::Texture blank_texture(const Layout& layout, size_t frames, bool power_of_two
 
 void pack_piece(const Motion& motion, size_t piece, Bake& bake) {
   const Manifest& manifest = bake.manifest;
-  const Vec3f exact(motion.pivots[piece] - manifest.origin);
-  const Vec4f pivot = io::round_to_half({exact.x, exact.y, exact.z, 0});
-  const Vec3 shift = xyz(pivot) - (motion.pivots[piece] - manifest.origin);
-  size_t rest_frame = 0;
+  const auto store = [&](io::Texture& texture, size_t frame, const Vec3f& v, float alpha) {
+    const Texel texel = manifest.layout.texel(piece, frame);
+    const Vec4f value(v.x, v.y, v.z, alpha);
+    texture.at(texel.x, texel.y) =
+        manifest.precision == io::Precision::half ? io::round_to_half(value) : value;
+  };
+  const Vec3 exact = motion.pivots[piece] - manifest.origin;
+  const Vec3 pivot = xyz(io::round_to_half(Vec4f(Vec3f(exact))));
+  const Vec3 shift = pivot - exact;
+  size_t resting = 0;  // frames, from the start
   Imath::Quatf q;
   for (size_t frame = 0; frame < motion.frames; ++frame) {
     const Placement& now = motion.at(piece, frame);
-    q = (q ^ now.rotation) < 0 ? -now.rotation : now.rotation;
-    const Vec3f offset(place(shift, Vec3(0), now) - shift);  // of the rounded pivot
-    Vec4f position(offset.x, offset.y, offset.z, now.scale);
-    Vec4f rotation(q.v.x, q.v.y, q.v.z, q.r);
-    if (manifest.precision == io::Precision::half) {
-      position = io::round_to_half(position);
-      rotation = io::round_to_half(rotation);
+    Imath::M33f stretch;
+    if (!motion.stretches.empty()) {
+      stretch = motion.stretches[frame * motion.pivots.size() + piece];
+      store(bake.scale, 2 * frame, {stretch[0][0], stretch[1][1], stretch[2][2]}, 1);
+      store(bake.scale, 2 * frame + 1, {stretch[1][2], stretch[0][2], stretch[0][1]}, 1);
     }
-    const Texel texel = manifest.layout.texel(piece, frame);
-    bake.position.at(texel.x, texel.y) = position;
-    bake.rotation.at(texel.x, texel.y) = rotation;
-    if (frame == rest_frame + 1 && stored_placement(bake, piece, frame) == Placement())
-      rest_frame = frame;
+    q = (q ^ now.rotation) < 0 ? -now.rotation : now.rotation;
+    // The offset is that of the rounded pivot.
+    store(bake.position, frame, place(shift * Mat3(stretch), Vec3(0), now) - shift, now.scale);
+    store(bake.rotation, frame, q.v, q.r);
+    if (frame == resting && is_at_rest(bake, piece, frame)) ++resting;
   }
-  const Texel texel = manifest.layout.texel(piece, 0);
-  bake.pieces.at(texel.x, texel.y) = {pivot.x, pivot.y, pivot.z,
-                                      stored_frame(rest_frame, *manifest.precision)};
+  store(bake.pieces, 0, pivot, resting == 0 ? -1 : stored_frame(resting - 1, *manifest.precision));
 }
 
 void check_range(const Bake& bake) {
@@ -107,8 +111,26 @@ void check_range(const Bake& bake) {
 
 Bake pack(std::vector<Part> pieces, Palette palette, const Motion& motion, Stage stage,
           const PackSettings& settings) {
-  const Layout layout = make_layout(pieces.size(), motion.frames, settings.texture);
-  const Vec3 origin = choose_origin(bounds_of(pieces));
+  Followers followers{.palette = std::move(palette), .names = names_of(pieces)};
+  std::vector<Vec4f> joints;
+  for (size_t i = 0; i < pieces.size(); ++i) {
+    joints.resize(joints.size() + pieces[i].mesh.positions.size(), Vec4f(static_cast<float>(i)));
+    append(followers.mesh, std::move(pieces[i].mesh));
+  }
+  followers.mesh.joint_sets = {std::move(joints)};
+  return pack(std::move(followers), motion, std::move(stage), settings);
+}
+
+void add_mesh(Bake& bake, Followers followers) {
+  add_lookup(followers, bake.manifest);
+  bake.more_meshes.push_back(
+      model_of({{"", std::move(followers.mesh)}}, std::move(followers.palette)));
+  bake.manifest.bounds = played_bounds(bake, true);
+}
+
+Bake pack(Followers followers, const Motion& motion, Stage stage, const PackSettings& settings) {
+  const Layout layout = make_layout(motion.pivots.size(), motion.frames, settings.texture);
+  const Vec3 origin = choose_origin(bounds_of(followers.mesh.positions));
   const bool pad = settings.texture.power_of_two;
   Bake bake{.manifest = {.layout = layout,
                          .stated_height = layout.rows * layout.frames,
@@ -116,14 +138,21 @@ Bake pack(std::vector<Part> pieces, Palette palette, const Motion& motion, Stage
                          .lookup_uv = settings.lookup_uv,
                          .precision = settings.texture.precision,
                          .origin = origin,
-                         .piece_names = names_of(pieces),
-                         .stage = moved_by(std::move(stage), -origin)},
-            .mesh = merge(std::move(pieces), origin, settings.lookup_uv),
-            .palette = with_uv_set_inserted(std::move(palette), settings.lookup_uv),
+                         .piece_names = std::move(followers.names),
+                         .stage = moved_by(std::move(stage), -origin),
+                         .mode = followers.mode,
+                         .clips = motion.clips},
             .position = blank_texture(layout, layout.frames, pad, 1),
             .rotation = blank_texture(layout, layout.frames, pad, 1),
             .pieces = blank_texture(layout, 1, pad,
                                     stored_frame(layout.frames - 1, settings.texture.precision))};
+  if (!motion.stretches.empty()) {
+    enforce(texel_limit, 2 * layout.rows * layout.frames, Fault::usage);
+    bake.scale = blank_texture(layout, 2 * layout.frames, pad, 1);
+  }
+  add_lookup(followers, bake.manifest);
+  bake.mesh = std::move(followers.mesh);
+  bake.palette = std::move(followers.palette);
   parallel_for(layout.pieces, 64, [&](size_t piece) { pack_piece(motion, piece, bake); });
   check_range(bake);
   bake.manifest.bounds = played_bounds(bake, true);

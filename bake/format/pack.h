@@ -15,4 +15,19 @@ struct PackSettings {
 [[nodiscard]] Bake pack(std::vector<Part> pieces, Palette palette, const Motion& motion,
                         Stage stage, const PackSettings& settings);
 
+/// A mesh at rest whose joints are columns of a Motion. Only in bone mode may a vertex have
+/// several.
+struct Followers {
+  Mode mode = Mode::rigid;
+  Mesh mesh;
+  Palette palette;
+  std::vector<std::string> names;  // of the columns, or none
+};
+
+[[nodiscard]] Bake pack(Followers followers, const Motion& motion, Stage stage,
+                        const PackSettings& settings);
+
+/// Adds a further mesh that follows the same columns.
+void add_mesh(Bake& bake, Followers followers);
+
 }  // namespace vatbake::bake

@@ -60,7 +60,22 @@ std::vector<io::OutputFile> native_files(const Bake& bake, const nlohmann::order
   encoded["position"] = io::encode_exr(bake.position, manifest.precision.value());
   encoded["rotation"] = io::encode_exr(bake.rotation, manifest.precision.value());
   encoded["pieces"] = io::encode_exr(bake.pieces, manifest.precision.value());
-  if (manifest.files.contains("fbx")) encoded["fbx"] = engine_fbx(bake, destination.name);
+  if (!bake.scale.texels.empty()) {
+    manifest.files["scale"] = destination.name + "_scale.exr";
+    encoded["scale"] = io::encode_exr(bake.scale, manifest.precision.value());
+  }
+  for (size_t i = 0; i < bake.more_meshes.size(); ++i) {
+    const std::string role = fmt::format("mesh_{}", i + 1);
+    Model model = bake.more_meshes[i];
+    model.nodes[0].name = destination.name + "_" + role;
+    manifest.files[role] = model.nodes[0].name + ".glb";
+    encoded[role] = io::encode_glb(model);
+    if (!manifest.files.contains("fbx")) continue;
+    manifest.files[role + "_fbx"] = model.nodes[0].name + ".fbx";
+    encoded[role + "_fbx"] = engine_fbx(model.meshes[0], model.palette, model.nodes[0].name);
+  }
+  if (manifest.files.contains("fbx"))
+    encoded["fbx"] = engine_fbx(bake.mesh, bake.palette, destination.name);
   FileSet kits;
   for (const Engine engine : destination.settings.engines)
     kits.merge(kit_files(engine, bake, destination.name, encoded));

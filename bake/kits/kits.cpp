@@ -44,8 +44,8 @@ std::string identifier(const std::string& name) {
   return is_ascii && !id.empty() ? id : id + io::hash_of(name).substr(5, 6);
 }
 
-Model engine_model(const Bake& bake, const std::string& name) {
-  Model model = model_of({{identifier(name), bake.mesh}}, bake.palette);
+Model engine_model(const Mesh& mesh, const Palette& palette, const std::string& name) {
+  Model model = model_of({{identifier(name), mesh}}, palette);
   UsedPalette used = used_palette(model);
   for (Triangle& triangle : model.meshes[0].triangles)
     triangle.material = used.new_index[triangle.material];
@@ -146,7 +146,7 @@ FileSet data_files(const Bake& bake, const Kit& kit, const std::string& name,
   for (const char* role : texture_roles) copy(role, role, fmt::format("{}_{}.exr", id, role));
   if (!is_fbx) return files;
 
-  const Palette palette = engine_model(bake, name).palette;
+  const Palette palette = engine_model(bake.mesh, bake.palette, name).palette;
   for (const Material& material : palette.materials)
     description["materials"].push_back(describe(material, palette, id));
   for (size_t i = 0; i < palette.images.size(); ++i)
@@ -184,8 +184,8 @@ void add_kit(const Kit& kit, const Bake& bake, const std::string& name, const Fi
 
 }  // namespace
 
-io::Bytes engine_fbx(const Bake& bake, const std::string& name) {
-  return io::encode_fbx(engine_model(bake, name));
+io::Bytes engine_fbx(const Mesh& mesh, const Palette& palette, const std::string& name) {
+  return io::encode_fbx(engine_model(mesh, palette, name));
 }
 
 FileSet kit_files(Engine engine, const Bake& bake, const std::string& name,

@@ -14,7 +14,8 @@ using FileSet = std::map<std::string, io::Bytes>;
 }
 
 /// The bake's mesh as FBX, with names that engines leave alone.
-[[nodiscard]] io::Bytes engine_fbx(const Bake& bake, const std::string& name);
+[[nodiscard]] io::Bytes engine_fbx(const Mesh& mesh, const Palette& palette,
+                                   const std::string& name);
 
 /// By path from the bake's folder. `encoded` holds the bake's own files, by role.
 [[nodiscard]] FileSet kit_files(Engine engine, const Bake& bake, const std::string& name,

@@ -18,15 +18,13 @@ constexpr int rows = 3;
 constexpr int gutter = 2;              // pixels
 constexpr double deepest_shown = 1.2;  // below the ground, in model sizes; a fall may have no end
 
-bool has_one_color(const Bake& bake) {
-  const Palette used = used_palette(model_of({{"", bake.mesh}}, bake.palette)).palette;
-  return used.materials.size() == 1 && used.images.empty() && bake.mesh.color_sets.empty();
-}
-
 void color_by_piece(Bake& bake) {
   std::vector<Vec4f> colors;
-  for (const Vec2f& uv : bake.mesh.uv_sets[bake.manifest.lookup_uv]) {
-    Random random(piece_of(uv).value());
+  for (size_t i = 0; i < bake.mesh.positions.size(); ++i) {
+    std::optional<size_t> first;
+    for_each_column(bake.manifest, bake.mesh, i,
+                    [&](size_t column, double) { first = first.value_or(column); });
+    Random random(first.value_or(0));
     const Vec3 hue = mix(Vec3(0.80, 0.42, 0.22), Vec3(0.72, 0.68, 0.58), random.uniform());
     colors.emplace_back(Vec3f(hue * random.uniform(0.6, 1.05)));
   }
@@ -35,10 +33,11 @@ void color_by_piece(Bake& bake) {
     material = {.double_sided = material.double_sided};
 }
 
-std::vector<size_t> chosen_frames(size_t frames) {
-  const size_t count = std::min<size_t>(size_t{columns} * rows, frames);
-  std::vector<size_t> chosen{0};
-  for (size_t i = 1; i < count; ++i) chosen.push_back(i * (frames - 1) / (count - 1));
+std::vector<size_t> chosen_frames(const ClipRange& clip) {
+  const size_t count = std::min<size_t>(size_t{columns} * rows, clip.frames);
+  std::vector<size_t> chosen{clip.first};
+  for (size_t i = 1; i < count; ++i)
+    chosen.push_back(clip.first + i * (clip.frames - 1) / (count - 1));
   return chosen;
 }
 
@@ -49,15 +48,11 @@ std::vector<Vec3> subject_of(const Bake& bake, std::span<const size_t> frames,
   const double size = longest_side(model);
   const Box3 shown({model.min.x - size, ground_level - deepest_shown * size, model.min.z - size},
                    model.max + Vec3(size));
-  const std::vector<Outline> outlines = outlines_of(bake);
-  std::vector<Vec3> points = bake.mesh.positions;
+  std::vector<Vec3> points;
   for (const size_t frame : frames) {
-    for (size_t piece = 0; piece < outlines.size(); ++piece) {
-      const Placement placement = play(bake, piece, static_cast<double>(frame));
-      for (const Vec3& corner : outlines[piece].points) {
-        const Vec3 point = pivot_of(bake, piece) + place(corner, Vec3(0), placement);
-        if (shown.intersects(point) || !bake.manifest.stage.ground_level) points.push_back(point);
-      }
+    for (const Vec3& point : posed_mesh(bake, static_cast<double>(frame)).positions) {
+      if (shown.intersects(point) || !bake.manifest.stage.ground_level || frame == frames[0])
+        points.push_back(point);
     }
   }
   return points;
@@ -97,34 +92,30 @@ void paste(const io::Picture& tile, int column, int row, io::Picture& sheet) {
 
 }  // namespace
 
-double ground_level_of(const Bake& bake) {
-  const std::optional<double>& stated = bake.manifest.stage.ground_level;
-  return stated ? *stated : played_bounds(bake, false).min.y;
-}
+io::Picture contact_sheet(Show show, int width) {
+  Bake& bake = show.bake;
+  if (show.coloring == Coloring::piece) color_by_piece(bake);
+  const std::vector<size_t> frames = chosen_frames(clips_of(bake.manifest)[0]);
+  const std::vector<Vec3> subject = subject_of(bake, frames, show.ground_level);
+  const Box3 seen = bounds_of(subject);
+  const Box3 model = bake.manifest.stage.ground_level ? bounds_of(bake.mesh.positions) : seen;
+  const Ground ground{{model.center().x, show.ground_level, model.center().z},
+                      0.7 * std::max({seen.size().x, seen.size().z, model.size().y})};
 
-Coloring coloring_for(const Bake& bake, const SheetSettings& settings) {
-  return settings.coloring.value_or(has_one_color(bake) ? Coloring::piece : Coloring::material);
-}
-
-io::Picture contact_sheet(Bake bake, const SheetSettings& settings) {
-  if (coloring_for(bake, settings) == Coloring::piece) color_by_piece(bake);
-  const Box3 model = bounds_of(bake.mesh.positions);
-  const double level = ground_level_of(bake);
-  const std::vector<size_t> frames = chosen_frames(bake.manifest.layout.frames);
-  const std::vector<Vec3> subject = subject_of(bake, frames, level);
-  const Vec3 spread = bounds_of(subject).size();
-  const Ground ground{{model.center().x, level, model.center().z},
-                      0.7 * std::max({spread.x, spread.z, model.size().y})};
-
-  const int side = settings.width / columns;
+  const int side = width / columns;
   const Renderer renderer(bake.palette, subject, ground, side - gutter, side - gutter);
-  io::Picture sheet{settings.width,
-                    side * ((static_cast<int>(frames.size()) + columns - 1) / columns)};
+  io::Picture sheet{width, side * ((static_cast<int>(frames.size()) + columns - 1) / columns)};
   sheet.pixels.resize(static_cast<size_t>(sheet.width) * sheet.height, {10, 11, 14, 255});
   parallel_for(frames.size(), 1, [&](size_t i) {
     const auto frame = static_cast<double>(frames[i]);
     io::Picture tile = renderer.render(posed_mesh(bake, frame));
-    write_label(tile, fmt::format("{}   {:.1f} s", frames[i], frame / bake.manifest.fps));
+    for (const Overlay& overlay : show.overlays) {
+      if (overlay.shown)
+        renderer.draw(overlay.frames[std::min(frames[i], overlay.frames.size() - 1)], overlay.color,
+                      tile);
+    }
+    write_label(tile, fmt::format("{}   {:.1f} s", frames[i] - frames[0],
+                                  static_cast<double>(frames[i] - frames[0]) / bake.manifest.fps));
     paste(tile, static_cast<int>(i) % columns, static_cast<int>(i) / columns, sheet);
   });
   return sheet;

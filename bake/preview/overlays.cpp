@@ -3,7 +3,7 @@
 namespace vatbake::bake {
 namespace {
 
-constexpr int circle_sides = 32;
+constexpr int circle_sides = 24;
 
 Overlay sweep_overlay(const Manifest& manifest) {
   Overlay overlay{"Sweep box", {1, 0.68, 0.25}};

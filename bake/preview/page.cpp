@@ -44,7 +44,8 @@ Json json_of(const Overlay& overlay) {
 }
 
 /// One material's triangles, with the UVs of its colour map as that map places them.
-Json part_json(const Mesh& mesh, const Material& material, size_t lookup_set) {
+Json part_json(const Mesh& mesh, const Material& material, const Manifest& manifest) {
+  const size_t lookup_set = manifest.lookup_uv;
   const TextureMap* map = find_map(material, slot::base_color);
   std::vector<Vec2f> uvs(mesh.positions.size(), Vec2f(0));
   for (size_t i = 0; map != nullptr && i < uvs.size(); ++i) {
@@ -56,44 +57,55 @@ Json part_json(const Mesh& mesh, const Material& material, size_t lookup_set) {
     colors[i] *= mesh.color_sets[0][i];
   std::vector<std::array<uint32_t, 3>> indices;
   for (const Triangle& triangle : mesh.triangles) indices.push_back(triangle.corners);
-  return {{"attributes",
-           {{"position", floats_of(mesh.positions)},
-            {"normal", base64(mesh.normals)},
-            {"uv", base64(uvs)},
-            {"lookup", base64(mesh.uv_sets[lookup_set])},
-            {"color", base64(colors)}}},
-          {"indices", base64(indices)},
-          {"image", map == nullptr ? -1 : static_cast<int>(map->image)},
-          {"masked", material.alpha_mode != "OPAQUE"},
-          {"doubleSided", material.double_sided}};
+  return {
+      {"attributes",
+       {{"position", floats_of(mesh.positions)},
+        {"normal", base64(mesh.normals)},
+        {"uv", base64(uvs)},
+        {"lookup", base64(mesh.uv_sets[lookup_set])},
+        {"nextLookup", base64(mesh.uv_sets[lookup_set + (manifest.mode == Mode::bone ? 1 : 0)])},
+        {"color", base64(colors)}}},
+      {"indices", base64(indices)},
+      {"image", map == nullptr ? -1 : static_cast<int>(map->image)},
+      {"masked", material.alpha_mode != "OPAQUE"},
+      {"doubleSided", material.double_sided}};
 }
 
-Json scene_json(const Bake& bake, std::span<const Overlay> overlays) {
+Json scene_json(const Show& show) {
+  const Bake& bake = show.bake;
   const Manifest& manifest = bake.manifest;
   const Layout& layout = manifest.layout;
   // A collapse is framed on the building, and anything else on all that it reaches.
   const Box3 model =
       manifest.stage.ground_level ? bounds_of(bake.mesh.positions) : played_bounds(bake, false);
-  Json json{{"pieces", layout.pieces},
-            {"triangles", bake.mesh.triangles.size()},
+  Json json{{"title", show.title},
+            {"facts", show.facts},
+            {"coloring", show.coloring},
+            {"decoder", embedded_files().at("kits/files/vatbake.glsl")},
             {"grid", {layout.width, layout.rows, layout.order == Order::piece_rows ? 1 : 0, 0}},
-            {"clips", {{{"name", ""}, {"clip", {0, layout.frames, manifest.fps, 0}}}}},
+            {"kind", {manifest.mode == Mode::bone ? 1 : 0, bake.scale.texels.empty() ? 0 : 1}},
+            {"rewinds", manifest.mode == Mode::rigid},
             {"model", bake::json_of(model)},
             {"bounds", bake::json_of(manifest.bounds)},
-            {"ground", ground_level_of(bake)},
+            {"ground", show.ground_level},
             {"textures",
              {{"positions", json_of(bake.position)},
               {"rotations", json_of(bake.rotation)},
-              {"pieces", json_of(bake.pieces)}}},
+              {"pieces", json_of(bake.pieces)},
+              {"scales", json_of(bake.scale.texels.empty() ? bake.pieces : bake.scale)}}},
             {"images", Json::object()},
             {"overlays", Json::array()}};
   for (const Mesh& part : split_by_material(bake.mesh)) {
     const Material& material = bake.palette.materials[part.triangles[0].material];
-    json["parts"].push_back(part_json(part, material, manifest.lookup_uv));
+    json["parts"].push_back(part_json(part, material, manifest));
     if (const TextureMap* map = find_map(material, slot::base_color))
       json["images"][std::to_string(map->image)] = base64(bake.palette.images[map->image].bytes);
   }
-  for (const Overlay& overlay : overlays) json["overlays"].push_back(json_of(overlay));
+  for (const ClipRange& clip : clips_of(manifest))
+    json["clips"].push_back(
+        {{"name", clip.name},
+         {"clip", {clip.first, clip.frames, manifest.fps, clip.loops ? 1 : 0}}});
+  for (const Overlay& overlay : show.overlays) json["overlays"].push_back(json_of(overlay));
   return json;
 }
 
@@ -124,15 +136,10 @@ std::string safe_in_html(const Json& json) {
 
 }  // namespace
 
-std::string preview_page(const Bake& bake, const std::string& title,
-                         std::span<const Overlay> overlays, Coloring coloring) {
-  Json scene = scene_json(bake, overlays);
-  scene["title"] = title;
-  scene["coloring"] = coloring;
-  scene["decoder"] = embedded_files().at("kits/files/vatbake.glsl");
+std::string preview_page(const Show& show) {
   return filled(embedded_files().at("preview/page/page.html"),
                 {{"style", std::string(embedded_files().at("preview/page/page.css"))},
-                 {"scene", safe_in_html(scene)},
+                 {"scene", safe_in_html(scene_json(show))},
                  {"script", page_script()}});
 }
 

@@ -1,10 +1,31 @@
 #include "bake/preview/preview.h"
 
+#include "bake/bones/show.h"
+#include "bake/clip_choice.h"
 #include "bake/preview/page.h"
 #include "bake/settings/codecs.h"
 #include "bake/verify/structure.h"
 
 namespace vatbake::bake {
+
+namespace {
+
+Show load_show(const io::Path& manifest, std::span<const std::string> clips,
+               std::vector<io::Path>& files) {
+  if (is_skeletal(manifest)) {
+    LoadedSkeletal loaded = load_skeletal(manifest);
+    require_sound(loaded.verdict, manifest);
+    files = loaded.files;
+    return show_of(std::move(loaded), clips);
+  }
+  LoadedBake loaded = load_sound_bake(manifest);
+  files = loaded.files;
+  std::vector<ClipRange>& ranges = loaded.bake->manifest.clips;
+  ranges = picked_clips(std::move(ranges), clips);
+  return show_of(std::move(*loaded.bake), files[0].stem().stem().string());
+}
+
+}  // namespace
 
 Settings preview_settings(PreviewJob& job) {
   using namespace codec;
@@ -12,10 +33,11 @@ Settings preview_settings(PreviewJob& job) {
       {"bake", "BAKE", job.bake, path(), "A bake's folder or manifest."},
       {"output", "-o,--output", job.output, path(),
        "An .html page that plays the bake, or a .png contact sheet."},
-      {"color", "--color", job.sheet.coloring, or_auto(choice<Coloring>({"material", "piece"})),
+      {"color", "--color", job.coloring, or_auto(choice<Coloring>({"material", "piece"})),
        "By default by material, unless the model has only one colour."},
-      {"width", "--width", job.sheet.width, whole<int>(256, 8192),
-       "Of the contact sheet, in pixels."},
+      {"width", "--width", job.width, whole<int>(256, 8192), "Of the contact sheet, in pixels."},
+      {"clips", "--clip", job.clips, patterns(),
+       "The clips to show. A contact sheet shows the first."},
   };
 }
 
@@ -24,14 +46,13 @@ void run_preview(const PreviewJob& job) {
   const bool is_page = io::extension_of(job.output) == ".html";
   if (!is_page && io::extension_of(job.output) != ".png")
     throw Error(Fault::usage, "Add -o with a file name that ends in .html or .png.");
-  LoadedBake loaded = load_sound_bake(job.bake);
-  Bake& bake = *loaded.bake;
-  const std::string title = loaded.files[0].stem().stem().string();
+  std::vector<io::Path> inputs;
+  Show show = load_show(only_manifest(job.bake), job.clips, inputs);
+  show.coloring = job.coloring.value_or(show.coloring);
   const std::array files{io::OutputFile{
-      job.output, is_page
-                      ? preview_page(bake, title, overlays_of(bake), coloring_for(bake, job.sheet))
-                      : io::encode_png(contact_sheet(std::move(bake), job.sheet))}};
-  io::write_files(files, loaded.files);
+      job.output,
+      is_page ? preview_page(show) : io::encode_png(contact_sheet(std::move(show), job.width))}};
+  io::write_files(files, inputs);
 }
 
 }  // namespace vatbake::bake

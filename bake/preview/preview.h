@@ -9,7 +9,9 @@ namespace vatbake::bake {
 struct PreviewJob {
   io::Path bake;
   io::Path output;
-  SheetSettings sheet;
+  std::optional<Coloring> coloring;
+  int width = 1600;  // pixels
+  std::vector<std::string> clips;
 };
 
 [[nodiscard]] Settings preview_settings(PreviewJob& job);

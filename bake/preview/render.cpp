@@ -132,6 +132,23 @@ Vec3 Renderer::shade(const Frame& frame, int x, int y) const {
              0.6 * cover);
 }
 
+void Renderer::draw(std::span<const Vec3> ends, const Vec3& color, io::Picture& picture) const {
+  for (size_t i = 0; i + 1 < ends.size(); i += 2) {
+    const Vec3 from = ends[i] * camera_.to_screen / samples;
+    const Vec3 to = ends[i + 1] * camera_.to_screen / samples;
+    const int steps = static_cast<int>(std::min(std::hypot(to.x - from.x, to.y - from.y), 1e5)) + 1;
+    for (int step = 0; step < steps; ++step) {
+      const Vec3 at = mix(from, to, (step + 0.5) / steps);
+      if (!(at.x >= 0 && at.y >= 0 && at.x < picture.width && at.y < picture.height)) continue;
+      auto& pixel =
+          picture.pixels[static_cast<size_t>(at.y) * picture.width + static_cast<size_t>(at.x)];
+      for (size_t k = 0; k < 3; ++k)
+        pixel[k] =
+            static_cast<uint8_t>(mix<double>(pixel[k], 255 * color[static_cast<int>(k)], 0.3));
+    }
+  }
+}
+
 io::Picture Renderer::render(const Mesh& mesh) const {
   const Frame frame{mesh, rasterise(mesh, &palette_, camera_), rasterise(mesh, nullptr, sun_)};
   io::Picture picture{camera_.width / samples, camera_.height / samples};

@@ -21,6 +21,9 @@ class Renderer {
 
   [[nodiscard]] io::Picture render(const Mesh& mesh) const;
 
+  /// Lines between pairs of points, over all else. The colour is sRGB.
+  void draw(std::span<const Vec3> ends, const Vec3& color, io::Picture& picture) const;
+
  private:
   struct Frame;
 

@@ -65,12 +65,16 @@ std::string job_template(std::string_view kind, const Settings& settings,
 }
 
 std::string reference_table(const Settings& settings) {
-  std::string text = "| Key | Flag | Default | Allowed | Meaning |\n|---|---|---|---|---|\n";
+  const bool has_flags =
+      std::ranges::any_of(settings, [](const Setting& s) { return !s.flag.empty(); });
+  std::string text = has_flags
+                         ? "| Key | Flag | Default | Allowed | Meaning |\n|---|---|---|---|---|\n"
+                         : "| Key | Default | Allowed | Meaning |\n|---|---|---|---|\n";
   for (const Setting& setting : settings) {
-    text +=
-        fmt::format("| `{}` | {} | `{}` | {} | {} |\n", setting.key,
-                    setting.flag.empty() ? "" : "`" + setting.flag + "`", to_toml(setting.get()),
-                    table_cell(setting.allowed), table_cell(setting.help));
+    text += fmt::format("| `{}` |", setting.key);
+    if (has_flags) text += setting.flag.empty() ? "  |" : " `" + setting.flag + "` |";
+    text += fmt::format(" `{}` | {} | {} |\n", to_toml(setting.get()), table_cell(setting.allowed),
+                        table_cell(setting.help));
   }
   return text;
 }

@@ -100,6 +100,15 @@ Value current_values(const Settings& settings) {
   return table;
 }
 
+Value changed_values(const Settings& settings, const Settings& defaults) {
+  Value table = current_values(settings);
+  std::erase_if(table.items, [&](const Value& item) {
+    const auto usual = std::ranges::find(defaults, item.key, &Setting::key);
+    return usual != defaults.end() && to_toml(usual->get()) == to_toml(item);
+  });
+  return table;
+}
+
 Json recorded_values(const Settings& settings) {
   Settings recorded = settings;
   std::erase_if(recorded, [](const Setting& setting) { return !setting.shapes_result; });

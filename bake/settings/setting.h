@@ -64,6 +64,9 @@ void apply_job_file(const Settings& settings, const io::Path& path, std::string_
 /// The current values, as one table with dotted keys.
 [[nodiscard]] Value current_values(const Settings& settings);
 
+/// Those of them that differ from their namesakes in `defaults`.
+[[nodiscard]] Value changed_values(const Settings& settings, const Settings& defaults);
+
 /// The current values of the settings that shape the result, by key.
 [[nodiscard]] nlohmann::ordered_json recorded_values(const Settings& settings);
 

@@ -14,7 +14,7 @@ namespace {
 struct Files {
   std::map<std::string, std::string> hashes;  // by role
   std::map<std::string, io::ExrFile> textures;
-  io::ModelFile mesh;
+  std::map<std::string, Model> meshes;
   Notes mesh_notes;
 };
 
@@ -25,8 +25,9 @@ Files read_files(const Manifest& manifest, const io::Path& folder) {
     const io::Path path = folder / entry.second;
     const io::Bytes bytes = io::read_file(path);
     files.hashes[role] = io::hash_of(bytes);
-    if (role == "mesh") files.mesh = io::read_model(path, {}, files.mesh_notes);
-    if (role == "position" || role == "rotation" || role == "pieces") {
+    if (role.starts_with("mesh") && !role.ends_with("fbx"))
+      files.meshes[role] = io::read_model(path, {}, files.mesh_notes).model;
+    if (role == "position" || role == "rotation" || role == "pieces" || role == "scale") {
       files.textures[role] = blaming(path.string(), [&] { return io::decode_exr(bytes); });
     }
   }
@@ -87,7 +88,8 @@ std::string size_problem(const Manifest& manifest, const Files& files) {
   }
   for (const auto& [role, exr] : files.textures) {
     const Texel size(exr.texture.width, exr.texture.height);
-    const Texel wanted = layout.image_size(role == "pieces" ? 1 : layout.frames);
+    const Texel wanted =
+        layout.image_size(role == "pieces" ? 1 : layout.frames * (role == "scale" ? 2 : 1));
     if (size == wanted || size == padded(wanted)) continue;
     return fmt::format("{} is {} x {}, and the manifest says {} x {}", manifest.files.at(role),
                        size.x, size.y, wanted.x, wanted.y);
@@ -109,6 +111,19 @@ std::string finite_problem(const Manifest& manifest, const Files& files) {
   return mended ? "the mesh has normals, tangents, UVs or colours that are not usable numbers" : "";
 }
 
+std::string weight_problem(const Manifest& manifest, const Mesh& mesh) {
+  if (manifest.lookup_uv + 1 >= mesh.uv_sets.size())
+    return fmt::format("it has no UV set {}", manifest.lookup_uv + 1);
+  for (size_t i = 0; i < mesh.positions.size(); ++i) {
+    for (const auto& [bone, weight] :
+         weights_of(mesh.uv_sets[manifest.lookup_uv][i], mesh.uv_sets[manifest.lookup_uv + 1][i])) {
+      if (bone >= manifest.layout.pieces || !std::isfinite(weight))
+        return "a vertex has no weight, or names no bone";
+    }
+  }
+  return {};
+}
+
 std::string mesh_problem(const Manifest& manifest, const Model& model) {
   const auto mesh_nodes =
       std::ranges::count_if(model.nodes, [](const Node& node) { return node.mesh.has_value(); });
@@ -119,20 +134,33 @@ std::string mesh_problem(const Manifest& manifest, const Model& model) {
   const Mesh& mesh = model.meshes[0];
   if (manifest.lookup_uv >= mesh.uv_sets.size())
     return fmt::format("it has no UV set {}", manifest.lookup_uv);
+  if (manifest.mode == Mode::bone) return weight_problem(manifest, mesh);
   const std::vector<Vec2f>& uvs = mesh.uv_sets[manifest.lookup_uv];
   std::vector<bool> seen(manifest.layout.pieces);
   for (const Triangle& triangle : mesh.triangles) {
     const auto [a, b, c] = triangle.corners;
-    const std::optional<size_t> piece = piece_of(uvs[a]);
-    if (piece != piece_of(uvs[b]) || piece != piece_of(uvs[c]))
+    if (manifest.mode == Mode::rigid &&
+        (piece_of(uvs[a]) != piece_of(uvs[b]) || piece_of(uvs[a]) != piece_of(uvs[c])))
       return "a triangle has corners in different pieces, and would stretch";
-    if (!piece || *piece >= seen.size())
-      return fmt::format("the lookup ({}, {}) names no piece", uvs[a].x, uvs[a].y);
-    seen[*piece] = true;
+    for (const uint32_t corner : triangle.corners) {
+      const std::optional<size_t> piece = piece_of(uvs[corner]);
+      if (!piece || *piece >= seen.size())
+        return fmt::format("the lookup ({}, {}) names no piece", uvs[corner].x, uvs[corner].y);
+      seen[*piece] = true;
+    }
   }
   const auto missing = std::find(seen.begin(), seen.end(), false);
   return missing == seen.end() ? ""
                                : fmt::format("piece {} has no triangles", missing - seen.begin());
+}
+
+Check check_meshes(const Manifest& manifest, const Files& files) {
+  std::string problem;
+  for (const auto& [role, model] : files.meshes)
+    problem = problem.empty() ? mesh_problem(manifest, model) : problem;
+  return judged("mesh", problem,
+                manifest.mode == Mode::rigid ? "each triangle belongs to one piece"
+                                             : "each vertex finds its columns");
 }
 
 }  // namespace
@@ -164,8 +192,7 @@ LoadedBake load_bake(const io::Path& manifest_path) {
       judged("sizes", size_problem(manifest, files),
              fmt::format("{} x {} texels", position.texture.width, position.texture.height)),
       judged("finite", finite_problem(manifest, files), "every value is a number"),
-      judged("mesh", mesh_problem(manifest, files.mesh.model),
-             "each triangle belongs to one piece")};
+      check_meshes(manifest, files)};
   checks.push_back(check_hashes(manifest, files));
   if (!manifest.kit_hashes.empty())
     checks.push_back(check_kits(manifest, manifest_path.parent_path()));
@@ -176,27 +203,37 @@ LoadedBake load_bake(const io::Path& manifest_path) {
   checks.insert(checks.end(), needed.begin(), needed.end());
   if (std::ranges::count(needed, Status::fault, &Check::status) > 0) return loaded;
 
+  Model first = std::move(files.meshes.extract("mesh").mapped());
   loaded.bake = {manifest,
-                 std::move(files.mesh.model.meshes[0]),
-                 std::move(files.mesh.model.palette),
+                 std::move(first.meshes[0]),
+                 std::move(first.palette),
                  std::move(files.textures.at("position").texture),
                  std::move(files.textures.at("rotation").texture),
-                 std::move(files.textures.at("pieces").texture)};
+                 std::move(files.textures.at("pieces").texture),
+                 std::move(files.textures["scale"].texture)};
+  for (auto& [role, model] : files.meshes) loaded.bake->more_meshes.push_back(std::move(model));
   return loaded;
 }
 
 LoadedBake load_sound_bake(const io::Path& path) {
-  const std::vector<io::Path> manifests = find_manifests(path);
-  if (manifests.size() > 1) {
-    throw Error(Fault::usage, "{}: holds {} bakes. Name one manifest, such as {}.", path.string(),
-                manifests.size(), manifests[0].string());
-  }
-  LoadedBake loaded = load_bake(manifests[0]);
-  if (const Check* fault = loaded.verdict.first_fault()) {
-    throw Error(Fault::input, "{}: is not a sound bake ({}: {}). `vatbake verify` says more.",
-                manifests[0].string(), fault->name, fault->detail);
-  }
+  const io::Path manifest = only_manifest(path);
+  LoadedBake loaded = load_bake(manifest);
+  require_sound(loaded.verdict, manifest);
   return loaded;
+}
+
+io::Path only_manifest(const io::Path& path) {
+  const std::vector<io::Path> manifests = find_manifests(path);
+  if (manifests.size() == 1) return manifests[0];
+  throw Error(Fault::usage, "{}: holds {} bakes. Name one manifest, such as {}.", path.string(),
+              manifests.size(), manifests[0].string());
+}
+
+void require_sound(const Verdict& verdict, const io::Path& manifest) {
+  if (const Check* fault = verdict.first_fault()) {
+    throw Error(Fault::input, "{}: is not a sound bake ({}: {}). `vatbake verify` says more.",
+                manifest.string(), fault->name, fault->detail);
+  }
 }
 
 }  // namespace vatbake::bake

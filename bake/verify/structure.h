@@ -20,4 +20,7 @@ struct LoadedBake {
 /// The one bake at a manifest's path or in a folder. Fails on any fault that loading finds.
 [[nodiscard]] LoadedBake load_sound_bake(const io::Path& path);
 
+[[nodiscard]] io::Path only_manifest(const io::Path& path);
+void require_sound(const Verdict& verdict, const io::Path& manifest);
+
 }  // namespace vatbake::bake

@@ -21,6 +21,7 @@ struct Verdict {
   Manifest manifest;
   std::vector<Check> checks;
   std::optional<double> half_error;  // m, of the worst vertex, if an engine halves the textures
+  size_t skeletal_clips = 0;         // that `bones` baked; such a result has no textures
 
   [[nodiscard]] const Check* first_fault() const {
     const auto fault = std::ranges::find(checks, Status::fault, &Check::status);
@@ -32,6 +33,13 @@ struct Verdict {
 [[nodiscard]] inline Check judged(std::string name, std::string problem, std::string if_sound) {
   if (problem.empty()) return {std::move(name), Status::ok, std::move(if_sound)};
   return {std::move(name), Status::fault, std::move(problem)};
+}
+
+[[nodiscard]] inline Check warned(std::string name, const std::string& problem,
+                                  std::string if_sound) {
+  Check check = judged(std::move(name), problem, std::move(if_sound));
+  if (check.status == Status::fault) check.status = Status::warning;
+  return check;
 }
 
 }  // namespace vatbake::bake

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "bake/bones/verify.h"
 #include "bake/verify/structure.h"
 #include "sim/scene/names.h"
 
@@ -28,12 +29,6 @@ std::string first_problem(const Bake& bake, Test test) {
   return {};
 }
 
-Check warned(std::string name, const std::string& problem, std::string if_sound) {
-  Check check = judged(std::move(name), problem, std::move(if_sound));
-  if (check.status == Status::fault) check.status = Status::warning;
-  return check;
-}
-
 std::string rotation_problem(const Bake& bake) {
   return first_problem(bake, [&](size_t piece, size_t frame) -> const char* {
     const Imath::Quatf q = stored_placement(bake, piece, frame).rotation;
@@ -51,11 +46,11 @@ std::string rest_problem(const Bake& bake) {
     if (frame == 0) {
       const Vec4f pivot = Vec4f(Vec3f(pivot_of(bake, piece)));
       if (io::round_to_half(pivot) != pivot) return "has a pivot that a half float does not hold";
-      if (rest < 0 || rest > last || rest != std::floor(rest))
+      if (rest < (bake.manifest.clips.empty() ? 0 : -1) || rest > last || rest != std::floor(rest))
         return "has a rest frame outside the clip";
     }
     const auto now = static_cast<float>(frame);
-    const bool at_rest = stored_placement(bake, piece, frame) == Placement();
+    const bool at_rest = is_at_rest(bake, piece, frame);
     if (now <= rest && !at_rest) return "is not exactly at rest, so cracks would show";
     return now == rest + 1 && rest < last_exact_half_frame && at_rest
                ? "is at rest after its stated last rest frame"
@@ -135,9 +130,11 @@ double half_error(const Bake& bake, std::span<const Outline> outlines) {
   return worst;
 }
 
-Check check_half(double error, std::span<const Outline> outlines) {
+Check check_half(const Bake& bake, double error, std::span<const Outline> outlines) {
   std::vector<double> diameters;
   for (const Outline& outline : outlines) diameters.push_back(2 * outline.radius);
+  if (bake.manifest.mode != Mode::rigid)
+    diameters = {longest_side(bounds_of(bake.mesh.positions)) / 10};
   const std::string figure =
       fmt::format("{:.3g} mm at worst if an engine halves the textures", error * 1000);
   return warned(
@@ -146,11 +143,15 @@ Check check_half(double error, std::span<const Outline> outlines) {
       figure);
 }
 
+bool starts_clip(const Bake& bake, size_t frame) {
+  return frame == 0 || std::ranges::count(bake.manifest.clips, frame, &ClipRange::first) > 0;
+}
+
 /// A fall or an impact changes speed once. A jump is a single frame far faster than both beside it.
 std::string jump_problem(const Bake& bake, std::span<const Outline> outlines) {
   const size_t frames = bake.manifest.layout.frames;
   const auto move_into = [&](size_t piece, size_t frame) -> double {
-    if (frame == 0 || frame >= frames) return 0;
+    if (frame >= frames || starts_clip(bake, frame)) return 0;
     return (stored_placement(bake, piece, frame).offset -
             stored_placement(bake, piece, frame - 1).offset)
         .length();
@@ -166,7 +167,8 @@ std::string jump_problem(const Bake& bake, std::span<const Outline> outlines) {
 
 std::string turn_problem(const Bake& bake) {
   return first_problem(bake, [&](size_t piece, size_t frame) {
-    const Imath::Quatf before = stored_placement(bake, piece, frame > 0 ? frame - 1 : 0).rotation;
+    const Imath::Quatf before =
+        stored_placement(bake, piece, starts_clip(bake, frame) ? frame : frame - 1).rotation;
     const bool too_fast = std::abs(before ^ stored_placement(bake, piece, frame).rotation) <
                           std::cos(fastest_turn / 2);
     return too_fast ? "turns too fast to interpolate; raise --fps or lower physics.max_spin"
@@ -177,25 +179,29 @@ std::string turn_problem(const Bake& bake) {
 }  // namespace
 
 Verdict verify(const io::Path& manifest_path) {
+  if (is_skeletal(manifest_path)) return load_skeletal(manifest_path).verdict;
   LoadedBake loaded = load_bake(manifest_path);
   Verdict& verdict = loaded.verdict;
   if (!loaded.bake) return verdict;
   const Bake& bake = *loaded.bake;
   const std::vector<Outline> outlines = outlines_of(bake);
+  std::vector<Check>& checks = verdict.checks;
   verdict.half_error = half_error(bake, outlines);
   if (!loaded.is_converted) {
     const std::string rest = rest_problem(bake);
-    verdict.checks.insert(
-        verdict.checks.end(),
-        {judged("lookup", lookup_problem(bake), "survives half and 16-bit UVs, and flipped v"),
-         judged("rotation", rotation_problem(bake), "unit quaternions that keep their sign"),
-         judged("rest", rest.empty() ? unused_problem(bake) : rest,
-                "exact until each piece is freed")});
+    if (bake.manifest.mode != Mode::bone)
+      checks.push_back(
+          judged("lookup", lookup_problem(bake), "survives half and 16-bit UVs, and flipped v"));
+    checks.push_back(
+        judged("rotation", rotation_problem(bake), "unit quaternions that keep their sign"));
+    checks.push_back(judged("rest", rest.empty() ? unused_problem(bake) : rest,
+                            "exact until each piece is freed"));
   }
-  verdict.checks.insert(verdict.checks.end(),
-                        {check_bounds(bake), check_half(*verdict.half_error, outlines),
-                         warned("jumps", jump_problem(bake, outlines), "none"),
-                         warned("turns", turn_problem(bake), "slow enough to interpolate")});
+  checks.push_back(check_bounds(bake));
+  checks.push_back(check_half(bake, *verdict.half_error, outlines));
+  if (bake.manifest.mode == Mode::vertex) return verdict;
+  checks.push_back(warned("jumps", jump_problem(bake, outlines), "none"));
+  checks.push_back(warned("turns", turn_problem(bake), "slow enough to interpolate"));
   return verdict;
 }
 

@@ -87,10 +87,10 @@ std::vector<uint32_t> material_slots(const Mesh& mesh) {
   return {used.begin(), used.end()};
 }
 
-Id add_geometry(Document& document, const std::string& name, const Mesh& mesh, double scale) {
+Id add_geometry(Document& document, const std::string& name, const Mesh& mesh) {
   const std::vector<uint32_t> slots = material_slots(mesh);
   std::vector<double> positions;
-  for (const Vec3& position : mesh.positions) push(positions, position * scale);
+  for (const Vec3& position : mesh.positions) push(positions, position);
   std::vector<int32_t> corners;
   std::vector<int32_t> polygons;  // each one's last corner is inverted
   std::vector<int32_t> materials;

@@ -9,7 +9,7 @@ namespace vatbake::io::fbx {
 /// The materials that the mesh uses, in the order in which its node must connect them.
 [[nodiscard]] std::vector<uint32_t> material_slots(const Mesh& mesh);
 
-/// Vertices keep their order. Positions are multiplied by `scale`.
-Id add_geometry(Document& document, const std::string& name, const Mesh& mesh, double scale);
+/// Vertices keep their order.
+Id add_geometry(Document& document, const std::string& name, const Mesh& mesh);
 
 }  // namespace vatbake::io::fbx

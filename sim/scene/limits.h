@@ -15,6 +15,8 @@ struct Limit {
 };
 
 inline constexpr Limit piece_limit{100'000, "pieces", "Join pieces, or bake the model in parts"};
+inline constexpr Limit vertex_limit{1 << 20, "distinct vertices",
+                                    "Reduce the mesh, or use --mode bone"};
 inline constexpr Limit frame_limit{16'384, "frames", "Lower --frames or --fps"};
 inline constexpr Limit triangle_limit{20'000'000, "triangles", "Reduce the mesh"};
 inline constexpr Limit file_limit{uint64_t{2} << 30, "bytes", "Export the model in parts"};

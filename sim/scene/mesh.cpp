@@ -20,13 +20,26 @@ std::vector<T> gather(const std::vector<T>& values, std::span<const uint32_t> in
   return picked;
 }
 
+/// Calls `visit` with each kind of set of the two meshes, and what stands in for a missing one.
+template <class Other, class Visit>
+void for_each_kind_of_set(Mesh& mesh, Other& other, Visit visit) {
+  visit(mesh.uv_sets, other.uv_sets, Vec2f(0));
+  visit(mesh.color_sets, other.color_sets, Vec4f(1));
+  visit(mesh.joint_sets, other.joint_sets, Vec4f(0));
+  visit(mesh.weight_sets, other.weight_sets, Vec4f(0));
+  visit(mesh.morph_offsets, other.morph_offsets, Vec3f(0));
+  visit(mesh.morph_normals, other.morph_normals, Vec3f(0));
+}
+
 Mesh gather_vertices(const Mesh& mesh, std::span<const uint32_t> indices) {
   Mesh picked;
   picked.positions = gather(mesh.positions, indices);
   picked.normals = gather(mesh.normals, indices);
   picked.tangents = gather(mesh.tangents, indices);
-  for (const auto& set : mesh.uv_sets) picked.uv_sets.push_back(gather(set, indices));
-  for (const auto& set : mesh.color_sets) picked.color_sets.push_back(gather(set, indices));
+  picked.morph_names = mesh.morph_names;
+  for_each_kind_of_set(picked, mesh, [&](auto& own, const auto& sets, const auto&) {
+    for (const auto& set : sets) own.push_back(gather(set, indices));
+  });
   return picked;
 }
 
@@ -61,9 +74,10 @@ void add_tangents(Mesh& mesh) {
 void add_attributes_of(const Mesh& other, Mesh& own) {
   const size_t count = own.positions.size();
   if (own.tangents.empty() && !other.tangents.empty()) add_tangents(own);
-  while (own.uv_sets.size() < other.uv_sets.size()) own.uv_sets.emplace_back(count, Vec2f(0));
-  while (own.color_sets.size() < other.color_sets.size())
-    own.color_sets.emplace_back(count, Vec4f(1));
+  if (own.morph_names.size() < other.morph_names.size()) own.morph_names = other.morph_names;
+  for_each_kind_of_set(own, other, [&](auto& sets, const auto& others, const auto& filler) {
+    while (sets.size() < others.size()) sets.emplace_back(count, filler);
+  });
 }
 
 /// For each of `count` things, the first that `less` cannot tell from it.
@@ -102,6 +116,12 @@ Mesh transformed(Mesh mesh, const Mat4& matrix) {
   const Vec3 z(matrix[2][0], matrix[2][1], matrix[2][2]);
   const float handedness = x.cross(y).dot(z) < 0 ? -1.0F : 1.0F;
   for (Vec3& position : mesh.positions) position *= matrix;
+  for (auto& set : mesh.morph_offsets) {
+    for (Vec3f& offset : set) offset = x * offset.x + y * offset.y + z * offset.z;
+  }
+  for (auto& set : mesh.morph_normals) {
+    for (Vec3f& v : set) v = x.normalized() * v.x + y.normalized() * v.y + z.normalized() * v.z;
+  }
   for (Vec3f& normal : mesh.normals) {
     // Cofactors, which unlike the inverse exist for a matrix that flattens.
     const Vec3 turned = y.cross(z) * normal.x + z.cross(x) * normal.y + x.cross(y) * normal.z;
@@ -129,10 +149,9 @@ void append(Mesh& mesh, Mesh more) {
   extend(mesh.positions, more.positions);
   extend(mesh.normals, more.normals);
   extend(mesh.tangents, more.tangents);
-  for (size_t i = 0; i < mesh.uv_sets.size(); ++i) extend(mesh.uv_sets[i], more.uv_sets[i]);
-  for (size_t i = 0; i < mesh.color_sets.size(); ++i) {
-    extend(mesh.color_sets[i], more.color_sets[i]);
-  }
+  for_each_kind_of_set(mesh, more, [](auto& sets, const auto& others, const auto&) {
+    for (size_t i = 0; i < sets.size(); ++i) extend(sets[i], others[i]);
+  });
 }
 
 Mesh with_triangles(const Mesh& mesh, std::vector<Triangle> triangles) {

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "sim/scene/math.h"
@@ -23,6 +24,12 @@ struct Mesh {
   std::vector<std::vector<Vec2f>> uv_sets;     // v runs down the image, as in glTF
   std::vector<std::vector<Vec4f>> color_sets;  // linear RGBA
   std::vector<Triangle> triangles;
+
+  std::vector<std::vector<Vec4f>> joint_sets;     // indices into a skin, four a set
+  std::vector<std::vector<Vec4f>> weight_sets;    // theirs; they sum to 1, largest first
+  std::vector<std::vector<Vec3f>> morph_offsets;  // one set a morph target
+  std::vector<std::vector<Vec3f>> morph_normals;  // likewise, to add to the normal
+  std::vector<std::string> morph_names;
 };
 
 /// Calls `visit` with each attribute array that the mesh has, positions first.
@@ -33,6 +40,12 @@ void for_each_attribute(AnyMesh& mesh, Visit&& visit) {
   if (!mesh.tangents.empty()) visit(mesh.tangents);
   for (auto& set : mesh.uv_sets) visit(set);
   for (auto& set : mesh.color_sets) visit(set);
+  for (auto* sets : {&mesh.joint_sets, &mesh.weight_sets}) {
+    for (auto& set : *sets) visit(set);
+  }
+  for (auto* sets : {&mesh.morph_offsets, &mesh.morph_normals}) {
+    for (auto& set : *sets) visit(set);
+  }
 }
 
 [[nodiscard]] inline TrianglePoints corners_of(const Mesh& mesh, const Triangle& triangle) {

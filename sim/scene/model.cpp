@@ -3,6 +3,8 @@
 #include <map>
 #include <utility>
 
+#include "sim/scene/deform.h"
+
 namespace vatbake {
 
 std::vector<Mat4> world_transforms(const Model& model) {
@@ -14,12 +16,45 @@ std::vector<Mat4> world_transforms(const Model& model) {
   return world;
 }
 
+Pose rest_pose(const Model& model) {
+  Pose pose;
+  for (const Node& node : model.nodes)
+    pose.push_back(node.factors ? *node.factors : factors_of(node.local));
+  return pose;
+}
+
+std::vector<std::string> node_names(const Model& model) {
+  std::vector<std::string> names;
+  for (const Node& node : model.nodes) names.push_back(node.name);
+  return names;
+}
+
+void rescale(Model& model, double factor) {
+  if (factor == 1) return;
+  const auto scale_move = [&](Mat4& matrix) {
+    for (int axis = 0; axis < 3; ++axis) matrix[3][axis] *= factor;
+  };
+  for (Node& node : model.nodes) {
+    scale_move(node.local);
+    if (node.factors) node.factors->move *= factor;
+  }
+  for (Mesh& mesh : model.meshes) mesh = transformed(std::move(mesh), Mat4().setScale(factor));
+  for (Skin& skin : model.skins)
+    std::for_each(skin.inverse_binds.begin(), skin.inverse_binds.end(), scale_move);
+  for (Clip& clip : model.clips) {
+    for (Track& track : clip.tracks) {
+      if (track.property != Property::move) continue;
+      for (float& value : track.values) value = static_cast<float>(value * factor);
+    }
+  }
+}
+
 std::vector<Part> parts_of(const Model& model) {
   const std::vector<Mat4> world = world_transforms(model);
   std::vector<Part> parts;
   for (size_t i = 0; i < model.nodes.size(); ++i) {
     const Node& node = model.nodes[i];
-    if (node.mesh) parts.push_back({node.name, transformed(model.meshes[*node.mesh], world[i])});
+    if (node.mesh) parts.push_back({node.name, deformed(model, i, world, node.morph_weights)});
   }
   return parts;
 }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/scene/clip.h"
 #include "sim/scene/material.h"
 #include "sim/scene/mesh.h"
 
@@ -15,12 +16,22 @@ struct Node {
   std::optional<size_t> parent;  // always an earlier node
   Mat4 local;                    // to the parent's space
   std::optional<size_t> mesh;    // instances share one
+  std::optional<size_t> skin;    // then the node's own transform does not move the mesh
+  std::vector<double> morph_weights;
+  std::optional<Transform> factors;  // of `local`, where the file gives them; a mirror has several
+};
+
+struct Skin {
+  std::vector<size_t> joints;       // nodes
+  std::vector<Mat4> inverse_binds;  // from the mesh's space to each joint's
 };
 
 struct Model {
   std::vector<Node> nodes;
   std::vector<Mesh> meshes;
   Palette palette;
+  std::vector<Skin> skins;
+  std::vector<Clip> clips;
 };
 
 /// A named mesh in world space: what a mesh node shows, or a piece of a building.
@@ -31,7 +42,13 @@ struct Part {
 
 [[nodiscard]] std::vector<Mat4> world_transforms(const Model& model);
 
-/// One part for each mesh node.
+[[nodiscard]] Pose rest_pose(const Model& model);
+[[nodiscard]] std::vector<std::string> node_names(const Model& model);
+
+/// Multiplies every length, and leaves the nodes' scales alone.
+void rescale(Model& model, double factor);
+
+/// One part for each mesh node, as it looks at rest, with no skin or morphs left.
 [[nodiscard]] std::vector<Part> parts_of(const Model& model);
 
 /// One root node for each part.

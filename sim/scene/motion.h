@@ -1,6 +1,7 @@
 // A transform for each piece in each frame: what simulations make, and the packer takes.
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "sim/scene/math.h"
@@ -21,11 +22,22 @@ struct Placement {
          rotate(placement.rotation, point - pivot) * placement.scale;
 }
 
+/// The frames of one clip among several.
+struct ClipRange {
+  std::string name;
+  size_t first = 0;
+  size_t frames = 0;
+  bool loops = false;  // then its last frame leads on to its first, which is not stored again
+};
+
 struct Motion {
   double fps = 30;
   size_t frames = 0;
   std::vector<Vec3> pivots;           // at rest, one a piece
   std::vector<Placement> placements;  // a frame after a frame
+  std::vector<Imath::M33f>
+      stretches;                 // likewise, if any scale is uneven: symmetric, and applied first
+  std::vector<ClipRange> clips;  // none for a collapse
 
   [[nodiscard]] Placement& at(size_t piece, size_t frame) {
     return placements[frame * pivots.size() + piece];

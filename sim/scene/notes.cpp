@@ -3,21 +3,18 @@
 #include <utility>
 
 namespace vatbake {
-namespace {
 
-void add(Notes& notes, Note note) {
-  if (notes.listener) notes.listener(note);
-  notes.all.push_back(std::move(note));
+void Notes::add(Note note) {
+  all.push_back(std::move(note));
+  if (listener) listener(all.back());
 }
 
-}  // namespace
-
 void Notes::info(std::string code, std::string message, size_t count) {
-  add(*this, {Level::info, std::move(code), std::move(message), count});
+  add({Level::info, std::move(code), std::move(message), count});
 }
 
 void Notes::warn(std::string code, std::string message, size_t count) {
-  add(*this, {Level::warning, std::move(code), std::move(message), count});
+  add({Level::warning, std::move(code), std::move(message), count});
 }
 
 }  // namespace vatbake

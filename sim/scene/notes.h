@@ -22,6 +22,7 @@ struct Notes {
   std::vector<Note> all;
   std::function<void(const Note&)> listener;  // hears each note as it is made; may be empty
 
+  void add(Note note);
   void info(std::string code, std::string message, size_t count = 1);
   void warn(std::string code, std::string message, size_t count = 1);
 };

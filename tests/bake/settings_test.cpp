@@ -6,6 +6,11 @@
 namespace vatbake::test {
 namespace {
 
+std::vector<Part> selected(Model model, const bake::ImportSettings& settings, Notes& notes) {
+  bake::select_meshes(model, settings, notes);
+  return parts_of(model);
+}
+
 using testing::EndsWith;
 using testing::HasSubstr;
 
@@ -75,11 +80,11 @@ TEST(Source, HelpersAndExcludedBranchesAreLeftOut) {
   for (size_t i = 0; i < names.size(); ++i) model.nodes[i].name = names[i];
   model.nodes[5].parent = 4;
   Notes notes;
-  EXPECT_THAT(names_of(bake::select_parts(model, {.exclude = {"ro?f", "dorr"}}, notes)),
+  EXPECT_THAT(names_of(selected(model, {.exclude = {"ro?f", "dorr"}}, notes)),
               testing::ElementsAre("wall_LOD0", "melody1"));
   EXPECT_EQ(note_of(notes, "left_out_helpers").count, 3);
   EXPECT_THAT(note_of(notes, "unmatched_pattern").message, HasSubstr("dorr"));
-  EXPECT_THAT(names_of(bake::select_parts(model, {.include = {"*LOD1"}}, notes)),
+  EXPECT_THAT(names_of(selected(model, {.include = {"*LOD1"}}, notes)),
               testing::ElementsAre("wall_LOD1"));
 }
 

@@ -12,6 +12,9 @@ MAY_USE = {
     "sim/scene": (),
     "sim/fracture": (),
     "sim/rigid": (),
+    "sim/pose": (),
+    "sim/sample": (),
+    "sim/bones": ("sim/pose/",),
 }
 # The layers that may name each library. None may reach a header that another layer includes.
 PRIVATE_LIBRARIES = {

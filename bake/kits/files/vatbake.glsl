@@ -79,3 +79,70 @@ vec3 vat_displacement(vec3 position, vec3 pivot, vec4 move, vec4 turn) {
   vec3 arm = position - pivot;
   return move.xyz + (move.w * vat_rotate(turn, arm) - arm);
 }
+
+// The rest plays any bake. `kind` is 1 for bone mode, and 1 if there is a scale texture. `lookups` is the
+// lookup UV set, and then the set after it, which only bone mode reads.
+
+// Each whole part is a column, and each fraction is 0.25 plus half its weight.
+vec4 vat_influences(vec2 kind, vec4 lookups) {
+  if (kind.x > 0.5) return vec4(lookups.x, abs(lookups.y - 0.5), lookups.z, abs(lookups.w - 0.5));
+  return vec4(float(vat_piece(lookups.xy)) + 0.75, 0.25, 0.25, 0.25);
+}
+
+// The piece, the vertex's own column, or the bone that it follows most.
+int vat_column(vec2 kind, vec4 lookups) {
+  return int(vat_influences(kind, lookups).x);
+}
+
+// Of the symmetric stretch that comes before the turn: part 0 is xx, yy, zz and part 1 is yz, xz, xy.
+vec3 vat_stretch(sampler2D scales, vec4 grid, vec4 clip, int piece, float frame, int part) {
+  vec3 at = vat_between(clip, frame);
+  return mix(vat_fetch(scales, grid, piece, 2 * int(at.x) + part),
+             vat_fetch(scales, grid, piece, 2 * int(at.y) + part), at.z).xyz;
+}
+
+// Moves a vertex to `frame` of `clip`, faded by `fade` toward `next_frame` of `next_clip`.
+void vat_play(sampler2D positions, sampler2D rotations, sampler2D pieces, sampler2D scales,
+              vec4 grid, vec2 kind, vec4 lookups, vec4 clip, float frame, vec4 next_clip,
+              float next_frame, float fade, inout vec3 position, inout vec3 normal,
+              inout vec3 tangent) {
+  vec4 codes = vat_influences(kind, lookups);
+  vec4 weights = max(2.0 * (codes - floor(codes)) - 0.5, 0.0);
+  weights /= weights.x + weights.y + weights.z + weights.w;
+  vec3 moved = position * 0.0;
+  vec3 new_normal = moved;
+  vec3 new_tangent = moved;
+  for (int i = 0; i < 4; i++) {
+    if (weights.x > 0.0) {
+      int column = int(codes.x);
+      vec4 move = vat_move(positions, grid, clip, column, frame);
+      vec4 turn = vat_turn(rotations, grid, clip, column, frame);
+      if (fade > 0.0) {
+        move = mix(move, vat_move(positions, grid, next_clip, column, next_frame), fade);
+        turn = vat_mix_turns(turn, vat_turn(rotations, grid, next_clip, column, next_frame), fade);
+      }
+      vec3 arm = position - vat_rest(pieces, grid, column).xyz;
+      vec3 x = vec3(1.0, 0.0, 0.0);
+      vec3 y = x.zxy;
+      vec3 z = x.yzx;
+      if (kind.y > 0.5) {
+        vec3 along = mix(vat_stretch(scales, grid, clip, column, frame, 0),
+                         vat_stretch(scales, grid, next_clip, column, next_frame, 0), fade);
+        vec3 shear = mix(vat_stretch(scales, grid, clip, column, frame, 1),
+                         vat_stretch(scales, grid, next_clip, column, next_frame, 1), fade);
+        x = vec3(along.x, shear.z, shear.y);
+        y = vec3(shear.z, along.y, shear.x);
+        z = vec3(shear.y, shear.x, along.z);
+      }
+      vec3 facing = cross(y, z) * normal.x + cross(z, x) * normal.y + cross(x, y) * normal.z;
+      moved += weights.x * (move.xyz + (move.w * vat_rotate(turn, x * arm.x + y * arm.y + z * arm.z) - arm));
+      new_normal += weights.x * vat_rotate(turn, facing);
+      new_tangent += weights.x * vat_rotate(turn, x * tangent.x + y * tangent.y + z * tangent.z);
+    }
+    codes = codes.yzwx;
+    weights = weights.yzwx;
+  }
+  position += moved;
+  normal = new_normal * (length(normal) / max(length(new_normal), 1e-12));
+  tangent = new_tangent * (length(tangent) / max(length(new_tangent), 1e-12));
+}

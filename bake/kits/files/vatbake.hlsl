@@ -86,6 +86,73 @@ float3 vat_displacement(float3 position, float3 pivot, float4 move, float4 turn)
   return move.xyz + (move.w * vat_rotate(turn, arm) - arm);
 }
 
+// The rest plays any bake. `kind` is 1 for bone mode, and 1 if there is a scale texture. `lookups` is the
+// lookup UV set, and then the set after it, which only bone mode reads.
+
+// Each whole part is a column, and each fraction is 0.25 plus half its weight.
+float4 vat_influences(float2 kind, float4 lookups) {
+  if (kind.x > 0.5) return float4(lookups.x, abs(lookups.y - 0.5), lookups.z, abs(lookups.w - 0.5));
+  return float4(float(vat_piece(lookups.xy)) + 0.75, 0.25, 0.25, 0.25);
+}
+
+// The piece, the vertex's own column, or the bone that it follows most.
+int vat_column(float2 kind, float4 lookups) {
+  return int(vat_influences(kind, lookups).x);
+}
+
+// Of the symmetric stretch that comes before the turn: part 0 is xx, yy, zz and part 1 is yz, xz, xy.
+float3 vat_stretch(Texture2D scales, float4 grid, float4 clip, int piece, float frame, int part) {
+  float3 at = vat_between(clip, frame);
+  return lerp(vat_fetch(scales, grid, piece, 2 * int(at.x) + part),
+             vat_fetch(scales, grid, piece, 2 * int(at.y) + part), at.z).xyz;
+}
+
+// Moves a vertex to `frame` of `clip`, faded by `fade` toward `next_frame` of `next_clip`.
+void vat_play(Texture2D positions, Texture2D rotations, Texture2D pieces, Texture2D scales,
+              float4 grid, float2 kind, float4 lookups, float4 clip, float frame, float4 next_clip,
+              float next_frame, float fade, inout float3 position, inout float3 normal,
+              inout float3 tangent) {
+  float4 codes = vat_influences(kind, lookups);
+  float4 weights = max(2.0 * (codes - floor(codes)) - 0.5, 0.0);
+  weights /= weights.x + weights.y + weights.z + weights.w;
+  float3 moved = position * 0.0;
+  float3 new_normal = moved;
+  float3 new_tangent = moved;
+  for (int i = 0; i < 4; i++) {
+    if (weights.x > 0.0) {
+      int column = int(codes.x);
+      float4 move = vat_move(positions, grid, clip, column, frame);
+      float4 turn = vat_turn(rotations, grid, clip, column, frame);
+      if (fade > 0.0) {
+        move = lerp(move, vat_move(positions, grid, next_clip, column, next_frame), fade);
+        turn = vat_mix_turns(turn, vat_turn(rotations, grid, next_clip, column, next_frame), fade);
+      }
+      float3 arm = position - vat_rest(pieces, grid, column).xyz;
+      float3 x = float3(1.0, 0.0, 0.0);
+      float3 y = x.zxy;
+      float3 z = x.yzx;
+      if (kind.y > 0.5) {
+        float3 along = lerp(vat_stretch(scales, grid, clip, column, frame, 0),
+                         vat_stretch(scales, grid, next_clip, column, next_frame, 0), fade);
+        float3 shear = lerp(vat_stretch(scales, grid, clip, column, frame, 1),
+                         vat_stretch(scales, grid, next_clip, column, next_frame, 1), fade);
+        x = float3(along.x, shear.z, shear.y);
+        y = float3(shear.z, along.y, shear.x);
+        z = float3(shear.y, shear.x, along.z);
+      }
+      float3 facing = cross(y, z) * normal.x + cross(z, x) * normal.y + cross(x, y) * normal.z;
+      moved += weights.x * (move.xyz + (move.w * vat_rotate(turn, x * arm.x + y * arm.y + z * arm.z) - arm));
+      new_normal += weights.x * vat_rotate(turn, facing);
+      new_tangent += weights.x * vat_rotate(turn, x * tangent.x + y * tangent.y + z * tangent.z);
+    }
+    codes = codes.yzwx;
+    weights = weights.yzwx;
+  }
+  position += moved;
+  normal = new_normal * (length(normal) / max(length(new_normal), 1e-12));
+  tangent = new_tangent * (length(tangent) / max(length(new_tangent), 1e-12));
+}
+
 // Unity negates x, and counts rows from the bottom.
 float3 vat_from_unity(float3 v) { return float3(-v.x, v.y, v.z); }
 float3 vat_to_unity(float3 v) { return float3(-v.x, v.y, v.z); }

@@ -39,6 +39,7 @@ export class Controls {
     for (const { name } of scene.clips) control("clip").add(new Option(name));
     control("clips").hidden = scene.clips.length < 2;
     control("coloring").selectedIndex = scene.coloring;
+    control("rewinds").hidden = !scene.rewinds;
     this.listenToTimeline();
     this.listenToPointer();
   }

@@ -3,7 +3,7 @@
 /** @typedef {Record<string, number | ArrayLike<number> | WebGLTexture>} Uniforms */
 
 /** Each attribute's location is its place here, and the number is its width. */
-const ATTRIBUTES = { position: 3, normal: 3, uv: 2, lookup: 2, color: 4 };
+const ATTRIBUTES = { position: 3, normal: 3, uv: 2, lookup: 2, nextLookup: 2, color: 4 };
 
 /** @param {string} base64 */
 export function bytesOf(base64) {

@@ -4,10 +4,8 @@ import { makeRenderer } from "./renderer.js";
 
 /** @param {import("./renderer.js").Scene} scene */
 async function start(scene) {
-  const [, frames, fps] = scene.clips[0].clip;
   document.title = control("title").textContent = scene.title;
-  control("facts").textContent = [`${scene.pieces.toLocaleString("en")} pieces`,
-    `${scene.triangles.toLocaleString("en")} triangles`, `${frames} frames at ${fps} fps`].join(" · ");
+  control("facts").textContent = scene.facts;
   const canvas = /** @type {HTMLCanvasElement} */ (document.getElementById("view"));
   const draw = await makeRenderer(canvas, scene);
   const controls = new Controls(scene);

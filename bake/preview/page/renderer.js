@@ -9,8 +9,9 @@ import { FLAT_FRAGMENT, GROUND_FRAGMENT, MESH_FRAGMENT, MESH_VERTEX, PLAIN_VERTE
  * @typedef {object} Scene
  * @property {string} title
  * @property {string} decoder
- * @property {number} pieces
- * @property {number} triangles
+ * @property {string} facts
+ * @property {number[]} kind
+ * @property {boolean} rewinds
  * @property {number} coloring
  * @property {number} ground
  * @property {number[]} grid
@@ -140,7 +141,7 @@ export async function makeRenderer(canvas, scene) {
   gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
   return (shot) => {
     const view = perspective(shot.orbit, canvas.width / canvas.height).toFloat32Array();
-    const uniforms = { ...shot, ...light, ...(shot.half ? half : full), grid: scene.grid, view };
+    const uniforms = { ...shot, ...light, ...(shot.half ? half : full), grid: scene.grid, kind: scene.kind, view };
     begin(shadowMap.framebuffer, SHADOW_SIZE, SHADOW_SIZE);
     drawParts(useCaster, { ...uniforms, view: light.sunView, ink: [0, 0, 0, 0] });
     begin(null, canvas.width, canvas.height);

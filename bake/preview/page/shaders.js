@@ -1,15 +1,15 @@
 // The page's shaders. All playback goes through the decoder that the kits ship.
 
 export const MESH_VERTEX = `
-uniform sampler2D positions, rotations, pieces;
+uniform sampler2D positions, rotations, pieces, scales;
 uniform vec4 grid, clip;
 uniform mat4 view;
 uniform float seconds;
 uniform int mode, coloring;
 uniform vec3 rewindPoint;
-uniform vec2 rewindRange;
+uniform vec2 kind, rewindRange;
 in vec3 position, normal;
-in vec2 uv, lookup;
+in vec2 uv, lookup, nextLookup;
 in vec4 color;
 out vec3 place, facing;
 out vec2 mapUv;
@@ -18,12 +18,14 @@ out vec4 tint;
 vec3 wheel(float turn) { return pow(0.58 + 0.36 * cos(6.2832 * (turn + vec3(0, 0.67, 0.33))), vec3(2.2)); }
 
 void main() {
-  int piece = vat_piece(lookup);
+  vec4 lookups = vec4(lookup, nextLookup);
+  int piece = vat_column(kind, lookups);
   vec4 rest = vat_rest(pieces, grid, piece);
   float frame = vat_rewind(vat_frame(clip, seconds, 0.0, mode), rest, rewindPoint, rewindRange);
-  vec4 turn = vat_turn(rotations, grid, clip, piece, frame);
-  place = position + vat_displacement(position, rest.xyz, vat_move(positions, grid, clip, piece, frame), turn);
-  facing = vat_rotate(turn, normal);
+  vec3 moved = position, turned = normal, tangent = normal;
+  vat_play(positions, rotations, pieces, scales, grid, kind, lookups, clip, frame, clip, frame, 0.0, moved, turned, tangent);
+  place = moved;
+  facing = turned;
   mapUv = uv;
   tint = color;
   if (coloring == 1) tint = vec4(wheel(float(piece) * 0.618034), 1);

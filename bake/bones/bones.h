@@ -1,0 +1,16 @@
+// `vatbake bones`: a character in, the same character out with its clips baked.
+#pragma once
+
+#include "bake/bones/job.h"
+#include "bake/bones/record.h"
+
+namespace vatbake::bake {
+
+struct BonesReport {
+  std::vector<ClipRecord> clips;
+  std::vector<io::Path> files;  // the model first, and the manifest last
+};
+
+[[nodiscard]] BonesReport run_bones(BonesJob job, Notes& notes, const Progress& progress);
+
+}  // namespace vatbake::bake

@@ -1,0 +1,30 @@
+// Runs a job's nodes over one clip.
+#pragma once
+
+#include "bake/bones/job.h"
+#include "bake/bones/record.h"
+#include "sim/pose/rig.h"
+
+namespace vatbake::bake {
+
+struct ClipPlan {
+  Clip source;
+  double duration = 0;  // s
+  double fps = 30;
+  bool loops = false;
+  bool is_new = false;
+};
+
+struct BakedClip {
+  Clip clip;
+  Clip before;  // with no simulation, or as it came if there is none
+  ClipRecord record;
+  Notes notes;
+};
+
+[[nodiscard]] BakedClip bake_clip(const BonesJob& job, const sim::Rig& rig, const ClipPlan& plan);
+
+/// The boxes, limits and colliders of the job's dynamics.
+[[nodiscard]] std::vector<Guide> guides_of(const BonesJob& job, const sim::Rig& rig);
+
+}  // namespace vatbake::bake

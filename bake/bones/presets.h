@@ -1,0 +1,22 @@
+// Nodes that nobody had to write: from --chain, from a VRM's spring bones, and from bones' names.
+#pragma once
+
+#include "bake/bones/job.h"
+#include "io/springs.h"
+#include "sim/pose/rig.h"
+
+namespace vatbake::bake {
+
+/// Springy, and with no gravity, so that at rest it has exactly its animated shape.
+[[nodiscard]] GraphNode tail_node(const std::string& chain);
+
+/// Adds a node for each spring joint, and the colliders that they use.
+void add_springs(const io::Springs& springs, const sim::Rig& rig, BonesJob& job);
+
+/// Each run of bones that looks as if it should swing, as ROOT:TIP.
+[[nodiscard]] std::vector<std::string> likely_chains(const sim::Rig& rig);
+
+/// Those of a model, as a job file's nodes.
+[[nodiscard]] std::string proposed_nodes(const io::Path& model, Notes& notes);
+
+}  // namespace vatbake::bake

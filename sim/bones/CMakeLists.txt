@@ -1,0 +1,1 @@
+add_layer(vatbake_bones PUBLIC vatbake_pose)

@@ -1,0 +1,125 @@
+#include "sim/bones/dynamics.h"
+
+#include <utility>
+
+#include "sim/bones/wind.h"
+#include "sim/scene/error.h"
+
+namespace vatbake::sim {
+namespace {
+
+constexpr double tautest = 0.999;  // of its length; a chain pulled straight has no finite tension
+constexpr double usual_teleport = 25;  // skeleton sizes a second
+
+/// The same place and turn, with no scale.
+Transform rigid(const Transform& transform) {
+  return {transform.move, transform.turn};
+}
+
+/// `world` in the axes of `frame`, in metres.
+Transform seen_in(const Transform& frame, const Transform& world) {
+  return {rotate(~frame.turn, world.move - frame.move), ~frame.turn * world.turn};
+}
+
+class Driver {
+ public:
+  Driver(const Dynamics& node, const Surroundings& surroundings, const Scope& scope)
+      : node_(node),
+        scope_(scope),
+        air_(surroundings.winds, scope),
+        forces_(scope.vectors(node.force)) {
+    if (node.space == Space::component) carrier_ = scope.rig.root;
+    if (node.space == Space::bone) carrier_ = scope.bone(node.space_bone);
+    if (node.pin_to) pins_ = scope.places(*node.pin_to);
+  }
+
+  [[nodiscard]] Drive drive(const Strand& strand, size_t tick) const {
+    const Take& take = scope_.take;
+    const Transform space = rigid(take.world(carrier_, tick));
+    Drive drive;
+    drive.joints.reserve(strand.bones.size());
+    drive.accelerations.reserve(strand.bones.size());
+    Transform before = space;
+    Transform world = take.world(scope_.rig.parents[strand.bones[0]], tick);
+    double length = 0;
+    for (size_t i = 0; i < strand.bones.size(); ++i) {
+      world = within(world, take.local(strand.bones[i], tick));
+      drive.joints.push_back(seen_in(std::exchange(before, world), world));
+      const double place = strand.places[i];
+      const Vec3 pull =
+          Vec3(0, -earth_gravity * at(node_.gravity_scale, place), 0) +
+          scope_.reflected(forces_[tick]) +
+          air_.velocity(rigid(world)(strand.links[i].center), tick) * at(node_.wind, place);
+      drive.accelerations.push_back(rotate(~space.turn, pull));
+      length += i > 0 ? drive.joints[i].move.length() : 0;
+    }
+    for (const auto& [bone, shape] : strand.mounts) {
+      const Transform carrier = seen_in(space, take.world(bone, tick));
+      drive.shapes.push_back({shape.kind, within(carrier, shape.frame),
+                              rotate(carrier.turn, shape.along), shape.radius, shape.keeps_in});
+    }
+    if (node_.is_pinned || node_.pin_to) {
+      const Vec3& tip = strand.links.back().tip;
+      const Vec3& root = drive.joints[0].move;
+      const Vec3 span =
+          seen_in(space, {pins_.empty() ? rigid(world)(tip) : pins_[tick]}).move - root;
+      drive.pin =
+          root + span.normalized() * std::min(span.length(), tautest * (length + tip.length()));
+    }
+    return drive;
+  }
+
+ private:
+  const Dynamics& node_;
+  const Scope& scope_;
+  Air air_;
+  std::vector<Vec3> forces_;
+  std::vector<Vec3> pins_;
+  std::optional<size_t> carrier_;  // of the simulation's space
+};
+
+void write(const Strand& strand, std::span<const Transform> deviations, const Scope& scope) {
+  for (size_t i = 0; i < strand.bones.size(); ++i) {
+    const size_t bone = strand.bones[i];
+    const std::optional<size_t>& parent = scope.rig.parents[bone];
+    const Vec3 parent_scale = parent ? scope.rig.rest_world[*parent].scale : Vec3(1);
+    Vec3 may_slide;
+    for (int axis = 0; axis < 3; ++axis)
+      may_slide[axis] = strand.links[i].slide[static_cast<size_t>(axis)] == locked ? 0 : 1;
+    for (size_t tick = 0; tick < scope.take.ticks; ++tick) {
+      const Transform& deviation = deviations[tick * strand.bones.size() + i];
+      Transform local = scope.take.local(bone, tick);
+      if (may_slide != Vec3(0))
+        local.move +=
+            rotate(mirrored(local.turn, parent_scale), deviation.move * may_slide) / parent_scale;
+      local.turn *= mirrored(deviation.turn, parent_scale);
+      scope.take.set_local(bone, tick, local, scope.alpha[tick]);
+    }
+  }
+}
+
+}  // namespace
+
+ChainReport apply(const Dynamics& node, const Surroundings& surroundings, const Scope& scope) {
+  if ((node.space == Space::bone) == node.space_bone.empty())
+    throw Error(Fault::usage, R"(space = "bone" and space_bone go together.)");
+  const Take& take = scope.take;
+  const Driver driver(node, surroundings, scope);
+  SolverSettings solver = surroundings.solver;
+  if (solver.teleport_speed == 0)
+    solver.teleport_speed = usual_teleport * std::max(scope.rig.size, 1.0);
+  ChainReport report;
+  for (const Strand& strand : strands_of(node, surroundings.colliders, scope)) {
+    std::vector<Drive> drives;
+    drives.reserve(take.ticks);
+    for (size_t tick = 0; tick < take.ticks; ++tick) drives.push_back(driver.drive(strand, tick));
+    const ChainMotion motion =
+        play_chain({strand.links, drives[0].pin.has_value(), node.iterations}, drives,
+                   take.ticks > 1 ? take.step() : 1 / simulation_rate, take.loops, solver);
+    write(strand, motion.deviations, scope);
+    report.include(motion.report);
+  }
+  return report;
+}
+
+}  // namespace vatbake::sim

@@ -1,0 +1,79 @@
+// What a job says about secondary dynamics.
+#pragma once
+
+#include "sim/bones/chain.h"
+#include "sim/pose/signal.h"
+
+namespace vatbake::sim {
+
+/// A value that runs evenly from a chain's root to its tip.
+template <class T>
+struct Along {
+  T root;
+  T tip = root;
+};
+
+struct SpringSettings {
+  Along<double> frequency{0};  // Hz; 0 is no spring
+  Along<double> ratio{0.4};    // 1 is critical damping
+};
+
+enum class Space { component, world, bone };
+
+struct Dynamics {
+  std::vector<std::string> chains;    // "ROOT:TIP"
+  std::vector<std::string> bones;     // each on its own
+  std::optional<Along<Vec3>> box;     // m: width, length along the bone, and depth
+  std::optional<Along<Vec3>> offset;  // m, from the joint to the box's centre
+  std::optional<Vec3> tip;            // m, of the last bone
+  std::array<Along<Range>, 3> slide{{{locked}, {locked}, {locked}}};
+  std::array<Along<Range>, 3> angles{};
+  Along<Range> twist{{-30 * degree, 30 * degree}};
+  Along<double> cone{90 * degree};
+  SpringSettings angular_spring{{2.5}};
+  SpringSettings linear_spring;
+  Along<double> damping{0.5};  // 1/s
+  Along<double> gravity_scale{1};
+  Signal force = constant(Vec3(0));  // m/s², in the model's axes
+  Along<double> wind{1.5};           // m/s² for each m/s of wind
+  std::vector<std::string> colliders{"*"};
+  std::optional<Along<double>> radius;  // m
+  double friction = 0;
+  bool is_pinned = false;
+  std::optional<Signal> pin_to;  // by default where the animation has the tip
+  Space space = Space::component;
+  std::string space_bone;
+  Iterations iterations;
+};
+
+struct Collider {
+  std::string name;
+  ShapeKind kind = ShapeKind::sphere;
+  std::string bone;         // or else it stays in the model's space
+  Vec3 position{0};         // m, in the bone's axes
+  std::optional<Vec3> end;  // of a capsule; by default the bone's tip
+  Vec3 normal{0, 1, 0};
+  double radius = 0.1;  // m
+  bool keeps_in = false;
+  bool mirror = false;
+};
+
+struct Wind {
+  Signal speed = constant(5);  // m/s
+  Vec3 direction{1, 0, 0};
+  std::optional<Signal> center;    // of a wind that blows outward
+  double radius = 5;               // m, at which that has died away
+  double gusts = 0.4;              // as a share of the speed
+  double gust_frequency = 0.8;     // Hz
+  double start = 0;                // s
+  std::optional<double> duration;  // s, of a blast
+};
+
+/// What all of a job's dynamics share.
+struct Surroundings {
+  std::vector<Collider> colliders;
+  std::vector<Wind> winds;
+  SolverSettings solver;
+};
+
+}  // namespace vatbake::sim

@@ -1,0 +1,1 @@
+add_layer(vatbake_pose PUBLIC vatbake_scene)

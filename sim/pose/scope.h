@@ -1,0 +1,51 @@
+// What a node sees while it works on one take.
+#pragma once
+
+#include <map>
+
+#include "sim/pose/signal.h"
+#include "sim/pose/take.h"
+
+namespace vatbake::sim {
+
+struct Series {
+  std::vector<Vec3> values;  // one a tick
+  bool is_point = false;
+};
+
+using Parameters = std::map<std::string, Series>;
+
+/// A mirrored node is run a second time with `is_mirrored`, which changes what these give.
+struct Scope {
+  const Rig& rig;
+  Take& take;
+  const Parameters& parameters;
+  uint64_t seed = 1;
+  bool is_mirrored = false;
+  std::vector<double> alpha;  // the node's, at each tick
+
+  [[nodiscard]] size_t side(size_t bone) const { return is_mirrored ? twin_of(rig, bone) : bone; }
+  [[nodiscard]] size_t bone(const std::string& name) const { return side(find_bone(rig, name)); }
+  [[nodiscard]] std::vector<size_t> bones(std::span<const std::string> patterns) const;
+
+  /// What to multiply a vector in a bone's axes by, and what a turn about them.
+  [[nodiscard]] Vec3 move_signs(size_t bone) const {
+    return is_mirrored ? twin_signs(rig, bone) : Vec3(1);
+  }
+  [[nodiscard]] Vec3 turn_signs(size_t bone) const {
+    return is_mirrored ? -twin_signs(rig, bone) : Vec3(1);
+  }
+
+  /// In the model's axes.
+  [[nodiscard]] Vec3 reflected(const Vec3& v) const {
+    return is_mirrored ? v - rig.left * (2 * rig.left.dot(v)) : v;
+  }
+
+  /// Each has one value a tick. A place is in the model's space.
+  [[nodiscard]] Series series(const Signal& signal) const;
+  [[nodiscard]] std::vector<double> numbers(const Signal& signal) const;
+  [[nodiscard]] std::vector<Vec3> vectors(const Signal& signal) const;
+  [[nodiscard]] std::vector<Vec3> places(const Signal& signal) const;
+};
+
+}  // namespace vatbake::sim

@@ -1,0 +1,75 @@
+#include "sim/pose/transfer.h"
+
+#include <set>
+
+#include "sim/pose/rig.h"
+#include "sim/scene/error.h"
+#include "sim/scene/names.h"
+
+namespace vatbake::sim {
+namespace {
+
+std::optional<size_t> namesake(const std::string& name, const Rig& rig) {
+  const auto bare = [](const std::string& full) {
+    return full.substr(full.find_last_of(":|") + 1);
+  };
+  auto found = std::ranges::find(rig.names, name);
+  if (found == rig.names.end()) found = std::ranges::find(rig.names, bare(name), bare);
+  return found == rig.names.end() ? std::nullopt : std::optional<size_t>(found - rig.names.begin());
+}
+
+Transform parent_at_rest(const Rig& rig, size_t bone) {
+  return rig.parents[bone] ? rig.rest_world[*rig.parents[bone]] : Transform();
+}
+
+void transfer(Track& track, size_t bone, const Rig& from, const Rig& to, bool is_topmost) {
+  const Transform conversion = relative(parent_at_rest(to, bone), parent_at_rest(from, track.node));
+  if (track.property == Property::scale) {
+    // Whichever node holds a file's unit, a bone at its own rest scale must stay at ours.
+    reparent(track, {.scale = relative(from.rest[track.node], to.rest[bone]).scale});
+  } else {
+    reparent(track, is_topmost ? conversion : Transform{.scale = conversion.scale});
+  }
+  track.node = bone;
+}
+
+}  // namespace
+
+std::vector<Clip> transferred(const Model& from, const Model& to, Notes& notes) {
+  const Rig source = rig_of(from);
+  const Rig target = rig_of(to);
+  std::set<std::string> strangers;
+  std::vector<Clip> clips;
+  for (const Clip& clip : from.clips) {
+    Clip moved{clip.name};
+    for (Track track : clip.tracks) {
+      const std::optional<size_t> bone = namesake(source.names[track.node], target);
+      if (!bone) strangers.insert(source.names[track.node]);
+      if (!bone || (track.property == Property::morph &&
+                    track.width() != to.nodes[*bone].morph_weights.size()))
+        continue;
+      const auto is_parents = [&](const Track& other) {
+        return other.node == source.parents[track.node];
+      };
+      const bool is_topmost = (!target.parents[*bone] || !target.is_bone[*target.parents[*bone]]) &&
+                              std::ranges::none_of(clip.tracks, is_parents);
+      transfer(track, *bone, source, target, is_topmost);
+      moved.tracks.push_back(std::move(track));
+    }
+    if (!moved.tracks.empty()) clips.push_back(std::move(moved));
+  }
+  const std::vector<std::string> names(strangers.begin(), strangers.end());
+  if (clips.empty()) {
+    throw Error(Fault::input,
+                "has no clip for any of the model's bones{}{}. Export it from the same skeleton.",
+                names.empty() ? "" : "; it moves ", some_of(names));
+  }
+  if (!names.empty()) {
+    notes.info("unmatched_bones",
+               fmt::format("Left out the keys of bones that the model lacks: {}.", some_of(names)),
+               names.size());
+  }
+  return clips;
+}
+
+}  // namespace vatbake::sim

@@ -1,0 +1,13 @@
+// Brings clips from one file to the skeleton of another.
+#pragma once
+
+#include "sim/scene/model.h"
+#include "sim/scene/notes.h"
+
+namespace vatbake::sim {
+
+/// Bones are matched by name, less any "namespace:". The two skeletons must have the same bone
+/// axes, but may differ in unit and in the nodes above them. Fails if no bone matches.
+[[nodiscard]] std::vector<Clip> transferred(const Model& from, const Model& to, Notes& notes);
+
+}  // namespace vatbake::sim

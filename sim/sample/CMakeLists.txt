@@ -1,0 +1,1 @@
+add_layer(vatbake_sample PUBLIC vatbake_scene)
