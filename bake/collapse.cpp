@@ -49,13 +49,9 @@ BakeReport run_collapse(CollapseJob job, Notes& notes, const Progress& progress)
     bake = blaming(job.input.string(), [&] { return collapse(job, source, notes, progress); });
   });
   destination.inputs = source.files;  // a fracture may have read an image
-  if (const Vec3 from = bake.manifest.origin; from != Vec3(0)) {
-    notes.info("moved_to_origin", fmt::format("Moved the model to the origin, where half floats "
-                                              "are finer. Place the bake at ({:g}, {:g}, {:g}).",
-                                              from.x, from.y, from.z));
-  }
-  return {bake.manifest, source_triangles, bake.mesh.triangles.size(), bake.mesh.positions.size(),
-          write_bake(bake, recorded_values(collapse_settings(job)), destination)};
+  BakeReport report = write_bake(bake, recorded_values(collapse_settings(job)), destination, notes);
+  report.source_triangles = source_triangles;
+  return report;
 }
 
 }  // namespace vatbake::bake

@@ -8,7 +8,7 @@ namespace {
 
 using namespace codec;
 
-Settings pack_settings(PackSettings& pack) {
+Settings texture_settings(PackSettings& pack) {
   TextureSettings& texture = pack.texture;
   return {
       {"texture.precision", "--precision", texture.precision,
@@ -51,7 +51,7 @@ Settings output_settings(OutputSettings& output, PackSettings& pack) {
       {"mesh.fbx", "--fbx", output.fbx, boolean(),
        "Write the mesh as FBX too. The Unreal and Unity kits always do."},
   };
-  return joined({own, pack_settings(pack)});
+  return joined({own, texture_settings(pack)});
 }
 
 void settle(OutputSettings& output, PackSettings& pack, Notes& notes) {

@@ -36,6 +36,7 @@ struct Command {
 
 [[nodiscard]] Command collapse_command();
 [[nodiscard]] Command fracture_command();
+[[nodiscard]] Command pack_command();
 [[nodiscard]] Command bones_command();
 [[nodiscard]] Command verify_command();
 [[nodiscard]] Command preview_command();

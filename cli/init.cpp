@@ -33,7 +33,7 @@ void init(const Request& request, const Command& command, Run& run) {
 
 Command init_command() {
   using namespace bake::codec;
-  const std::vector kinds{collapse_command(), fracture_command(), bones_command()};
+  const std::vector kinds{collapse_command(), fracture_command(), pack_command(), bones_command()};
   std::vector<std::string> names;
   names.reserve(kinds.size());
   for (const Command& kind : kinds) names.push_back(kind.name);

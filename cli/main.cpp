@@ -24,9 +24,9 @@ Json json_of(const Notes& notes) {
 }
 
 void dispatch(std::span<const std::string> arguments, Console& console, Run& run) {
-  const std::array commands{collapse_command(), fracture_command(), bones_command(),
-                            verify_command(),   preview_command(),  inspect_command(),
-                            init_command()};
+  const std::array commands{collapse_command(), fracture_command(), pack_command(),
+                            bones_command(),    verify_command(),   preview_command(),
+                            inspect_command(),  init_command()};
   const Invocation invocation = parse_arguments(arguments, commands);
   run.text = invocation.text;
   if (invocation.command == nullptr) {

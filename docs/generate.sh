@@ -11,7 +11,7 @@ A job file is TOML with `kind`, `input` and `output`; `vatbake init KIND` prints
 relative to that file. Places are in the model's space after import: metres, Y up. An unknown key or
 a value out of range is an error, and nothing is clamped.
 END
-kinds=(collapse fracture bones)
+kinds=(collapse fracture pack bones)
 for kind in "${kinds[@]}"; do
   printf '\n## %s\n\n' "$kind"
   "$1" init "$kind" --reference

@@ -61,6 +61,23 @@ bool is_pivot_node(const Node& node) {
   return node.name.find("_$AssimpFbx$_") != std::string::npos;
 }
 
+/// Keys on the node itself stand for all of its parts but the geometric ones, and come between its
+/// own and its parent's inverses.
+std::vector<size_t> keyed_chain(const Model& model, std::vector<size_t> chain,
+                                std::span<const Track* const> own) {
+  if (std::ranges::all_of(own,
+                          [](const Track* track) { return track->property == Property::morph; }))
+    return chain;
+  const size_t node = chain[0];
+  std::erase_if(chain, [&](size_t link) {
+    return model.nodes[link].name.find("$_Geometric") == std::string::npos;
+  });
+  chain.insert(std::ranges::find_if(
+                   chain, [&](size_t link) { return model.nodes[link].name.ends_with("Inverse"); }),
+               node);
+  return chain;
+}
+
 /// The tracks of one node, for the product of `chain`: itself, and then its pivot nodes upward.
 void fold_tracks(std::span<const size_t> chain, const Pose& rest,
                  std::span<const std::vector<const Track*>> tracks_of, size_t node, Clip& clip) {
@@ -176,7 +193,8 @@ void fold_pivot_nodes(Model& model) {
     std::vector<std::vector<const Track*>> tracks_of(model.nodes.size());
     for (const Track& track : old) tracks_of[track.node].push_back(&track);
     for (size_t node = 0; node < kept.size(); ++node)
-      fold_tracks(chains[node], rest, tracks_of, node, clip);
+      fold_tracks(keyed_chain(model, chains[node], tracks_of[chains[node][0]]), rest, tracks_of,
+                  node, clip);
   }
   for (Skin& skin : model.skins) {
     for (size_t& joint : skin.joints) joint = new_index[joint];

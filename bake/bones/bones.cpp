@@ -7,6 +7,7 @@
 #include "bake/clip_choice.h"
 #include "bake/clip_files.h"
 #include "bake/format/write.h"
+#include "bake/pack/pack.h"
 #include "bake/source.h"
 #include "io/fbx_writer.h"
 #include "io/glb_writer.h"
@@ -79,7 +80,7 @@ void complete_graph(BonesJob& job, const io::Springs& springs, const sim::Rig& r
                            counted(job.nodes.size() - before, "node")),
                job.nodes.size() - before);
   }
-  if (!job.nodes.empty() || !job.clip_files.empty()) return;
+  if (!job.nodes.empty() || !job.clip_files.empty() || !job.new_clips.empty()) return;
   const std::vector<std::string> chains = likely_chains(rig);
   throw Error(Fault::usage, "there is nothing to bake. Add --chain {}, or a job file with nodes.",
               chains.empty() ? "ROOT:TIP" : chains[0]);
@@ -157,6 +158,21 @@ std::vector<io::OutputFile> encode(Model model, std::span<BakedClip> baked, Skel
   return files;
 }
 
+std::vector<io::Path> pack_result(const BonesJob& job, std::span<const ClipRecord> clips,
+                                  Notes& notes, const Progress& progress) {
+  PackJob next = job.pack;
+  static_cast<Job&>(next) = {job.output,    job.texture_folder.value(), {}, job.seed, job.threads,
+                             job.max_memory};
+  next.fps = next.fps.value_or(clips[0].fps);
+  std::vector<std::string> looping;
+  for (const ClipRecord& clip : clips) {
+    if (job.pack.clips.empty()) next.clips.push_back(clip.name);
+    if (clip.loops) looping.push_back(clip.name);
+  }
+  if (!next.looping_clips && !looping.empty()) next.looping_clips = looping;
+  return run_pack(next, notes, progress).files;
+}
+
 }  // namespace
 
 BonesReport run_bones(BonesJob job, Notes& notes, const Progress& progress) {
@@ -164,6 +180,9 @@ BonesReport run_bones(BonesJob job, Notes& notes, const Progress& progress) {
   if (io::extension_of(job.output) != ".glb" && io::extension_of(job.output) != ".fbx")
     throw Error(Fault::usage, "{}: the output's name must end in .glb or .fbx.",
                 job.output.string());
+  if (!job.pack.files.engines.empty() && !job.texture_folder)
+    throw Error(Fault::usage, "--engine is for textures. Add --pack with a folder for them.");
+
   job.import.keep_helpers = true;  // all of a character comes through
   const nlohmann::ordered_json settings = recorded_values(bones_settings(job));
   io::ModelFile file = read_animated(job, job.clip_files, notes);
@@ -194,6 +213,7 @@ BonesReport run_bones(BonesJob job, Notes& notes, const Progress& progress) {
       encode(std::move(file.model), baked, std::move(record), job.output, settings);
   io::write_files(files, file.files);
   for (const io::OutputFile& written : files) result.files.push_back(written.path);
+  if (job.texture_folder) result.texture_files = pack_result(job, result.clips, notes, progress);
   return result;
 }
 

@@ -9,6 +9,7 @@ namespace vatbake::bake {
 struct BonesReport {
   std::vector<ClipRecord> clips;
   std::vector<io::Path> files;  // the model first, and the manifest last
+  std::vector<io::Path> texture_files;
 };
 
 [[nodiscard]] BonesReport run_bones(BonesJob job, Notes& notes, const Progress& progress);

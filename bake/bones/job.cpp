@@ -126,6 +126,20 @@ Settings graph_settings(BonesJob& job) {
   };
 }
 
+Settings onward_settings(BonesJob& job) {
+  Settings settings = packing_settings(job.pack);
+  for (Setting& setting : settings) {
+    setting.key = "pack." + setting.key;
+    setting.shapes_result = false;  // the textures have a manifest of their own
+    if (setting.flag != "--engine") setting.flag.clear();
+  }
+  settings.insert(settings.begin(),
+                  Setting("pack.output", "--pack", job.texture_folder, or_none(path()),
+                          "Go on to pack the baked clips into textures in this folder.")
+                      .unrecorded());
+  return settings;
+}
+
 template <class T>
 std::string section(std::string_view title, Settings (*declare)(T&)) {
   T defaults;
@@ -138,8 +152,8 @@ Settings bones_settings(BonesJob& job) {
   Settings common = job_settings(job, "The .glb or .fbx file to write.");
   std::erase_if(common,
                 [](const Setting& setting) { return setting.key == "import.keep_helpers"; });
-  return joined(
-      {common, clip_settings(job), graph_settings(job), solver_settings(job.surroundings.solver)});
+  return joined({common, clip_settings(job), graph_settings(job),
+                 solver_settings(job.surroundings.solver), onward_settings(job)});
 }
 
 std::string bones_reference() {

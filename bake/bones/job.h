@@ -3,7 +3,7 @@
 
 #include <variant>
 
-#include "bake/job.h"
+#include "bake/pack/job.h"
 #include "sim/bones/settings.h"
 #include "sim/pose/controls.h"
 
@@ -46,6 +46,8 @@ struct BonesJob : Job {
   std::vector<Parameter> parameters;
   std::vector<GraphNode> nodes;
   sim::Surroundings surroundings;
+  std::optional<io::Path> texture_folder;
+  PackJob pack;
 };
 
 [[nodiscard]] Settings bones_settings(BonesJob& job);

@@ -133,8 +133,13 @@ void check_destination(const Destination& destination) {
   }
 }
 
-std::vector<io::Path> write_bake(const Bake& bake, const nlohmann::ordered_json& settings,
-                                 const Destination& destination) {
+BakeReport write_bake(const Bake& bake, const nlohmann::ordered_json& settings,
+                      const Destination& destination, Notes& notes) {
+  if (const Vec3 from = bake.manifest.origin; from != Vec3(0)) {
+    notes.info("moved_to_origin", fmt::format("Moved the model to the origin, where half floats "
+                                              "are finer. Place the bake at ({:g}, {:g}, {:g}).",
+                                              from.x, from.y, from.z));
+  }
   const OutputSettings& output = destination.settings;
   const std::vector<io::OutputFile> files =
       output.format == Format::sidefx
@@ -146,10 +151,10 @@ std::vector<io::Path> write_bake(const Bake& bake, const nlohmann::ordered_json&
   }
   io::write_files(files, destination.inputs);
 
-  std::vector<io::Path> paths;
-  paths.reserve(files.size());
-  for (const io::OutputFile& file : files) paths.push_back(file.path);
-  return paths;
+  BakeReport report{bake.manifest, bake.mesh.triangles.size(), bake.mesh.triangles.size(),
+                    bake.mesh.positions.size()};
+  for (const io::OutputFile& file : files) report.files.push_back(file.path);
+  return report;
 }
 
 }  // namespace vatbake::bake

@@ -4,6 +4,7 @@
 #include "bake/format/bake.h"
 #include "bake/kits/kits.h"
 #include "bake/sidefx/encoding.h"
+#include "sim/scene/notes.h"
 
 namespace vatbake::bake {
 
@@ -26,6 +27,14 @@ struct Destination {
   [[nodiscard]] io::Path manifest() const { return folder / (name + std::string(manifest_suffix)); }
 };
 
+struct BakeReport {
+  Manifest manifest;
+  size_t source_triangles = 0;
+  size_t triangles = 0;
+  size_t vertices = 0;
+  std::vector<io::Path> files;  // the manifest last
+};
+
 /// The model's file name with `_vat` added, less any character that some system forbids.
 [[nodiscard]] std::string default_name(const io::Path& model);
 
@@ -37,8 +46,7 @@ void check_ours(const io::Path& path, std::span<const io::Path> inputs);
 void check_destination(const Destination& destination);
 
 /// The manifest goes last and holds the others' hashes, so no mix of two bakes can verify.
-/// Gives the paths written.
-std::vector<io::Path> write_bake(const Bake& bake, const nlohmann::ordered_json& settings,
-                                 const Destination& destination);
+[[nodiscard]] BakeReport write_bake(const Bake& bake, const nlohmann::ordered_json& settings,
+                                    const Destination& destination, Notes& notes);
 
 }  // namespace vatbake::bake

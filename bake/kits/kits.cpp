@@ -5,6 +5,7 @@
 
 #include <nlohmann/json.hpp>
 #include <set>
+#include <utility>
 
 #include "bake/embedded.h"
 #include "io/fbx_writer.h"
@@ -16,7 +17,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr std::array texture_roles{"position", "rotation", "pieces"};
+constexpr std::array texture_roles{"position", "rotation", "pieces", "scale"};
 
 struct Kit {
   Engine engine;
@@ -44,18 +45,34 @@ std::string identifier(const std::string& name) {
   return is_ascii && !id.empty() ? id : id + io::hash_of(name).substr(5, 6);
 }
 
-Model engine_model(const Mesh& mesh, const Palette& palette, const std::string& name) {
-  Model model = model_of({{identifier(name), mesh}}, palette);
+/// With only the materials that it uses, under names that engines leave alone.
+Model engine_model(Model model) {
   UsedPalette used = used_palette(model);
   for (Triangle& triangle : model.meshes[0].triangles)
     triangle.material = used.new_index[triangle.material];
   model.palette = std::move(used.palette);
+  model.nodes[0].name = identifier(model.nodes[0].name);
   std::set<std::string> taken;  // engines merge slots of one name, in any case
   for (Material& material : model.palette.materials) {
     material.name = identifier(material.name);
     while (!taken.insert(lower_case(material.name)).second) material.name += '_';
   }
   return model;
+}
+
+/// Of all the bake's meshes. Materials of one name are taken to be the same.
+Palette engine_palette(const Bake& bake) {
+  Palette palette = engine_model(model_of({{"", bake.mesh}}, bake.palette)).palette;
+  for (const Model& model : bake.more_meshes) {
+    for (Material material : engine_model(model).palette.materials) {
+      if (std::ranges::count(palette.materials, material.name, &Material::name) > 0) continue;
+      const std::vector<Image> images = used_palette(model).palette.images;
+      for (TextureMap& map : material.maps)
+        palette.images.push_back(images[std::exchange(map.image, palette.images.size())]);
+      palette.materials.push_back(std::move(material));
+    }
+  }
+  return palette;
 }
 
 std::string image_name(const std::string& id, const Palette& palette, size_t image) {
@@ -90,9 +107,14 @@ Json describe(const Bake& bake, const Kit& kit, const std::string& id) {
   const Layout& layout = manifest.layout;
   const std::array corners{manifest.bounds.min * kit.to_engine,
                            manifest.bounds.max * kit.to_engine};
+  Json clips;
+  for (const ClipRange& clip : clips_of(manifest))
+    clips.push_back({{"name", clip.name},
+                     {"clip", {clip.first, clip.frames, manifest.fps, clip.loops ? 1 : 0}}});
   return {{"generator", "vatbake"},
           {"name", id},
-          {"mode", "rigid"},
+          {"mode", mode_names.at(static_cast<size_t>(manifest.mode))},
+          {"kind", {manifest.mode == Mode::bone ? 1 : 0, bake.scale.texels.empty() ? 0 : 1}},
           {"pieces", layout.pieces},
           {"frames", layout.frames},
           {"fps", manifest.fps},
@@ -100,7 +122,9 @@ Json describe(const Bake& bake, const Kit& kit, const std::string& id) {
           {"grid",
            {layout.width, layout.rows, layout.order == Order::piece_rows ? 1 : 0,
             kit.rows_from_bottom ? 1 : 0}},
-          {"clip", {0, layout.frames, manifest.fps, 0}},
+          {"clip", clips[0]["clip"]},
+          {"clips", clips},
+          {"more_meshes", Json::array()},
           {"bounds", json_of(bounds_of(corners))},
           {"origin", json_of(manifest.origin * kit.to_engine)},
           {"vertex_colors", !bake.mesh.color_sets.empty()}};
@@ -115,16 +139,27 @@ Blanks blanks_for(const Bake& bake, const std::string& name, const Json& descrip
   const auto list = [](const Json& numbers) {
     return fmt::format("{:.9g}", fmt::join(numbers.get<std::vector<double>>(), ", "));
   };
+  std::string clips;
+  for (const Json& clip : description["clips"]) {
+    const std::string clip_name = clip["name"].dump(-1, ' ', false, Json::error_handler_t::replace);
+    clips += fmt::format("{}{}: [{}]", clips.empty() ? "" : ", ", clip_name, list(clip["clip"]));
+  }
   return {
       {"id", description["name"]},
+      {"clips", clips},
+      {"first_clip",
+       description["clips"][0]["name"].dump(-1, ' ', false, Json::error_handler_t::replace)},
+      {"kind", list(description["kind"])},
+      {"play_mode", clips_of(manifest)[0].loops ? "1" : "0"},
+      {"scale_role", bake.scale.texels.empty() ? "pieces" : "scale"},
       {"manifest", quoted(name + std::string(manifest_suffix))},
       {"pieces", description["pieces"].dump()},
       {"frames", description["frames"].dump()},
       {"fps", fmt::format("{:g}", manifest.fps)},
       {"seconds",
-       fmt::format("{:.4g}", static_cast<double>(manifest.layout.frames - 1) / manifest.fps)},
+       fmt::format("{:.4g}", static_cast<double>(clips_of(manifest)[0].frames - 1) / manifest.fps)},
       {"grid", list(description["grid"])},
-      {"clip", list(description["clip"])},
+
       {"origin", list(description["origin"])},
       {"vertex_colors", description["vertex_colors"].dump()},
       {"bounds", list(json_of(manifest.bounds.min)) + ", " + list(json_of(manifest.bounds.size()))},
@@ -143,10 +178,18 @@ FileSet data_files(const Bake& bake, const Kit& kit, const std::string& name,
     description["files"][role] = file;
   };
   copy("mesh", is_fbx ? "fbx" : "mesh", id + (is_fbx ? ".fbx" : ".glb"));
-  for (const char* role : texture_roles) copy(role, role, fmt::format("{}_{}.exr", id, role));
+  description["files"]["scale"] = "";
+  for (const char* role : texture_roles) {
+    if (encoded.contains(role)) copy(role, role, fmt::format("{}_{}.exr", id, role));
+  }
+  for (size_t i = 1; i <= bake.more_meshes.size(); ++i) {
+    const std::string file = fmt::format("{}_mesh_{}.{}", id, i, is_fbx ? "fbx" : "glb");
+    files[file] = encoded.at(fmt::format("mesh_{}{}", i, is_fbx ? "_fbx" : ""));
+    description["more_meshes"].push_back(file);
+  }
   if (!is_fbx) return files;
 
-  const Palette palette = engine_model(bake.mesh, bake.palette, name).palette;
+  const Palette palette = engine_palette(bake);
   for (const Material& material : palette.materials)
     description["materials"].push_back(describe(material, palette, id));
   for (size_t i = 0; i < palette.images.size(); ++i)
@@ -175,24 +218,29 @@ void add_kit(const Kit& kit, const Bake& bake, const std::string& name, const Fi
   }
   for (auto& [file, bytes] : data_files(bake, kit, name, encoded, description))
     files[own + file] = std::move(bytes);
-  // Godot wants the same settings beside each texture.
-  if (const auto settings = files.extract(own + "texture.import")) {
-    for (const char* role : texture_roles)
-      files[fmt::format("{}{}_{}.exr.import", own, identifier(name), role)] = settings.mapped();
+  if (kit.engine != Engine::godot) return;
+  // Godot wants the same settings beside each texture, and beside each mesh.
+  const std::string stem = own + identifier(name);
+  const io::Bytes settings = files.extract(own + "texture.import").mapped();
+  for (const char* role : texture_roles) {
+    if (encoded.contains(role)) files[fmt::format("{}_{}.exr.import", stem, role)] = settings;
   }
+  for (size_t i = 1; i <= bake.more_meshes.size(); ++i)
+    files[fmt::format("{}_mesh_{}.glb.import", stem, i)] = files.at(stem + ".glb.import");
 }
 
 }  // namespace
 
 io::Bytes engine_fbx(const Mesh& mesh, const Palette& palette, const std::string& name) {
-  return io::encode_fbx(engine_model(mesh, palette, name));
+  return io::encode_fbx(engine_model(model_of({{name, mesh}}, palette)));
 }
 
 FileSet kit_files(Engine engine, const Bake& bake, const std::string& name,
                   const FileSet& encoded) {
   FileSet files;
   for (const Kit& kit : all_kits()) {
-    if (kit.engine == engine) add_kit(kit, bake, name, encoded, files);
+    const bool lacks_uv_sets = kit.folder == "godot3" && bake.manifest.mode == Mode::bone;
+    if (kit.engine == engine && !lacks_uv_sets) add_kit(kit, bake, name, encoded, files);
   }
   return files;
 }

@@ -82,7 +82,11 @@ std::optional<double> key_rate(const Clip& clip) {
     gaps.push_back(densest->times[i] - densest->times[i - 1]);
   const double rate = 1 / median(gaps);
   const bool is_usual = rate > 9.9 && rate < 241 && std::abs(rate - std::round(rate)) < 2e-3 * rate;
-  return is_usual ? std::optional(std::round(rate)) : std::nullopt;
+  const auto is_whole = [&](double gap) {
+    return std::abs(gap * rate - std::round(gap * rate)) < 0.02;
+  };
+  return is_usual && std::ranges::all_of(gaps, is_whole) ? std::optional(std::round(rate))
+                                                         : std::nullopt;
 }
 
 void sample(const Track& track, double time, Transform& transform) {

@@ -13,6 +13,11 @@ const COPIED: Array = [
 export var time: float = 0.0 setget set_time  # s
 export var delay: float = 0.0  # s
 export(Mode) var mode: int = Mode.ONCE
+export var clip: String
+# `fade` mixes toward this clip, which loops if it can.
+export var next_clip: String
+export var next_time: float = 0.0  # s
+export var fade: float = 0.0
 # Pieces within `rewind_near` of this node are back at rest. A `rewind_far` of 0 turns that off.
 export var rewind_target: NodePath
 export var rewind_near: float = 0.0
@@ -23,7 +28,8 @@ export(Array, ShaderMaterial) var overrides: Array = []
 # The bake's scene fills these in.
 export var textures: Dictionary = {}
 export var grid: Plane
-export var clip: Plane
+export var kind: Vector2
+export var clips: Dictionary = {}  # by name: first frame, frames, frames a second, 1 if it loops
 export var bounds: AABB
 export var vertex_colors: bool = false
 
@@ -40,7 +46,7 @@ func _ready() -> void:
 	for role in textures:
 		_send("vat_" + role, textures[role])
 	_send("vat_grid", grid)
-	_send("vat_clip", clip)
+	_send("vat_kind", kind)
 	_process(0.0)
 
 
@@ -49,6 +55,10 @@ func _process(_delta: float) -> void:
 	if target:
 		_send("vat_rewind_point", target.global_transform.origin)
 	_send("vat_rewind_range", Vector2(rewind_near, rewind_far if target else 0.0))
+	_send("vat_clip", _numbers_of(clip))
+	_send("vat_next_clip", _numbers_of(next_clip))
+	_send("vat_next_time", next_time)
+	_send("vat_fade", fade if next_clip in clips else 0.0)
 	_send("vat_delay", delay)
 	_send("vat_mode", mode)
 	_send("vat_time", time)
@@ -60,7 +70,13 @@ func set_time(seconds: float) -> void:
 
 
 func duration() -> float:
-	return (clip.y - 1.0 + clip.d) / clip.z
+	var numbers: Plane = _numbers_of(clip)
+	return (numbers.y - 1.0 + numbers.d) / numbers.z
+
+
+func _numbers_of(clip_name: String) -> Plane:
+	var numbers: Array = clips.get(clip_name, clips.values()[0])
+	return Plane(numbers[0], numbers[1], numbers[2], numbers[3])
 
 
 func _send(uniform: String, value) -> void:

@@ -14,6 +14,11 @@ const COPIED: Array = [
 @export var time: float = 0.0: set = set_time  # s
 @export var delay: float = 0.0  # s
 @export var mode: Mode = Mode.ONCE
+@export var clip: String
+# `fade` mixes toward this clip, which loops if it can.
+@export var next_clip: String
+@export var next_time: float = 0.0  # s
+@export var fade: float = 0.0
 # Pieces within `rewind_near` of this node are back at rest. A `rewind_far` of 0 turns that off.
 @export var rewind_target: NodePath
 @export var rewind_near: float = 0.0
@@ -24,7 +29,8 @@ const COPIED: Array = [
 # The bake's scene fills these in.
 @export var textures: Dictionary = {}
 @export var grid: Vector4
-@export var clip: Vector4
+@export var kind: Vector2
+@export var clips: Dictionary = {}  # by name: first frame, frames, frames a second, 1 if it loops
 @export var bounds: AABB
 @export var vertex_colors: bool = false
 
@@ -41,7 +47,7 @@ func _ready() -> void:
 	for role in textures:
 		_send("vat_" + role, textures[role])
 	_send("vat_grid", grid)
-	_send("vat_clip", clip)
+	_send("vat_kind", kind)
 	_process(0.0)
 
 
@@ -50,6 +56,10 @@ func _process(_delta: float) -> void:
 	if target:
 		_send("vat_rewind_point", target.global_transform.origin)
 	_send("vat_rewind_range", Vector2(rewind_near, rewind_far if target else 0.0))
+	_send("vat_clip", _numbers_of(clip))
+	_send("vat_next_clip", _numbers_of(next_clip))
+	_send("vat_next_time", next_time)
+	_send("vat_fade", fade if next_clip in clips else 0.0)
 	_send("vat_delay", delay)
 	_send("vat_mode", mode)
 	_send("vat_time", time)
@@ -61,7 +71,13 @@ func set_time(seconds: float) -> void:
 
 
 func duration() -> float:
-	return (clip.y - 1.0 + clip.w) / clip.z
+	var numbers: Vector4 = _numbers_of(clip)
+	return (numbers.y - 1.0 + numbers.w) / numbers.z
+
+
+func _numbers_of(clip_name: String) -> Vector4:
+	var numbers: Array = clips.get(clip_name, clips.values()[0])
+	return Vector4(numbers[0], numbers[1], numbers[2], numbers[3])
 
 
 func _send(uniform: String, value: Variant) -> void:

@@ -5,8 +5,13 @@ render_mode cull_back, diffuse_burley;
 uniform sampler2D vat_positions : filter_nearest, repeat_disable;
 uniform sampler2D vat_rotations : filter_nearest, repeat_disable;
 uniform sampler2D vat_pieces : filter_nearest, repeat_disable;
+uniform sampler2D vat_scales : filter_nearest, repeat_disable;
+uniform vec2 vat_kind;
 uniform vec4 vat_grid;
 uniform vec4 vat_clip;
+uniform vec4 vat_next_clip;
+uniform float vat_next_time;
+uniform float vat_fade;
 uniform float vat_time;
 uniform float vat_delay;
 uniform int vat_mode;
@@ -35,17 +40,27 @@ float piece_time(float seconds, int piece, vec4 rest) {
 }
 
 void vertex() {
-	int piece = vat_piece(UV2);
+	vec4 lookups = vec4(UV2, CUSTOM0.xy);
+	int piece = vat_column(vat_kind, lookups);
 	vec4 rest = vat_rest(vat_pieces, vat_grid, piece);
-	// In a MultiMesh, the red of an instance's custom data is a further delay.
-	float frame = vat_frame(vat_clip, piece_time(vat_time, piece, rest), vat_delay + INSTANCE_CUSTOM.x, vat_mode);
+	// In a MultiMesh, an instance's custom data may hold a further delay, and its own clip: the
+	// first frame, the number of frames, and 1 if it loops.
+	vec4 own = INSTANCE_CUSTOM;
+	vec4 clip = own.z > 0.0 ? vec4(own.y, own.z, vat_clip.z, own.w) : vat_clip;
+	float frame = vat_frame(clip, piece_time(vat_time, piece, rest), vat_delay + own.x, vat_mode);
+	float next_frame = vat_frame(vat_next_clip, vat_next_time, own.x, int(vat_next_clip.w));
 	vec4 world_rest = vec4((MODEL_MATRIX * vec4(rest.xyz, 1.0)).xyz, rest.w);
 	frame = vat_rewind(frame, world_rest, vat_rewind_point, vat_rewind_range);
-	vec4 turn = vat_turn(vat_rotations, vat_grid, vat_clip, piece, frame);
-	VERTEX += vat_displacement(VERTEX, rest.xyz, vat_move(vat_positions, vat_grid, vat_clip, piece, frame), turn);
-	NORMAL = vat_rotate(turn, NORMAL);
-	TANGENT = vat_rotate(turn, TANGENT);
-	BINORMAL = vat_rotate(turn, BINORMAL);
+	vec3 place = VERTEX;
+	vec3 facing = NORMAL;
+	vec3 along = TANGENT;
+	float handedness = dot(cross(NORMAL, TANGENT), BINORMAL) < 0.0 ? -1.0 : 1.0;
+	vat_play(vat_positions, vat_rotations, vat_pieces, vat_scales, vat_grid, vat_kind, lookups,
+			clip, frame, vat_next_clip, next_frame, vat_fade, place, facing, along);
+	VERTEX = place;
+	NORMAL = facing;
+	TANGENT = along;
+	BINORMAL = cross(facing, along) * handedness;
 	UV = UV * uv1_scale.xy + uv1_offset.xy;
 }
 

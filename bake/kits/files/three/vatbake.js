@@ -15,6 +15,7 @@ export const Mode = Object.freeze({ once: 0, loop: 1, pingPong: 2, reverse: 3 })
  * @property {number} frames
  * @property {number} fps
  * @property {number} lookup_uv
+ * @property {{name: string, first: number, frames: number, loop: boolean}[]} [clips]
  * @property {{width: number, rows_per_frame: number, layout: string, precision?: string}} texture
  * @property {{min: number[], max: number[]}} bounds
  * @property {number[]} [origin]
@@ -22,14 +23,16 @@ export const Mode = Object.freeze({ once: 0, loop: 1, pingPong: 2, reverse: 3 })
  *
  * @typedef {object} Bake
  * @property {Manifest} manifest
- * @property {THREE.Mesh<THREE.BufferGeometry, THREE.Material>[]} meshes One for each material.
+ * @property {THREE.Mesh<THREE.BufferGeometry, THREE.Material>[][]} models The mesh, and then any that
+ *   share its textures, each as one mesh for each material.
  * @property {Record<string, THREE.Texture>} textures
  */
 
 /** @param {Manifest} manifest @param {URL} url */
 function checkReadable(manifest, url) {
   const unknown = (manifest.format > 1 && `format ${manifest.format}`) ||
-    (manifest.mode !== "rigid" && `the mode ${manifest.mode}`) || manifest.requires?.[0];
+    (!["rigid", "vertex", "bone"].includes(manifest.mode) && `the mode ${manifest.mode}`) ||
+    manifest.requires?.find((need) => need !== "clips" && need !== "scale");
   if (unknown) throw new Error(`${url} needs ${unknown}. Use the kit that came with it.`);
 }
 
@@ -43,52 +46,66 @@ export async function loadBake(manifestUrl) {
   checkReadable(manifest, url);
   const urlOf = (/** @type {string} */ role) => new URL(encodeURIComponent(manifest.files[role]), url).href;
   const exr = new EXRLoader().setDataType(manifest.texture.precision === "half" ? THREE.HalfFloatType : THREE.FloatType);
-  const roles = Object.keys(manifest.files).filter((role) => manifest.files[role].endsWith(".exr"));
-  const [gltf, ...images] = await Promise.all([
-    new GLTFLoader().loadAsync(urlOf("mesh")), ...roles.map((role) => exr.loadAsync(urlOf(role)))]);
+  const rolesOf = (/** @type {string} */ ending) => Object.keys(manifest.files).filter((role) => manifest.files[role].endsWith(ending));
+  const [scenes, images] = await Promise.all([
+    Promise.all(rolesOf(".glb").map((role) => new GLTFLoader().loadAsync(urlOf(role)))),
+    Promise.all(rolesOf(".exr").map((role) => exr.loadAsync(urlOf(role))))]);
   for (const image of images) image.minFilter = image.magFilter = THREE.NearestFilter;
-  const meshes = /** @type {Bake["meshes"]} */ (gltf.scene.getObjectsByProperty("isMesh", true));
-  return { manifest, meshes, textures: Object.fromEntries(roles.map((role, i) => [role, images[i]])) };
+  const models = /** @type {Bake["models"]} */ (scenes.map(({ scene }) => scene.getObjectsByProperty("isMesh", true)));
+  return { manifest, models, textures: Object.fromEntries(rolesOf(".exr").map((role, i) => [role, images[i]])) };
 }
 
 /** @param {string} pieceTime */
 const vertexCode = (pieceTime) => `
-uniform highp sampler2D vatPositions, vatRotations, vatPieces;
-uniform vec4 vatGrid, vatClip;
-uniform float vatTime, vatDelay;
+uniform highp sampler2D vatPositions, vatRotations, vatPieces, vatScales;
+uniform vec4 vatGrid, vatClip, vatNextClip;
+uniform float vatTime, vatDelay, vatNextTime, vatFade;
 uniform int vatMode;
 uniform vec3 vatRewindPoint;
-uniform vec2 vatRewindRange;
-attribute vec2 vatLookup;
-attribute float vatInstanceDelay;
+uniform vec2 vatKind, vatRewindRange;
+attribute vec2 vatLookup, vatNextLookup;
+// An instance's first frame, frames (0 for the player's clip), 1 if it loops, and delay.
+attribute vec4 vatOwn, vatOwnNext;
+attribute float vatOwnFade;
 ${DECODER.replaceAll("sampler2D", "highp sampler2D")}
 float vatPieceTime(float seconds, int piece, vec3 pivot, float releaseFrame) { return ${pieceTime}; }
 
+vec4 vatClipOf(vec4 own, vec4 usual) { return own.y > 0.0 ? vec4(own.xy, usual.z, own.z) : usual; }
+
 void main() {
   mat4 vatToWorld = modelMatrix;
-  float vatWait = vatDelay;
+  vec4 vatA = vec4(0.0), vatB = vec4(0.0);
+  float vatShare = vatFade;
   #ifdef USE_INSTANCING
     vatToWorld *= instanceMatrix;
-    vatWait += vatInstanceDelay;
+    vatA = vatOwn;
+    vatB = vatOwnNext;
+    if (vatB.y > 0.0) vatShare = vatOwnFade;
   #endif
-  int vatPiece = vat_piece(vatLookup);
+  vec4 vatLookups = vec4(vatLookup, vatNextLookup), vatClipA = vatClipOf(vatA, vatClip), vatClipB = vatClipOf(vatB, vatNextClip);
+  int vatPiece = vat_column(vatKind, vatLookups);
   vec4 vatRest = vat_rest(vatPieces, vatGrid, vatPiece);
-  float vatFrame = vat_frame(vatClip, vatPieceTime(vatTime, vatPiece, vatRest.xyz, vatRest.w), vatWait, vatMode);
-  vec4 vatWorldRest = vec4((vatToWorld * vec4(vatRest.xyz, 1.0)).xyz, vatRest.w);
-  vatFrame = vat_rewind(vatFrame, vatWorldRest, vatRewindPoint, vatRewindRange);
-  vec4 vatMove = vat_move(vatPositions, vatGrid, vatClip, vatPiece, vatFrame);
-  vec4 vatTurn = vat_turn(vatRotations, vatGrid, vatClip, vatPiece, vatFrame);
+  float vatSeconds = vatPieceTime(vatTime, vatPiece, vatRest.xyz, vatRest.w);
+  float vatFrame = vat_frame(vatClipA, vatSeconds, vatDelay + vatA.w, vatMode < 0 ? int(vatClipA.w) : vatMode);
+  vatFrame = vat_rewind(vatFrame, vec4((vatToWorld * vec4(vatRest.xyz, 1.0)).xyz, vatRest.w), vatRewindPoint, vatRewindRange);
+  float vatNextFrame = vat_frame(vatClipB, vatB.y > 0.0 ? vatTime : vatNextTime, vatB.w, int(vatClipB.w));
+  vec3 vatPosition = position, vatNormal = normal, vatTangent = normal;
+  #ifdef USE_TANGENT
+    vatTangent = tangent.xyz;
+  #endif
+  vat_play(vatPositions, vatRotations, vatPieces, vatScales, vatGrid, vatKind, vatLookups, vatClipA, vatFrame,
+           vatClipB, vatNextFrame, vatShare, vatPosition, vatNormal, vatTangent);
 `;
 
 const TURN_NORMAL = `#include <beginnormal_vertex>
-  objectNormal = vat_rotate(vatTurn, objectNormal);
+  objectNormal = vatNormal;
   #ifdef USE_TANGENT
-    objectTangent = vat_rotate(vatTurn, objectTangent);
+    objectTangent = vatTangent;
   #endif
 `;
 
 const MOVE_VERTEX = `#include <begin_vertex>
-  transformed += vat_displacement(transformed, vatRest.xyz, vatMove, vatTurn);
+  transformed = vatPosition;
 `;
 
 /** One bake in the scene. Set `time` in each frame. */
@@ -96,8 +113,10 @@ export class VatPlayer extends THREE.Group {
   /** In seconds. */
   time = 0;
   delay = 0;
-  /** @type {number} */
-  mode = Mode.once;
+  /** @type {number | undefined} By default a clip loops if it can, and otherwise plays once. */
+  mode;
+  /** `fade`, from 0 to 1, mixes toward another clip at a time of its own. */
+  next = { clip: "", time: 0, fade: 0 };
   /** Pieces within `near` of the point, in world space, are back at rest. A `far` of 0 turns this off. */
   rewind = { point: new THREE.Vector3(), near: 0, far: 0 };
 
@@ -105,25 +124,43 @@ export class VatPlayer extends THREE.Group {
    * @param {Bake} bake
    * @param {object} [options]
    * @param {number} [options.count] Instances, in one draw call a material. See `setInstance`.
+   * @param {number} [options.model] Which of the meshes that share the textures, from 0.
    * @param {string} [options.pieceTime] GLSL for a piece's own time, from `seconds`, `piece`, `pivot` and
    *   `releaseFrame`.
    */
-  constructor(bake, { count = 0, pieceTime = "seconds" } = {}) {
+  constructor(bake, { count = 0, model = 0, pieceTime = "seconds" } = {}) {
     super();
     const { manifest } = bake;
     this.pieceTime = pieceTime;
-    this.duration = (manifest.frames - 1) / manifest.fps;
+    this.fps = manifest.fps;
+    this.clips = manifest.clips?.length ? manifest.clips : [{ name: "collapse", first: 0, frames: manifest.frames, loop: false }];
+    this.clip = this.next.clip = this.clips[0].name;
     this.bounds = new THREE.Box3().setFromArray([...manifest.bounds.min, ...manifest.bounds.max]);
-    this.delays = new THREE.InstancedBufferAttribute(new Float32Array(count), 1);
+    const perInstance = (/** @type {number} */ width) => new THREE.InstancedBufferAttribute(new Float32Array(count * width), width);
+    this.instances = { vatOwn: perInstance(4), vatOwnNext: perInstance(4), vatOwnFade: perInstance(1) };
     this.uniforms = this.#uniformsFor(bake);
     this.position.fromArray(manifest.origin ?? [0, 0, 0]);
-    this.meshes = bake.meshes.map((source) => this.#meshFor(source, manifest.lookup_uv, count));
+    this.meshes = bake.models[model].map((source) => this.#meshFor(source, manifest, count));
     this.add(...this.meshes);
   }
 
-  /** @param {number} index @param {{matrix?: THREE.Matrix4, delay?: number}} values */
-  setInstance(index, { matrix, delay }) {
-    if (delay !== undefined) this.delays.setX(index, delay).needsUpdate = true;
+  /** Of the current clip, in seconds. */
+  get duration() {
+    const [, frames, fps, loops] = this.#numbersOf(this.clip);
+    return (frames - 1 + loops) / fps;
+  }
+
+  /**
+   * An instance plays at the player's time less its own delay, and so does the clip that it fades to.
+   * @param {number} index
+   * @param {{matrix?: THREE.Matrix4, clip?: string, delay?: number, nextClip?: string, nextDelay?: number,
+   *          fade?: number}} values Those left out stay as they are.
+   */
+  setInstance(index, { matrix, clip, delay, nextClip, nextDelay, fade }) {
+    const { vatOwn, vatOwnNext, vatOwnFade } = this.instances;
+    this.#setClip(vatOwn, index, clip, delay);
+    this.#setClip(vatOwnNext, index, nextClip, nextDelay);
+    if (fade !== undefined) vatOwnFade.setX(index, fade).needsUpdate = true;
     for (const mesh of this.meshes) {
       if (!matrix || !(mesh instanceof THREE.InstancedMesh)) return;
       mesh.setMatrixAt(index, matrix);
@@ -148,6 +185,21 @@ export class VatPlayer extends THREE.Group {
     return material;
   }
 
+  /** @param {string} name */
+  #numbersOf(name) {
+    const clip = this.clips.find((each) => each.name === name);
+    if (!clip) throw new Error(`There is no clip "${name}". Use one of: ${this.clips.map((each) => each.name).join(", ")}.`);
+    return [clip.first, clip.frames, this.fps, Number(clip.loop)];
+  }
+
+  /** @param {THREE.BufferAttribute} attribute @param {number} index @param {string} [name] @param {number} [delay] */
+  #setClip(attribute, index, name, delay) {
+    if (delay !== undefined) attribute.setW(index, delay).needsUpdate = true;
+    if (name === undefined) return;
+    const [first, frames, , loops] = this.#numbersOf(name);
+    attribute.setXYZ(index, first, frames, loops).needsUpdate = true;
+  }
+
   /** @param {Bake} bake @returns {Record<string, {value: unknown}>} */
   #uniformsFor({ manifest, textures }) {
     const { width, rows_per_frame: rows, layout } = manifest.texture;
@@ -157,21 +209,27 @@ export class VatPlayer extends THREE.Group {
       vatRotations: { value: textures.rotation },
       vatPieces: { value: textures.pieces },
       vatGrid: { value: [width, rows, Number(layout === "piece-rows"), 1] }, // EXRLoader reverses rows
-      vatClip: { value: [0, manifest.frames, manifest.fps, 0] },
+      vatScales: { value: textures.scale ?? textures.pieces },
+      vatKind: { value: [Number(manifest.mode === "bone"), Number("scale" in textures)] },
+      vatClip: live(() => this.#numbersOf(this.clip)),
+      vatNextClip: live(() => this.#numbersOf(this.next.clip)),
+      vatNextTime: live(() => this.next.time),
+      vatFade: live(() => this.next.fade),
       vatTime: live(() => this.time),
       vatDelay: live(() => this.delay),
-      vatMode: live(() => this.mode),
+      vatMode: live(() => this.mode ?? -1),
       vatRewindPoint: live(() => this.rewind.point),
       vatRewindRange: live(() => [this.rewind.near, this.rewind.far]),
     };
   }
 
-  /** @param {Bake["meshes"][0]} source @param {number} lookupSet @param {number} count */
-  #meshFor(source, lookupSet, count) {
+  /** @param {Bake["models"][0][0]} source @param {Manifest} manifest @param {number} count */
+  #meshFor(source, { lookup_uv: lookupSet, mode }, count) {
     const geometry = new THREE.BufferGeometry().setIndex(source.geometry.index);
     geometry.attributes = { ...source.geometry.attributes };
-    geometry.setAttribute("vatLookup", geometry.getAttribute(lookupSet ? `uv${lookupSet}` : "uv"));
-    if (count) geometry.setAttribute("vatInstanceDelay", this.delays);
+    const uvSet = (/** @type {number} */ set) => geometry.getAttribute(set ? `uv${set}` : "uv");
+    geometry.setAttribute("vatLookup", uvSet(lookupSet)).setAttribute("vatNextLookup", uvSet(lookupSet + Number(mode === "bone")));
+    if (count) Object.assign(geometry.attributes, this.instances);
     geometry.boundingBox = this.bounds; // or it would be culled in mid-fall
     geometry.boundingSphere = this.bounds.getBoundingSphere(new THREE.Sphere());
     const material = this.patch(source.material.clone());

@@ -1,9 +1,10 @@
-#include "bake/collapse.h"
-
+// The two commands that write textures, and report alike.
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
 
+#include "bake/collapse.h"
+#include "bake/pack/pack.h"
 #include "cli/command.h"
 #include "sim/scene/names.h"
 
@@ -14,6 +15,7 @@ void report(const bake::BakeReport& baked, Run& run) {
   const bake::Layout& layout = baked.manifest.layout;
   const bake::Texel size = layout.image_size(layout.frames);
   run.json.update({{"manifest", baked.files.back().string()},
+                   {"mode", bake::mode_names.at(static_cast<size_t>(baked.manifest.mode))},
                    {"pieces", layout.pieces},
                    {"frames", layout.frames},
                    {"fps", baked.manifest.fps},
@@ -23,7 +25,7 @@ void report(const bake::BakeReport& baked, Run& run) {
                    {"bounds", bake::json_of(baked.manifest.bounds)},
                    {"files", baked.files}});
   run.text = fmt::format("Baked {} over {} frames: {}, {} x {} texels.\n{}\n",
-                         counted(layout.pieces, "piece"), layout.frames,
+                         bake::counted_columns(baked.manifest), layout.frames,
                          counted(baked.triangles, "triangle"), size.x, size.y,
                          baked.files.back().string());
 }
@@ -36,6 +38,12 @@ Command collapse_command() {
           bake::collapse_settings(*job),
           [job](Run& run) { report(bake::run_collapse(*job, run.notes, run.progress), run); },
           "out"};
+}
+
+Command pack_command() {
+  auto job = std::make_shared<bake::PackJob>();
+  return {"pack", "Pack existing animation into textures", bake::pack_settings(*job),
+          [job](Run& run) { report(bake::run_pack(*job, run.notes, run.progress), run); }, "out"};
 }
 
 }  // namespace vatbake::cli
