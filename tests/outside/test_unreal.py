@@ -33,11 +33,13 @@ class KitTest(OutsideTest):
     def bake(self, name: str, **changes: Any) -> None:
         files = {"mesh": f"{name}.fbx", **{key: f"{name}_{key}.exr" for key in ("position", "rotation", "pieces")}}
         (self.kit / name).mkdir(exist_ok=True)
-        for file in [*files.values(), f"{name}_image0.png"]:
+        for file in [*files.values(), f"{name}_image0.png", f"{name}_scale.exr", f"{name}_mesh_1.fbx"]:
             (self.kit / name / file).touch()
+        files["scale"] = f"{name}_scale.exr" if changes.get("kind", [0, 0])[1] else ""
         (self.kit / name / f"{name}.vatbake").write_text(json.dumps({
             "name": name, "mode": "rigid", "precision": "float", "grid": [WIDTH, ROWS, 0, 0],
             "clip": [0, FRAMES, FPS, 0], "bounds": {"min": [-500, -100, -50], "max": [400, 700, 300]},
+            "kind": [0, 0], "clips": [{"name": "fall", "clip": [0, FRAMES, FPS, 0]}], "more_meshes": [],
             "origin": [0, 0, 0], "files": files, "vertex_colors": False, "materials": [PLAIN], **changes}))
 
     def run_script(self) -> None:
@@ -90,7 +92,8 @@ class Import(KitTest):
 
         mesh, instance = self.asset("hut/SM_hut"), self.asset("hut/MI_hut_stone")
         self.assertEqual(vars(mesh.get_bounding_box()), {"min": (-150, -900, 0), "max": (100, 120, 800)})
-        self.assertEqual([socket.values["relative_location"] for socket in mesh.sockets], [(-7, -8, -9)])
+        self.assertEqual([socket.values["relative_location"] for socket in mesh.sockets],
+                         [(-7, -8, -9), (0, FRAMES, FPS)])
         self.assert_values(mesh.options.values["static_mesh_import_data"].values, generate_lightmap_u_vs=False,
                            auto_generate_collision=False, normal_import_method="FBXNIM_IMPORT_NORMALS")
         self.assert_values(mesh.build, use_full_precision_u_vs=True, generate_lightmap_u_vs=False)
@@ -100,9 +103,32 @@ class Import(KitTest):
         self.assertEqual(self.asset("MF_VatBake").nodes, nodes)
         self.assertTrue(self.editor.console[INTERCHANGE])
 
+    def test_further_meshes_share_the_textures_and_the_clips(self) -> None:
+        clips = [{"name": "Idle", "clip": [0, 4, 24, 0]}, {"name": "Run / 2", "clip": [4, 5, 24, 1]}]
+        self.bake("fox", mode="bone", kind=[1, 1], clips=clips, more_meshes=["fox_mesh_1.fbx"])
+        self.run_script()
+        mesh, instance = self.asset("fox/SM_fox_mesh_1"), self.asset("fox/MI_fox_stone")
+        self.assertTrue(mesh.saved and mesh.build["use_full_precision_u_vs"])
+        self.assertEqual(mesh.materials, {"stone": instance})
+        self.assertEqual(instance.parameters["VatKind"], (1, 1, 0, 0))
+        self.assert_values(instance.parameters["VatScales"].values, compression_settings="TC_HDR_F32")
+        self.assert_values(mesh.find_socket("VatClip1").values, tag="Run / 2", relative_location=(4, 5, 24),
+                           relative_rotation=(1, 0, 0))
+
+        self.bake("fox", mode="vertex")
+        self.run_script()
+        self.assertIsNone(self.asset("fox/SM_fox").find_socket("VatClip1"))
+        self.assertIs(instance.parameters["VatScales"], self.asset("T_VatBakeLinear"))
+
+    def test_a_rest_pose_outside_every_clip_only_warns(self) -> None:
+        self.bake("fox", bounds={"min": [-10, -10, 0], "max": [10, 10, 400]})
+        self.run_script()
+        self.assertEqual(vars(self.asset("fox/SM_fox").get_bounding_box()),
+                         {"min": (-100, -100, 0), "max": (100, 100, 400)})
+        self.assertIn("SM_fox at rest lies outside", "".join(self.editor.warnings))
+
     def test_a_bad_bake_is_named_and_the_rest_import(self) -> None:
         self.bake("future", mode="soft")
-        self.bake("shrunk", bounds={"min": [-1, -1, 0], "max": [1, 1, 3]})
         self.bake("twins", materials=[PLAIN, {**PLAIN, "name": "Stone"}])
         for name in ("cut", "gone", "refused", "whole"):
             self.bake(name)
@@ -110,7 +136,7 @@ class Import(KitTest):
         (self.kit / "gone" / "gone_pieces.exr").unlink()
         self.editor.refused.add("refused.fbx")
         with self.assertRaisesRegex(Exception, "(?s)cut.*damaged.*future.*soft.*gone_pieces.exr is missing"
-                                               ".*refused.fbx did not import.*shrunk.*outside.*twins.*case"):
+                                               ".*refused.fbx did not import.*twins.*case"):
             self.run_script()
         self.assertTrue(self.asset("whole/SM_whole").saved)
         self.assertTrue(self.editor.console[INTERCHANGE])
@@ -133,6 +159,7 @@ class Import(KitTest):
         kinds = {(node.kind, name) for name, node in parameters_of(self.asset("M_VatBake")).items()}
         used = set(re.findall(r'Set(\w+)ValueOnMaterials\(TEXT\("(\w+)"', source))
         self.assertEqual(len(used), source.count("ValueOnMaterials"))
+        used |= {("VectorParameter", name) for name in re.findall(r'SetVatColor\(Mesh, TEXT\("(\w+)"', source)}
         self.assertLessEqual(used, kinds)
         self.assertIn(f'FindSocket(TEXT("{self.asset("hut/SM_hut").sockets[0].values["socket_name"]}"))', source)
 
@@ -153,20 +180,26 @@ class Playback(KitTest):
         self.run_script()
         self.material = self.asset("M_VatBake")
 
-    def play(self, side: int = 1, instance_delay: float = 0, **parameters: Any) -> dict[str, Any]:
+    def play(self, side: int = 1, own: Any = (), lookups: Any = (4.5 / 1024, 0.5, 0, 0),
+             **parameters: Any) -> dict[str, Any]:
         moves, turns = np.zeros((2, FRAMES * ROWS, WIDTH, 4))
         pieces = np.zeros((ROWS, WIDTH, 4))
         pieces[1, 1] = [*self.PIVOT, self.RELEASE]
         for frame in range(FRAMES):
             moves[frame * ROWS + 1, 1] = [*self.SLIDE * frame, 1]
             turns[frame * ROWS + 1, 1] = Rotation.from_rotvec(self.SPIN * frame).as_quat()
+        turns[::ROWS, 0, 3] = moves[::ROWS, 0, 3] = 1  # column 0 stands still
+        scales = np.zeros((FRAMES, 2 * ROWS, WIDTH, 4))
+        scales[:, :ROWS] = [2, 3, 4, 0]
         scene = {"axes": self.AXES, "location": self.LOCATION, "basis": self.BASIS @ self.FACING, "TwoSidedSign": side,
-                 "PreSkinnedPosition": self.VERTEX, "PerInstanceCustomData0": instance_delay,
-                 "TextureCoordinate0": [0, 0], "TextureCoordinate1": [4.5 / 1024, 0.5], "NormalMap": [*self.BUMP, 1],
+                 "PreSkinnedPosition": self.VERTEX, "TextureCoordinate2": lookups[2:],
+                 **{f"PerInstanceCustomData{index}": value for index, value in enumerate([*own, *[0] * 11])},
+                 "TextureCoordinate0": [0, 0], "TextureCoordinate1": lookups[:2], "NormalMap": [*self.BUMP, 1],
                  "VertexColor": [1, 0.5, 1, 0.5], "BaseColorMap": [0.2, 1, 1, 0.5], "EmissiveMap": [1, 1, 0.5, 1],
                  "MetallicRoughnessMap": [0, 0.6, 0.7, 1]}
         return shade(self.folder, self.material, {**self.asset("hut/MI_hut_stone").parameters, **parameters}, scene,
-                     {"VatPositions": moves, "VatRotations": turns, "VatPieces": pieces})
+                     {"VatPositions": moves, "VatRotations": turns, "VatPieces": pieces,
+                      "VatScales": scales.reshape(-1, WIDTH, 4)})
 
     def turned(self, vector: Any, frame: float) -> Any:
         return Rotation.from_rotvec(self.SPIN * frame).apply(vector[[0, 2, 1]])[[0, 2, 1]]
@@ -194,9 +227,32 @@ class Playback(KitTest):
 
     def test_delays_add_up_in_every_mode(self) -> None:
         for mode, elapsed, frame in ((0, 11, 8), (1, 11, 3), (2, 11, 5), (3, 2, 6)):
-            result = self.play(instance_delay=2, VatDelay=1, VatTime=3 + elapsed / FPS, VatMode=mode)
+            result = self.play(own=[2], VatDelay=1, VatTime=3 + elapsed / FPS, VatMode=mode)
             self.assert_at(result["MP_WORLD_POSITION_OFFSET"], frame)
             self.assert_at(result["previous"], frame)  # no previous time was given
+
+    def test_a_clip_that_loops_does_so_by_default(self) -> None:
+        for loops, frame in ((0, 5), (1, 3)):
+            self.assert_at(self.play(VatClip=[2, 4, FPS, loops], VatTime=5 / FPS)["MP_WORLD_POSITION_OFFSET"], frame)
+
+    def test_motion_vectors_follow_a_fade(self) -> None:
+        result = self.play(VatTime=2 / FPS, VatPreviousTime=1 / FPS, VatNextClip=[4, 5, FPS, 0], VatNextTime=3 / FPS,
+                           VatPreviousNextTime=2 / FPS, VatFade=1, VatPreviousFade=0.5)
+        self.assert_at(result["MP_WORLD_POSITION_OFFSET"], 7)
+        self.assert_at(result["previous"], (1 + 6) / 2)
+
+    def test_an_instance_has_its_own_clips_and_fade(self) -> None:
+        result = self.play(own=[1, 1, 3, FPS, 1, 2, 4, 5, FPS, 0, 1], VatTime=2.5, VatPreviousTime=2)
+        self.assert_at(result["MP_WORLD_POSITION_OFFSET"], (1 + 6) / 2)
+        self.assert_at(result["previous"], 2)
+
+    def test_bones_are_weighted_and_stretched(self) -> None:
+        # Bone 4 has three quarters, in the second UV set, and bone 0 the rest. Unreal flips v.
+        result = self.play(lookups=[0.375, 0.25, 4.625, 0.25], VatKind=[1, 1, 0, 0], VatTime=3 / FPS)
+        arm, stretch = self.VERTEX - 100 * self.PIVOT[[0, 2, 1]], np.array([2, 4, 3])
+        moved = 300 * self.SLIDE[[0, 2, 1]] + self.turned(arm * stretch, 3) - arm
+        expected = 0.75 * moved + 0.25 * self.VERTEX * (stretch - 1)
+        np.testing.assert_allclose(result["MP_WORLD_POSITION_OFFSET"], expected @ self.AXES, atol=0.01)
 
     def test_the_rewind_range_is_in_world_units(self) -> None:
         pivot = 100 * self.PIVOT[[0, 2, 1]] @ self.AXES + self.LOCATION

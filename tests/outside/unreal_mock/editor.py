@@ -100,6 +100,9 @@ class Mesh(Object):
         assert socket.outer is self
         self.sockets.append(socket)
 
+    def remove_socket(self, socket: Object) -> None:
+        self.sockets.remove(socket)
+
 
 def declare(name: str, kind: str, base: type, properties: str) -> None:
     types = {word.partition(":")[0]: word.partition(":")[2] or "bool" for word in properties.split()}

@@ -51,7 +51,7 @@ CLASSES = {
     "MeshNaniteSettings": "enabled",
     "StaticMesh": "negative_bounds_extension:Vector positive_bounds_extension:Vector "
                   "nanite_settings:MeshNaniteSettings",
-    "StaticMeshSocket": "socket_name:str relative_location:Vector",
+    "StaticMeshSocket": "socket_name:str relative_location:Vector relative_rotation:Rotator tag:str",
     "Texture2D": "compression_settings:TextureCompressionSettings srgb mip_gen_settings:TextureMipGenSettings "
                  "filter:TextureFilter never_stream flip_green_channel virtual_texture_streaming",
     "TextureFactory": "",

@@ -13,6 +13,7 @@ from vatbake_graph import KitError, assign
 ASSETS = unreal.EditorAssetLibrary
 INTERCHANGE = "Interchange.FeatureFlags.Import.FBX"
 ORIGIN_SOCKET = "ModelOrigin"
+CLIP_SOCKET = "VatClip"
 BOUNDS_SLACK = 1.0  # cm by which the mesh at rest may pass the bake's bounds
 
 
@@ -116,19 +117,36 @@ def extend_bounds(mesh: Any, bounds: dict[str, list[float]]) -> None:
     below = [rest - reach for rest, reach in zip((box.min.x, box.min.y, box.min.z), bounds["min"])]
     above = [reach - rest for rest, reach in zip((box.max.x, box.max.y, box.max.z), bounds["max"])]
     if min(below + above) < -BOUNDS_SLACK:
-        raise KitError(f"{mesh.get_name()} lies outside its bake's bounds, so its axes or scale were changed on "
-                       "import. Delete it and run this again.")
+        unreal.log_warning(f"vatbake: {mesh.get_name()} at rest lies outside its animation's bounds. That is fine if "
+                           "no clip shows the rest pose. If it plays wrongly, delete it and run this again.")
     assign(mesh, negative_bounds_extension=unreal.Vector(*(max(gap, 0.0) for gap in below)),
            positive_bounds_extension=unreal.Vector(*(max(gap, 0.0) for gap in above)))
 
 
+def socket_of(mesh: Any, name: str) -> Any:
+    socket = mesh.find_socket(name)
+    if socket is None:
+        socket = assign(unreal.StaticMeshSocket(mesh), socket_name=name)
+        mesh.add_socket(socket)
+    return socket
+
+
 def mark_origin(mesh: Any, origin: list[float]) -> None:
     """The player component lines this socket up with the intact mesh."""
-    socket = mesh.find_socket(ORIGIN_SOCKET)
-    if socket is None:
-        socket = assign(unreal.StaticMeshSocket(mesh), socket_name=ORIGIN_SOCKET)
-        mesh.add_socket(socket)
-    assign(socket, relative_location=unreal.Vector(*(-value for value in origin)))
+    assign(socket_of(mesh, ORIGIN_SOCKET), relative_location=unreal.Vector(*(-value for value in origin)))
+
+
+def list_clips(mesh: Any, clips: list[dict[str, Any]]) -> None:
+    """As sockets, which reach a packaged game and need no class from the plugin."""
+    for index, entry in enumerate(clips):
+        first, frames, fps, loops = entry["clip"]
+        assign(socket_of(mesh, f"{CLIP_SOCKET}{index}"), tag=entry["name"],
+               relative_location=unreal.Vector(first, frames, fps),
+               relative_rotation=unreal.Rotator(roll=loops, pitch=0, yaw=0))
+    index = len(clips)
+    while (stale := mesh.find_socket(f"{CLIP_SOCKET}{index}")) is not None:
+        mesh.remove_socket(stale)
+        index += 1
 
 
 def import_mesh(file: Path, path: str, bake: dict[str, Any]) -> Any:
@@ -141,4 +159,5 @@ def import_mesh(file: Path, path: str, bake: dict[str, Any]) -> Any:
     assign(mesh, nanite_settings=assign(mesh.get_editor_property("nanite_settings"), enabled=False))
     extend_bounds(mesh, bake["bounds"])
     mark_origin(mesh, bake["origin"])
+    list_clips(mesh, bake["clips"])
     return mesh

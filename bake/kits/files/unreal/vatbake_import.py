@@ -23,7 +23,7 @@ from vatbake_graph import EDIT, KitError, assign  # noqa: E402
 ROOT = "/Game/VatBake"
 VERSION_TAG = "VatBakeVersion"
 BLANKS = {"Color": (255, 255, 255), "Linear": (255, 255, 255), "Normal": (128, 128, 255)}
-DATA = {"position": "VatPositions", "rotation": "VatRotations", "pieces": "VatPieces"}
+DATA = {"position": "VatPositions", "rotation": "VatRotations", "pieces": "VatPieces", "scale": "VatScales"}
 MAPS = {"base_color_map": ("BaseColorMap", "Color"), "emissive_map": ("EmissiveMap", "Color"),
         "metallic_roughness_map": ("MetallicRoughnessMap", "Linear"), "normal_map": ("NormalMap", "Normal")}
 BLENDS = {"OPAQUE": "BLEND_OPAQUE", "MASK": "BLEND_MASKED", "BLEND": "BLEND_TRANSLUCENT"}
@@ -59,12 +59,13 @@ def shared_material(blanks: dict[str, Any]) -> Any:
 
 def read_bake(file: Path) -> dict[str, Any]:
     bake: dict[str, Any] = json.loads(file.read_text(encoding="utf-8"))
-    if bake["mode"] != "rigid":
+    if bake["mode"] not in ("rigid", "vertex", "bone"):
         raise KitError(f"This kit does not play mode \"{bake['mode']}\". Copy the whole vatbake folder again.")
     names = [surface["name"].lower() for surface in bake["materials"]]
     if len(set(names)) < len(names):
         raise KitError("Two materials' names differ only in case, which Unreal ignores. Rename one and bake again.")
-    for name in [*bake["files"].values(), *(surface[key] for surface in bake["materials"] for key in MAPS)]:
+    images = [surface[key] for surface in bake["materials"] for key in MAPS]
+    for name in [*bake["files"].values(), *bake["more_meshes"], *images]:
         if name and not (file.parent / name).is_file():
             raise KitError(f"{name} is missing. Copy the bake's whole folder.")
     return bake
@@ -81,7 +82,8 @@ def fill_instance(instance: Any, bake: dict[str, Any], surface: dict[str, Any], 
     # These setters return False even when they work.
     for name, texture in textures.items():
         EDIT.set_material_instance_texture_parameter_value(instance, name, texture)
-    for name, vector in {"VatGrid": bake["grid"], "VatClip": bake["clip"], "BaseColor": surface["base_color"],
+    for name, vector in {"VatGrid": bake["grid"], "VatKind": [*bake["kind"], 0, 0],
+                         "VatClip": bake["clip"], "VatNextClip": bake["clip"], "BaseColor": surface["base_color"],
                          "Emissive": [*surface["emissive"], 1.0],
                          "UVScaleOffset": [*surface["uv_scale"], *surface["uv_offset"]]}.items():
         EDIT.set_material_instance_vector_parameter_value(instance, name, unreal.LinearColor(*vector))
@@ -105,25 +107,31 @@ def instance_at(path: str, material: Any) -> Any:
     return instance
 
 
+def fill_slots(meshes: list[Any], slot: str, instance: Any) -> None:
+    users = [mesh for mesh in meshes if mesh.get_material_index(slot) >= 0]
+    if not users:
+        unreal.log_warning(f"vatbake: {meshes[0].get_name()} has no slot \"{slot}\" for {instance.get_name()}.")
+    for mesh in users:
+        mesh.set_material(mesh.get_material_index(slot), instance)
+
+
 def import_bake(file: Path, material: Any, blanks: dict[str, Any]) -> None:
     bake = read_bake(file)
     name, source = bake["name"], file.parent
     folder = f"{ROOT}/{name}"
-    mesh = assets.import_mesh(source / bake["files"]["mesh"], f"{folder}/SM_{name}", bake)
+    meshes = [assets.import_mesh(source / fbx, f"{folder}/SM_{Path(fbx).stem}", bake)
+              for fbx in [bake["files"]["mesh"], *bake["more_meshes"]]]
     data = {parameter: assets.import_texture(source / bake["files"][key], f"{folder}/T_{name}_{key}", bake["precision"])
-            for key, parameter in DATA.items()}
+            if bake["files"][key] else blanks["Linear"] for key, parameter in DATA.items()}
     images = import_images(bake, source, folder)
     for surface in bake["materials"]:
         maps = {parameter: images.get((surface[key], role), blanks[role]) for key, (parameter, role) in MAPS.items()}
         instance = instance_at(f"{folder}/MI_{name}_{surface['name']}", material)
         fill_instance(instance, bake, surface, {**data, **maps})
         assets.save(instance)
-        slot = mesh.get_material_index(surface["name"])
-        if slot < 0:
-            unreal.log_warning(f"vatbake: SM_{name} has no slot \"{surface['name']}\" for {instance.get_name()}.")
-        else:
-            mesh.set_material(slot, instance)
-    assets.save(mesh)
+        fill_slots(meshes, surface["name"], instance)
+    for mesh in meshes:
+        assets.save(mesh)
     unreal.log(f"vatbake: imported {folder}/SM_{name}")
 
 

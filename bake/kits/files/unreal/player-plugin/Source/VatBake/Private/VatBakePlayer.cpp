@@ -7,11 +7,34 @@
 #include "Engine/StaticMeshSocket.h"
 #include "Engine/World.h"
 #include "GameFramework/Actor.h"
+#include "Materials/MaterialInstanceDynamic.h"
 #include "Modules/ModuleManager.h"
 
 IMPLEMENT_MODULE(FDefaultModuleImpl, VatBake)
 
 DEFINE_LOG_CATEGORY_STATIC(LogVatBake, Log, All);
+
+// vatbake_import.py lists the clips as sockets. An empty name finds the first.
+static TOptional<FLinearColor> FindVatClip(const UStaticMesh* Mesh, const FString& Name) {
+  for (int32 Index = 0; Mesh; ++Index) {
+    const UStaticMeshSocket* Socket =
+        Mesh->FindSocket(FName(*FString::Printf(TEXT("VatClip%d"), Index)));
+    if (!Socket) break;
+    if (!Name.IsEmpty() && !Name.Equals(Socket->Tag, ESearchCase::CaseSensitive)) continue;
+    const FVector3f Range(Socket->RelativeLocation);
+    const float Loops = Socket->RelativeRotation.Roll > 0.5 ? 1.0f : 0.0f;
+    return FLinearColor(Range.X, Range.Y, Range.Z, Loops);
+  }
+  return {};
+}
+
+// The component's own setter takes only three numbers.
+static void SetVatColor(UStaticMeshComponent* Mesh, FName Name, const FLinearColor& Value) {
+  for (int32 Slot = 0; Slot < Mesh->GetNumMaterials(); ++Slot) {
+    UMaterialInstanceDynamic* Material = Mesh->CreateDynamicMaterialInstance(Slot);
+    if (Material) Material->SetVectorParameterValue(Name, Value);
+  }
+}
 
 UVatBakePlayer::UVatBakePlayer() {
   PrimaryComponentTick.bCanEverTick = true;
@@ -37,12 +60,35 @@ void UVatBakePlayer::Play() {
     UE_LOG(LogVatBake, Warning, TEXT("%s needs an actor and a Bake mesh."), *GetPathName());
     return;
   }
+  if (!FindVatClip(Bake.Mesh, Bake.Clip).IsSet()) {
+    UE_LOG(LogVatBake, Warning, TEXT("%s has no clip '%s'."), *GetPathName(), *Bake.Clip);
+    return;
+  }
   Stop();
   HideIntact();
   Show(Bake);
   for (const FVatBakeEntry& Prop : Props) Show(Prop);
   UpdateMaterials();
   SetComponentTickEnabled(true);
+}
+
+bool UVatBakePlayer::PlayClip(const FString& Name, float FadeSeconds) {
+  bool bFound = false;
+  for (FShown& Item : Shown) {
+    if (!Item.Component.IsValid()) continue;
+    const TOptional<FLinearColor> Clip = FindVatClip(Item.Component->GetStaticMesh(), Name);
+    if (!Clip.IsSet()) continue;
+    bFound = true;
+    // Only two clips mix, so a fade that is cut short keeps its stronger one.
+    if (Item.PreviousFade > 0.5f) Item.Current = Item.Next;
+    Item.Next = FTrack();
+    Item.Next.Clip = Clip.GetValue();
+    Item.Next.Start = Time;
+    Item.FadeSeconds = FMath::Max(FadeSeconds, 0.0f);
+    Item.PreviousFade = 0.0f;
+    if (FadeSeconds <= 0.0f) Item.Current = Item.Next;
+  }
+  return bFound;
 }
 
 void UVatBakePlayer::Stop() {
@@ -85,6 +131,11 @@ void UVatBakePlayer::HideIntact() {
 
 void UVatBakePlayer::Show(const FVatBakeEntry& Entry) {
   if (!Entry.Mesh) return;
+  const TOptional<FLinearColor> Clip = FindVatClip(Entry.Mesh, Entry.Clip);
+  if (!Clip.IsSet()) {
+    UE_LOG(LogVatBake, Warning, TEXT("%s has no clip '%s'."), *Entry.Mesh->GetName(), *Entry.Clip);
+    return;
+  }
   // A model far from its origin was moved there to be baked.
   const UStaticMeshSocket* Origin = Entry.Mesh->FindSocket(TEXT("ModelOrigin"));
   const FTransform ToModel(Origin ? -Origin->RelativeLocation : FVector::ZeroVector);
@@ -101,27 +152,60 @@ void UVatBakePlayer::Show(const FVatBakeEntry& Entry) {
   FShown& Item = Shown.AddDefaulted_GetRef();
   Item.Component = Component;
   Item.TimeCurve = Entry.TimeCurve.Get();
-  Item.Delay = Entry.Delay;
+  Item.Current.Clip = Clip.GetValue();
+  Item.Current.Start = Entry.Delay;
+  Item.Next = Item.Current;
+}
+
+float UVatBakePlayer::SecondsOf(const FShown& Item, const FTrack& Track) const {
+  const float Seconds = FMath::Max(Time - Track.Start, 0.0f);
+  if (!Item.TimeCurve.IsValid()) return Seconds;
+  // To the material, a negative time is one that is not set.
+  return FMath::Max(Item.TimeCurve->GetFloatValue(Seconds), 0.0f);
+}
+
+void UVatBakePlayer::UpdateClips(FShown& Item) {
+  // A tick after the fade's end, when the motion vectors no longer need the old clip.
+  if (Item.PreviousFade >= 1.0f) {
+    Item.Current = Item.Next;
+    Item.FadeSeconds = 0.0f;
+    Item.PreviousFade = 0.0f;
+  }
+  const float Seconds = SecondsOf(Item, Item.Current);
+  const float NextSeconds = SecondsOf(Item, Item.Next);
+  const float Fade = Item.FadeSeconds > 0.0f
+                         ? FMath::Clamp((Time - Item.Next.Start) / Item.FadeSeconds, 0.0f, 1.0f)
+                         : 0.0f;
+  UStaticMeshComponent* Mesh = Item.Component.Get();
+  SetVatColor(Mesh, TEXT("VatClip"), Item.Current.Clip);
+  SetVatColor(Mesh, TEXT("VatNextClip"), Item.Next.Clip);
+  Mesh->SetScalarParameterValueOnMaterials(TEXT("VatTime"), Seconds);
+  Mesh->SetScalarParameterValueOnMaterials(TEXT("VatPreviousTime"),
+                                           Item.Current.PreviousSeconds.Get(Seconds));
+  Mesh->SetScalarParameterValueOnMaterials(TEXT("VatNextTime"), NextSeconds);
+  Mesh->SetScalarParameterValueOnMaterials(TEXT("VatPreviousNextTime"),
+                                           Item.Next.PreviousSeconds.Get(NextSeconds));
+  Mesh->SetScalarParameterValueOnMaterials(TEXT("VatFade"), Fade);
+  Mesh->SetScalarParameterValueOnMaterials(TEXT("VatPreviousFade"), Item.PreviousFade);
+  Item.Current.PreviousSeconds = Seconds;
+  Item.Next.PreviousSeconds = NextSeconds;
+  Item.PreviousFade = Fade;
 }
 
 void UVatBakePlayer::UpdateMaterials() {
+  const float ModeNumber = Mode == EVatBakeMode::Auto ? -1.0f : static_cast<float>(Mode);
   const bool bRewind = IsValid(RewindTarget);
   const FVector Center = bRewind ? RewindTarget->GetActorLocation() : FVector::ZeroVector;
   for (FShown& Item : Shown) {
     UStaticMeshComponent* Mesh = Item.Component.Get();
     if (!Mesh) continue;
-    float Seconds = FMath::Max(Time - Item.Delay, 0.0f);
-    if (Item.TimeCurve.IsValid()) Seconds = Item.TimeCurve->GetFloatValue(Seconds);
-    Mesh->SetScalarParameterValueOnMaterials(TEXT("VatTime"), Seconds);
-    Mesh->SetScalarParameterValueOnMaterials(TEXT("VatPreviousTime"),
-                                             Item.PreviousSeconds.Get(Seconds));
-    Mesh->SetScalarParameterValueOnMaterials(TEXT("VatMode"), static_cast<float>(Mode));
+    UpdateClips(Item);
+    Mesh->SetScalarParameterValueOnMaterials(TEXT("VatMode"), ModeNumber);
     Mesh->SetScalarParameterValueOnMaterials(TEXT("VatRewindNear"), RewindNear);
     Mesh->SetScalarParameterValueOnMaterials(TEXT("VatRewindFar"), bRewind ? RewindFar : 0.0f);
     Mesh->SetVectorParameterValueOnMaterials(TEXT("VatRewindCenter"), Center);
     Mesh->SetVectorParameterValueOnMaterials(TEXT("VatPreviousRewindCenter"),
                                              PreviousCenter.Get(Center));
-    Item.PreviousSeconds = Seconds;
   }
   PreviousCenter = bRewind ? TOptional<FVector>(Center) : TOptional<FVector>();
 }

@@ -12,9 +12,9 @@ class UMeshComponent;
 class UStaticMesh;
 class UStaticMeshComponent;
 
-// In the order of the material's VatMode.
+// In the order of the material's VatMode. Auto loops a clip that loops, and plays any other once.
 UENUM(BlueprintType)
-enum class EVatBakeMode : uint8 { Once, Loop, PingPong, Reverse };
+enum class EVatBakeMode : uint8 { Once, Loop, PingPong, Reverse, Auto };
 
 USTRUCT(BlueprintType)
 struct VATBAKE_API FVatBakeEntry {
@@ -23,6 +23,10 @@ struct VATBAKE_API FVatBakeEntry {
   /** A mesh that vatbake_import.py made. */
   UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "VatBake")
   TObjectPtr<UStaticMesh> Mesh = nullptr;
+
+  /** The name of the clip that Play starts. Empty is the first. */
+  UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "VatBake")
+  FString Clip;
 
   /** From the player to the origin of the model that was baked. */
   UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "VatBake")
@@ -64,7 +68,7 @@ class VATBAKE_API UVatBakePlayer : public USceneComponent {
   bool bKeepCollision = false;
 
   UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "VatBake")
-  EVatBakeMode Mode = EVatBakeMode::Once;
+  EVatBakeMode Mode = EVatBakeMode::Auto;
 
   /** 0 pauses. */
   UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "VatBake")
@@ -90,6 +94,10 @@ class VATBAKE_API UVatBakePlayer : public USceneComponent {
   UFUNCTION(BlueprintCallable, Category = "VatBake")
   void Play();
 
+  /** Starts this clip in every playing bake that has it. False if none does. */
+  UFUNCTION(BlueprintCallable, Category = "VatBake")
+  bool PlayClip(const FString& Name, float FadeSeconds = 0.0f);
+
   /** Removes the bakes and brings the intact meshes back. */
   UFUNCTION(BlueprintCallable, Category = "VatBake")
   void Stop();
@@ -100,11 +108,19 @@ class VATBAKE_API UVatBakePlayer : public USceneComponent {
                      FActorComponentTickFunction* TickFunction) override;
 
  private:
+  struct FTrack {
+    FLinearColor Clip = FLinearColor::Transparent;
+    float Start = 0.0f;
+    TOptional<float> PreviousSeconds;
+  };
+
   struct FShown {
     TWeakObjectPtr<UStaticMeshComponent> Component;
     TWeakObjectPtr<UCurveFloat> TimeCurve;
-    float Delay = 0.0f;
-    TOptional<float> PreviousSeconds;
+    FTrack Current;
+    FTrack Next;
+    float FadeSeconds = 0.0f;  // 0 while there is no fade
+    float PreviousFade = 0.0f;
   };
 
   struct FHidden {
@@ -115,6 +131,8 @@ class VATBAKE_API UVatBakePlayer : public USceneComponent {
 
   void HideIntact();
   void Show(const FVatBakeEntry& Entry);
+  float SecondsOf(const FShown& Item, const FTrack& Track) const;
+  void UpdateClips(FShown& Item);
   void UpdateMaterials();
 
   TArray<FShown> Shown;
