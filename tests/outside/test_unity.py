@@ -8,7 +8,7 @@ import unittest
 from pathlib import Path
 from typing import Any
 
-from harness import HERE, ROOT, OutsideTest
+from harness import CORPUS, HERE, ROOT, OutsideTest, needs_corpus
 
 KIT = ROOT / "bake/kits/files/unity"
 FAKES = HERE / "unity"
@@ -25,7 +25,11 @@ FILES = {"mesh": "old_hut.fbx", **{key: f"old_hut_{key}.exr" for key in ("positi
 DESCRIPTION = {"generator": "vatbake", "name": "old_hut", "mode": "rigid", "pieces": 40, "frames": 120, "fps": 30.0,
                "precision": "float", "grid": [40, 1, 0, 1], "clip": [0, 120, 30, 0],
                "bounds": {"min": [-9, -14, -8], "max": [7, 6, 5]}, "origin": [100, 0, -50], "files": FILES,
-               "vertex_colors": True, "materials": [STONE, GLASS]}
+               "vertex_colors": True, "materials": [STONE, GLASS], "kind": [0, 0], "more_meshes": [],
+               "clips": [{"name": "collapse", "clip": [0, 120, 30, 0]}]}
+BONES = {"mode": "bone", "kind": [1, 1], "files": {**FILES, "scale": "old_hut_scale.exr"},
+         "more_meshes": ["old_hut_mesh_1.fbx"],
+         "clips": [{"name": "Walk on", "clip": [0, 20, 30, 1]}, {"name": "Jump", "clip": [20, 100, 30, 0]}]}
 
 GRAPH = """
 #include "urp.hlsl"
@@ -35,9 +39,9 @@ float4 main(float4 v : POSITION) : SV_POSITION {
   UnityTexture2D map = {data};
   float index, release;
   float3 pivot, position, normal, tangent;
-  VatbakePiece_float(map, v, v.xy, index, pivot, release);
-  VatbakePlay_float(map, map, map, v, v, v.xy, v.xyz, v.xyz, v.xyz, index, release, 0.0, pivot, v.xy,
-                    position, normal, tangent);
+  VatbakePiece_float(map, v, v.xy, v, index, pivot, release);
+  VatbakePlay_float(map, map, map, map, v, v.xy, v, v.xyz, v.xyz, v.xyz, v, index, release, 0.0, v, v.x, 1.0, v.y,
+                    pivot, v.xy, position, normal, tangent);
   return float4(position + normal + tangent, 1.0);
 }
 """
@@ -145,7 +149,7 @@ class Scripts(OutsideTest):
         self.assertEqual(result["settings"], {
             "globalScale": 1, "useFileScale": True, "bakeAxisConversion": False, "weldVertices": False,
             "generateSecondaryUV": False, "swapUVChannels": False, "meshCompression": "Off", "importNormals": "Import",
-            "materialImportMode": "ImportViaMaterialDescription"})
+            "isReadable": False, "materialImportMode": "ImportViaMaterialDescription"})
 
     def test_other_assets_are_left_alone(self) -> None:
         for path in ("Assets/sky.exr", "Assets/old_hut_position.exr", f"{BAKE}_mine.png"):
@@ -171,11 +175,65 @@ class Scripts(OutsideTest):
         self.assertEqual(values, {
             "_VatbakePositions": FILES["position"], "_VatbakeRotations": FILES["rotation"],
             "_VatbakePieces": FILES["pieces"], "_VatbakeGrid": [40, 1, 0, 1], "_VatbakeClip": [0, 120, 30, 0],
+            "_VatbakeScales": FILES["pieces"], "_VatbakeKind": [0, 0, 0, 0], "_VatbakeMode": 0,
             "_BaseMap": "old_hut_image0.png", "_BumpMap": "old_hut_image1.png", "_EmissionMap": "old_hut_image0.png",
             "_MetallicRoughnessMap": "old_hut_image2.png", "_EmissionStrength": 4, "_Metallic": 0.25,
             "_Roughness": 0.75, "_VertexColors": 1, "_Cull": 0, "_UseBumpMap": 1, "_AlphaClip": 1,
             # The map covers 1/8 to 3/8 from the top of the image, which is 5/8 to 7/8 from the bottom.
             "_BaseMap.scale": [2, 0.25], "_BaseMap.offset": [0.5, 0.625]})
+
+    def test_a_bone_pack_has_its_scales_clips_and_further_meshes(self) -> None:
+        self.describe(**BONES)
+        for tail in ("scale.exr", "mesh_1.fbx"):
+            (self.folder / f"{BAKE}_{tail}").touch()
+        self.assertEqual(self.drive("Preprocess", f"{BAKE}_scale.exr"), self.drive("Preprocess", f"{BAKE}_pieces.exr"))
+        main, more, other = (self.drive("Preprocess", f"{BAKE}{tail}.fbx") for tail in ("", "_mesh_1", "_mesh_2"))
+        self.assertEqual(more, main)
+        self.assertEqual((main["settings"]["isReadable"], other["settings"]["globalScale"]), (True, 100))
+
+        self.assert_refused(self.imported(), "old_hut_scale.exr was shrunk")  # it has two rows a frame
+        result = self.imported(size=(40, 240))
+        self.assertEqual(result["clips"], [{"name": "Walk on", "range": [0, 20, 30, 1]},
+                                           {"name": "Jump", "range": [20, 100, 30, 0]}])
+        self.assertEqual(result["more"], [{"name": "Mesh 1", "active": False, "place": [100, 0, -50], "shared": True}])
+        self.assertEqual([result["materials"][0]["values"][f"_Vatbake{key}"] for key in ("Scales", "Kind", "Mode")],
+                         ["old_hut_scale.exr", [1, 1, 0, 0], 1])
+
+    @needs_corpus
+    def test_the_descriptions_that_pack_writes_are_read(self) -> None:
+        for mode in ("vertex", "bone"):
+            self.vatbake("pack", CORPUS / "characters/Fox.glb", "-o", mode, "--mode", mode, "--name", "fox",
+                         "--engine", "unity")
+            settings = self.drive("Preprocess", f"{mode}/unity/vatbake/fox/fox.fbx")["settings"]
+            self.assertEqual((settings["globalScale"], settings["isReadable"]), (1, mode == "bone"))
+
+    def test_a_clip_is_chosen_by_name_and_loops_if_it_can(self) -> None:
+        frames = self.drive("Clips", 1, "Jump", 1, "Run:0", 1)["frames"]
+        self.assertEqual([(frame["_VatbakeClip"][0], frame["_VatbakeMode"], frame["_VatbakeFade"]) for frame in frames],
+                         [(0, 1, 0), (20, 0, 0), (70, 1, 0)])
+        for step in ("Fly", "Fly:1"):
+            self.assertIn("has no clip 'Fly'. It has: Walk, Jump, Run.", self.drive("Clips", step))
+
+    def test_motion_follows_a_cross_fade_from_start_to_end(self) -> None:
+        def pose(frame: Any, when: str) -> dict[tuple[int, float], float]:
+            fade = frame[f"_Vatbake{when}Fade"]
+            return {(frame[f"_Vatbake{slot}Clip"][0], frame[f"_Vatbake{when}{slot}Time"]): share
+                    for slot, share in (("", 1 - fade), ("Next", fade)) if share > 0}
+
+        frames = self.drive("Clips", 2, "Jump:0.5", 4)["frames"]
+        poses = [pose(frame, "") for frame in frames]
+        self.assertEqual(poses, [{(0, 0): 1}, {(0, 0.25): 1}, {(0, 0.5): 1}, {(0, 0.75): 0.5, (20, 0.25): 0.5},
+                                 {(20, 0.5): 1}, {(20, 0.75): 1}])
+        self.assertEqual([pose(frame, "Previous") for frame in frames[1:]], poses[:-1])
+        self.assertEqual((frames[3]["_VatbakeMode"], frames[3]["_VatbakeNextMode"]), (0, 1))
+
+    def test_a_fade_that_is_cut_short_keeps_the_stronger_clip_and_meshes_and_props_follow(self) -> None:
+        for wait, kept in ((1, 0), (3, 20)):
+            result = self.drive("Clips", 1, "Jump:1", wait, "Run:1", 2)
+            last = result["frames"][-1]
+            self.assertEqual((last["_VatbakeClip"][0], last["_VatbakeNextClip"][0], last["_VatbakeFade"]),
+                             (70, kept, 0.75))
+            self.assertEqual((result["lod"], result["prop"]), (last, last))
 
     def test_the_materials_can_use_another_shader(self) -> None:
         self.assertEqual([made["shader"] for made in self.imported("own-shader")["materials"]], ["Own", "Own"])
@@ -196,6 +254,8 @@ class Scripts(OutsideTest):
         self.assert_refused(self.imported(), "old_hut_pieces.exr is missing")
         (self.folder / "Assets/vatbake/VatbakeLit.shader").unlink()
         self.assert_refused(self.imported(), "VatbakeLit.shader is missing")
+        self.describe(clips=[])
+        self.assert_refused(self.imported(), "has no clips")
         self.describe(mode="fluid")
         self.assert_refused(self.imported(), "cannot play the mode 'fluid'")
         (self.folder / f"{BAKE}.vatbake").write_text('{"generator": "vatbake"')

@@ -84,10 +84,15 @@ static class Drive {
     if (words.Contains("own-shader")) importer.shader = new Shader { name = "Own" };
     var context = new AssetImportContext { assetPath = words[0] };
     importer.OnImportAsset(context);
-    Renderer bake = ((GameObject)context.mainObject)?.GetComponent<VatbakePlayer>().bake;
+    VatbakePlayer player = ((GameObject)context.mainObject)?.GetComponent<VatbakePlayer>();
+    Renderer bake = player?.bake;
     return new {
       log = context.FakeLog, needs = context.FakeNeeds, added = context.FakeAdded.Keys,
-      place = bake?.transform.position,
+      place = bake?.transform.position, clips = player?.clips,
+      more = player?.moreMeshes.Select(mesh => new {
+        mesh.gameObject.name, active = mesh.gameObject.activeSelf, place = mesh.transform.position,
+        shared = mesh.sharedMaterials.SequenceEqual(bake.sharedMaterials)
+      }),
       materials = bake?.sharedMaterials.Select(made => new {
         made.name, shader = made.shader.name, instanced = made.enableInstancing,
         queue = made.renderQueue, values = made.FakeValues, keywords = made.FakeKeywords
@@ -150,6 +155,34 @@ static class Drive {
     bulb.offset = new Vector3(10, 0, 0);
     foreach (VatbakePlayer player in new[] { wall, lamp, bulb }) Send(player, "Start");
     return new { frames = Frames(5, wall, lamp, bulb), place = bulb.bake.transform.position };
+  }
+
+  static VatbakePlayer Fox() {
+    VatbakePlayer fox = Player();
+    fox.clips = new[] { new VatbakeClip { name = "Walk", range = new Vector4(0, 20, 30, 1) },
+                        new VatbakeClip { name = "Jump", range = new Vector4(20, 50, 30, 0) },
+                        new VatbakeClip { name = "Run", range = new Vector4(70, 50, 30, 1) } };
+    Send(fox, "Start");
+    return fox;
+  }
+
+  // Each word is a number of frames, CLIP to play, or CLIP:SECONDS to fade.
+  static object Clips() {
+    VatbakePlayer fox = Fox(), saddle = Fox();
+    fox.props = new[] { saddle };
+    fox.moreMeshes = new Renderer[] { null, new GameObject("lod").AddComponent<MeshRenderer>() };
+    var frames = new List<object>();
+    foreach (string[] step in words.Select(word => word.Split(':'))) {
+      int count;
+      try {
+        if (int.TryParse(step[0], out count)) frames.AddRange(Frames(count, fox));
+        else if (step.Length == 1) fox.Play(step[0]);
+        else fox.CrossFade(step[0], float.Parse(step[1], CultureInfo.InvariantCulture));
+      } catch (ArgumentException problem) {
+        return problem.Message;
+      }
+    }
+    return new { frames, lod = fox.moreMeshes[1].FakeValues, prop = saddle.bake.FakeValues };
   }
 
   static object Rewind() {

@@ -41,7 +41,7 @@ public sealed class TextureImporter : AssetImporter {
 
 public class ModelImporter : AssetImporter {
   public float globalScale = 100;
-  public bool useFileScale;
+  public bool useFileScale, isReadable;
   public bool bakeAxisConversion = true, weldVertices = true;
   public bool generateSecondaryUV = true, swapUVChannels = true;
   public ModelImporterMeshCompression meshCompression;

@@ -110,6 +110,8 @@ public sealed class GameObject : Object {
   readonly List<Component> components = new List<Component>();
   public GameObject(string name) { this.name = name; transform = AddComponent<Transform>(); }
   public Transform transform { get; }
+  public bool activeSelf { get; private set; } = true;
+  public void SetActive(bool value) => activeSelf = value;
   public T AddComponent<T>() where T : Component {
     var added = Activator.CreateInstance<T>();
     added.gameObject = this;

@@ -3,6 +3,7 @@
 Shader "vatbake/Lit" {
   Properties {
     [Header(Playback)]
+    _VatbakeClip("Clip", Vector) = (0, 1, 30, 0)
     _VatbakeTime("Time", Float) = 0
     _VatbakePreviousTime("Previous time", Float) = 0
     _VatbakeDelay("Delay", Float) = 0
@@ -11,12 +12,21 @@ Shader "vatbake/Lit" {
     _VatbakePreviousRewindPoint("Previous rewind point", Vector) = (0, 0, 0, 0)
     _VatbakeRewindRange("Rewind near and far", Vector) = (0, 0, 0, 0)
 
+    [Header(Fade)]
+    _VatbakeNextClip("Next clip", Vector) = (0, 1, 30, 0)
+    _VatbakeNextTime("Next clip time", Float) = 0
+    _VatbakePreviousNextTime("Previous next clip time", Float) = 0
+    [Enum(Once, 0, Loop, 1, PingPong, 2, Reverse, 3)] _VatbakeNextMode("Next clip mode", Float) = 0
+    _VatbakeFade("Fade", Range(0, 1)) = 0
+    _VatbakePreviousFade("Previous fade", Range(0, 1)) = 0
+
     [Header(Bake)]
     [NoScaleOffset] _VatbakePositions("Positions", 2D) = "black" {}
     [NoScaleOffset] _VatbakeRotations("Rotations", 2D) = "black" {}
     [NoScaleOffset] _VatbakePieces("Pieces", 2D) = "black" {}
+    [NoScaleOffset] _VatbakeScales("Scales", 2D) = "black" {}
     _VatbakeGrid("Grid", Vector) = (1, 1, 0, 1)
-    _VatbakeClip("Clip", Vector) = (0, 1, 30, 0)
+    _VatbakeKind("Kind", Vector) = (0, 0, 0, 0)
 
     [Header(Surface)]
     [MainColor] _BaseColor("Base color", Color) = (1, 1, 1, 1)

@@ -1,24 +1,37 @@
 // Swaps an intact model for its bake, and plays it.
 // Written by vatbake. MIT licence.
+using System;
 using UnityEngine;
 
 namespace Vatbake {
 
-public enum VatbakeMode { Once = 0, Loop = 1, PingPong = 2, Reverse = 3 }
+/// Auto is Loop for a clip that loops, and Once for any other. The shader takes only the rest.
+public enum VatbakeMode { Auto = -1, Once = 0, Loop = 1, PingPong = 2, Reverse = 3 }
+
+[Serializable]
+public sealed class VatbakeClip {
+  public string name;
+  [Tooltip("First frame, number of frames, frames a second, and 1 if it loops.")]
+  public Vector4 range;
+}
 
 [DisallowMultipleComponent]
 public sealed class VatbakePlayer : MonoBehaviour {
   [Tooltip("Hidden while the bake plays. With none, the bake is always shown.")]
   public GameObject intact;
   public Renderer bake;
+  [Tooltip("Further meshes or LODs that share the bake's textures.")]
+  public Renderer[] moreMeshes = new Renderer[0];
   [Tooltip("Moves the bake from where the model stood, in this object's space.")]
   public Vector3 offset;
-  [Tooltip("More bakes, which follow this one's time, mode and rewind.")]
+  [Tooltip("More bakes, which follow this one's clip, time, mode and rewind.")]
   public VatbakePlayer[] props = new VatbakePlayer[0];
 
   [Header("Time")]
   public bool playOnStart = true;
-  public VatbakeMode mode;
+  [Tooltip("A name from Clips. With any other, the first clip plays.")]
+  public string clip = "";
+  public VatbakeMode mode = VatbakeMode.Auto;
   [Tooltip("Seconds since Play. To drive it yourself, set the speed to 0.")]
   public float time;
   public float speed = 1;
@@ -35,12 +48,22 @@ public sealed class VatbakePlayer : MonoBehaviour {
   [Tooltip("In world units. Past this, pieces play as usual. 0 turns rewind off.")]
   public float rewindFar = 8;
 
+  [Header("From the importer")]
+  public VatbakeClip[] clips = new VatbakeClip[0];
+
   // Where the model stood. The importer sets it.
   [HideInInspector] public Vector3 origin;
 
   static readonly int TimeId = Shader.PropertyToID("_VatbakeTime");
   static readonly int PreviousTimeId = Shader.PropertyToID("_VatbakePreviousTime");
   static readonly int ModeId = Shader.PropertyToID("_VatbakeMode");
+  static readonly int ClipId = Shader.PropertyToID("_VatbakeClip");
+  static readonly int NextClipId = Shader.PropertyToID("_VatbakeNextClip");
+  static readonly int NextTimeId = Shader.PropertyToID("_VatbakeNextTime");
+  static readonly int PreviousNextTimeId = Shader.PropertyToID("_VatbakePreviousNextTime");
+  static readonly int NextModeId = Shader.PropertyToID("_VatbakeNextMode");
+  static readonly int FadeId = Shader.PropertyToID("_VatbakeFade");
+  static readonly int PreviousFadeId = Shader.PropertyToID("_VatbakePreviousFade");
   static readonly int PointId = Shader.PropertyToID("_VatbakeRewindPoint");
   static readonly int PreviousPointId = Shader.PropertyToID("_VatbakePreviousRewindPoint");
   static readonly int RangeId = Shader.PropertyToID("_VatbakeRewindRange");
@@ -50,21 +73,60 @@ public sealed class VatbakePlayer : MonoBehaviour {
   bool leading;          // while its props are drawn, in case one of them lists it in turn
   bool swapped;
   bool jumped = true;  // the next frame does not follow from the last, so it has no motion
-  float drawnSeconds;
+  string drawnClip;
+  float drawnSeconds, drawnOldSeconds, drawnOldShare;
   Vector3 drawnPoint;
+
+  // The clip that is fading out. Its share falls from 1 to 0.
+  string oldClip;
+  float oldTime, oldShare, fadeSeconds;
+  bool fadeBegins;
 
   public bool IsPlaying { get; private set; }
 
   /// Shows the bake in place of the intact model, and plays from the start.
   public void Play() { Restart(true); }
 
+  /// Cuts to the start of a clip. Throws ArgumentException if there is none of that name.
+  public void Play(string clipName) {
+    Require(clipName);
+    clip = clipName;
+    Play();
+  }
+
+  /// Starts a clip without the delay, and fades the present one out. Throws as Play does.
+  public void CrossFade(string clipName, float seconds) {
+    Require(clipName);
+    if (!IsPlaying || seconds <= 0) {
+      Play(clipName);
+    } else {
+      // The shader mixes two clips, so a fade that is cut short keeps the stronger of its own.
+      if (oldShare > 0) jumped = true;
+      if (oldShare <= 0.5f) {
+        oldClip = clip;
+        oldTime = time;
+      }
+      clip = clipName;
+      oldShare = 1;
+      fadeSeconds = seconds;
+      fadeBegins = true;
+    }
+    time = delay;
+  }
+
   /// Brings the intact model back.
   public void Stop() { Restart(false); }
 
   void Restart(bool playing) {
     IsPlaying = playing;
-    time = 0;
+    time = oldShare = 0;
     jumped = true;
+  }
+
+  void Require(string clipName) {
+    if (Array.Exists(clips, known => known.name == clipName)) return;
+    string names = string.Join(", ", Array.ConvertAll(clips, known => known.name));
+    throw new ArgumentException($"{name} has no clip \"{clipName}\". It has: {names}.");
   }
 
   void Start() {
@@ -75,20 +137,26 @@ public sealed class VatbakePlayer : MonoBehaviour {
 
   // Late, so that scripts and animation have set the time and moved the rewind target.
   void LateUpdate() {
-    if (leader != null && System.Array.IndexOf(leader.props, this) >= 0) return;
-    Follow(time, this);
-    jumped = false;
-    if (IsPlaying) time += speed * Time.deltaTime;
+    if (leader != null && Array.IndexOf(leader.props, this) >= 0) return;
+    if (clip != drawnClip && !fadeBegins) jumped = true;
+    Follow(time, oldTime, this);
+    drawnClip = clip;
+    jumped = fadeBegins = false;
+    if (!IsPlaying) return;
+    time += speed * Time.deltaTime;
+    if (oldShare <= 0) return;
+    oldTime += speed * Time.deltaTime;
+    oldShare = Mathf.Max(oldShare - Time.deltaTime / fadeSeconds, 0);
   }
 
-  void Follow(float clock, VatbakePlayer lead) {
-    float seconds = BakeSeconds(clock);
-    Draw(seconds, lead);
+  void Follow(float clock, float oldClock, VatbakePlayer lead) {
+    float seconds = BakeSeconds(clock), oldSeconds = BakeSeconds(oldClock);
+    Draw(seconds, oldSeconds, lead);
     leading = true;
     foreach (VatbakePlayer prop in props) {
       if (prop == null || prop.leading) continue;
       prop.leader = this;
-      prop.Follow(seconds, lead);
+      prop.Follow(seconds, oldSeconds, lead);
     }
     leading = false;
   }
@@ -105,32 +173,70 @@ public sealed class VatbakePlayer : MonoBehaviour {
   // The intact model is not deactivated, because this may be its child.
   void Swap(bool playing) {
     bake.enabled = playing || intact == null;
+    foreach (Renderer mesh in moreMeshes) {
+      if (mesh != null) mesh.enabled = bake.enabled;
+    }
     if (intact == null || swapped == playing) return;
     swapped = playing;
     foreach (Renderer part in intact.GetComponentsInChildren<Renderer>(true)) {
       VatbakePlayer owner = part.GetComponentInParent<VatbakePlayer>(true);
-      if (owner == null || owner.bake != part) part.forceRenderingOff = playing;
+      bool baked = owner != null &&
+                   (owner.bake == part || Array.IndexOf(owner.moreMeshes, part) >= 0);
+      if (!baked) part.forceRenderingOff = playing;
     }
   }
 
-  void Draw(float seconds, VatbakePlayer lead) {
+  // A prop plays its own clip if it names one, and otherwise its clip of the leader's name.
+  void SetClip(int clipId, int modeId, string wanted, VatbakePlayer lead) {
+    if (lead != this && !string.IsNullOrEmpty(clip)) wanted = clip;
+    VatbakeClip found = clips.Length > 0 ? clips[0] : null;
+    foreach (VatbakeClip known in clips) {
+      if (known.name == wanted) found = known;
+    }
+    if (found != null) block.SetVector(clipId, found.range);
+    VatbakeMode usual = found != null && found.range.w > 0 ? VatbakeMode.Loop : VatbakeMode.Once;
+    block.SetFloat(modeId, (int)(lead.mode == VatbakeMode.Auto ? usual : lead.mode));
+  }
+
+  void Draw(float seconds, float oldSeconds, VatbakePlayer lead) {
     if (bake == null) return;
     Place();
     Swap(lead.IsPlaying);
-    bool rewinds = lead.rewindTarget != null;
-    Vector3 point = rewinds ? lead.rewindTarget.position : Vector3.zero;
+    Vector3 point = lead.rewindTarget != null ? lead.rewindTarget.position : Vector3.zero;
+    if (lead.jumped || lead.fadeBegins) {
+      drawnOldSeconds = lead.jumped ? oldSeconds : drawnSeconds;
+      drawnSeconds = seconds;
+      drawnOldShare = lead.oldShare;
+    }
+    if (lead.jumped) drawnPoint = point;
 
-    if (block == null) block = new MaterialPropertyBlock();
-    bake.GetPropertyBlock(block);  // keeps what other scripts have set
-    block.SetFloat(TimeId, seconds);
-    block.SetFloat(PreviousTimeId, lead.jumped ? seconds : drawnSeconds);
-    block.SetFloat(ModeId, (int)lead.mode);
-    block.SetVector(PointId, point);
-    block.SetVector(PreviousPointId, lead.jumped ? point : drawnPoint);
-    block.SetVector(RangeId, new Vector4(lead.rewindNear, rewinds ? lead.rewindFar : 0, 0, 0));
-    bake.SetPropertyBlock(block);
+    Send(bake, seconds, oldSeconds, point, lead);
+    foreach (Renderer mesh in moreMeshes) {
+      if (mesh != null) Send(mesh, seconds, oldSeconds, point, lead);
+    }
     drawnSeconds = seconds;
+    drawnOldSeconds = oldSeconds;
+    drawnOldShare = lead.oldShare;
     drawnPoint = point;
+  }
+
+  // The old clip is the shader's "next" one and the fade runs down, so nothing swaps when it ends.
+  void Send(Renderer mesh, float seconds, float oldSeconds, Vector3 point, VatbakePlayer lead) {
+    if (block == null) block = new MaterialPropertyBlock();
+    mesh.GetPropertyBlock(block);  // keeps what other scripts have set
+    SetClip(ClipId, ModeId, lead.clip, lead);
+    block.SetFloat(TimeId, seconds);
+    block.SetFloat(PreviousTimeId, drawnSeconds);
+    SetClip(NextClipId, NextModeId, lead.oldClip, lead);
+    block.SetFloat(NextTimeId, oldSeconds);
+    block.SetFloat(PreviousNextTimeId, drawnOldSeconds);
+    block.SetFloat(FadeId, lead.oldShare);
+    block.SetFloat(PreviousFadeId, drawnOldShare);
+    block.SetVector(PointId, point);
+    block.SetVector(PreviousPointId, drawnPoint);
+    float far = lead.rewindTarget != null ? lead.rewindFar : 0;
+    block.SetVector(RangeId, new Vector4(lead.rewindNear, far, 0, 0));
+    mesh.SetPropertyBlock(block);
   }
 }
 

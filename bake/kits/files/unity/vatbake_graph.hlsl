@@ -1,5 +1,5 @@
 // Shader Graph's Custom Function nodes. Give a node this file, Single precision, a name below
-// without `_float`, and ports in the order of the arguments. `Lookup` is UV1.
+// without `_float`, and ports in the order of the arguments. `Lookups` is UV1.xy, then UV2.xy.
 // Written by vatbake. MIT licence.
 #ifndef VATBAKE_GRAPH_HLSL
 #define VATBAKE_GRAPH_HLSL
@@ -8,13 +8,15 @@
 
 // For the vertex stage. Position, normal and tangent go in and come out in object space.
 void VatbakePlay_float(UnityTexture2D Positions, UnityTexture2D Rotations, UnityTexture2D Pieces,
-                       float4 Grid, float4 Clip, float2 Lookup,
+                       UnityTexture2D Scales, float4 Grid, float2 Kind, float4 Lookups,
                        float3 Position, float3 Normal, float3 Tangent,
-                       float Seconds, float Delay, float Mode,
+                       float4 Clip, float Seconds, float Delay, float Mode,
+                       float4 NextClip, float NextSeconds, float NextMode, float Fade,
                        float3 RewindPoint, float2 RewindRange,
                        out float3 OutPosition, out float3 OutNormal, out float3 OutTangent) {
-  VatbakeVertex played = vatbake_unity(Positions.tex, Rotations.tex, Pieces.tex, Grid, Clip, Lookup,
-                                       Position, Normal, Tangent, Seconds, Delay, Mode,
+  VatbakeVertex played = vatbake_unity(Positions.tex, Rotations.tex, Pieces.tex, Scales.tex, Grid,
+                                       Kind, Lookups, Position, Normal, Tangent, Clip, Seconds,
+                                       Delay, Mode, NextClip, NextSeconds, NextMode, Fade,
                                        GetObjectToWorldMatrix(), RewindPoint, RewindRange);
   OutPosition = played.position;
   OutNormal = played.normal;
@@ -22,9 +24,9 @@ void VatbakePlay_float(UnityTexture2D Positions, UnityTexture2D Rotations, Unity
 }
 
 // For either stage. Work `Seconds` or `Delay` out from these to give each piece its own time.
-void VatbakePiece_float(UnityTexture2D Pieces, float4 Grid, float2 Lookup,
+void VatbakePiece_float(UnityTexture2D Pieces, float4 Grid, float2 Kind, float4 Lookups,
                         out float Index, out float3 Pivot, out float ReleaseFrame) {
-  VatbakePiece piece = vatbake_unity_piece(Pieces.tex, Grid, Lookup);
+  VatbakePiece piece = vatbake_unity_piece(Pieces.tex, Grid, Kind, Lookups);
   Index = piece.index;
   Pivot = piece.pivot;
   ReleaseFrame = piece.release_frame;

@@ -16,6 +16,7 @@
 TEXTURE2D_FLOAT(_VatbakePositions);
 TEXTURE2D_FLOAT(_VatbakeRotations);
 TEXTURE2D_FLOAT(_VatbakePieces);
+TEXTURE2D_FLOAT(_VatbakeScales);
 
 TEXTURE2D(_BaseMap);
 TEXTURE2D(_BumpMap);
@@ -28,7 +29,7 @@ SAMPLER(sampler_MetallicRoughnessMap);
 
 CBUFFER_START(UnityPerMaterial)
   float4 _VatbakeGrid;
-  float4 _VatbakeClip;
+  float4 _VatbakeKind;
   float4 _BaseMap_ST;
   float4 _BaseColor;
   float4 _EmissionColor;
@@ -41,6 +42,8 @@ CBUFFER_END
 
 // Keeping these out of UnityPerMaterial turns the SRP Batcher off, which lets instancing run.
 UNITY_INSTANCING_BUFFER_START(VatbakePlayback)
+  UNITY_DEFINE_INSTANCED_PROP(float4, _VatbakeClip)
+  UNITY_DEFINE_INSTANCED_PROP(float4, _VatbakeNextClip)
   UNITY_DEFINE_INSTANCED_PROP(float4, _VatbakeRewindPoint)
   UNITY_DEFINE_INSTANCED_PROP(float4, _VatbakePreviousRewindPoint)
   UNITY_DEFINE_INSTANCED_PROP(float4, _VatbakeRewindRange)
@@ -48,6 +51,11 @@ UNITY_INSTANCING_BUFFER_START(VatbakePlayback)
   UNITY_DEFINE_INSTANCED_PROP(float, _VatbakePreviousTime)
   UNITY_DEFINE_INSTANCED_PROP(float, _VatbakeDelay)
   UNITY_DEFINE_INSTANCED_PROP(float, _VatbakeMode)
+  UNITY_DEFINE_INSTANCED_PROP(float, _VatbakeNextTime)
+  UNITY_DEFINE_INSTANCED_PROP(float, _VatbakePreviousNextTime)
+  UNITY_DEFINE_INSTANCED_PROP(float, _VatbakeNextMode)
+  UNITY_DEFINE_INSTANCED_PROP(float, _VatbakeFade)
+  UNITY_DEFINE_INSTANCED_PROP(float, _VatbakePreviousFade)
 UNITY_INSTANCING_BUFFER_END(VatbakePlayback)
 #define PLAYBACK(name) UNITY_ACCESS_INSTANCED_PROP(VatbakePlayback, name)
 
@@ -62,6 +70,7 @@ struct Attributes {
   float4 color : COLOR;
   float2 uv : TEXCOORD0;
   float2 lookup : TEXCOORD1;
+  float2 more_bones : TEXCOORD2;
   UNITY_VERTEX_INPUT_INSTANCE_ID
 };
 
@@ -80,13 +89,18 @@ struct Varyings {
   UNITY_VERTEX_OUTPUT_STEREO
 };
 
-VatbakeVertex play(Attributes input, float seconds, float4x4 object_to_world, float3 rewind_point) {
-  VatbakePiece piece = vatbake_unity_piece(_VatbakePieces, _VatbakeGrid, input.lookup);
-  return vatbake_unity(_VatbakePositions, _VatbakeRotations, _VatbakePieces, _VatbakeGrid,
-                       _VatbakeClip, input.lookup, input.position, input.normal, input.tangent.xyz,
-                       VATBAKE_PIECE_TIME(seconds, piece), PLAYBACK(_VatbakeDelay),
-                       PLAYBACK(_VatbakeMode), object_to_world, rewind_point,
-                       PLAYBACK(_VatbakeRewindRange).xy);
+VatbakeVertex play(Attributes input, float seconds, float next_seconds, float fade,
+                   float4x4 object_to_world, float3 rewind_point) {
+  float4 lookups = float4(input.lookup, input.more_bones);
+  VatbakePiece piece = vatbake_unity_piece(_VatbakePieces, _VatbakeGrid, _VatbakeKind.xy, lookups);
+  return vatbake_unity(_VatbakePositions, _VatbakeRotations, _VatbakePieces, _VatbakeScales,
+                       _VatbakeGrid, _VatbakeKind.xy, lookups,
+                       input.position, input.normal, input.tangent.xyz,
+                       PLAYBACK(_VatbakeClip), VATBAKE_PIECE_TIME(seconds, piece),
+                       PLAYBACK(_VatbakeDelay), PLAYBACK(_VatbakeMode),
+                       PLAYBACK(_VatbakeNextClip), VATBAKE_PIECE_TIME(next_seconds, piece),
+                       PLAYBACK(_VatbakeNextMode), fade,
+                       object_to_world, rewind_point, PLAYBACK(_VatbakeRewindRange).xy);
 }
 
 Varyings surface_vertex(Attributes input) {
@@ -95,7 +109,8 @@ Varyings surface_vertex(Attributes input) {
   UNITY_TRANSFER_INSTANCE_ID(input, output);
   UNITY_INITIALIZE_VERTEX_OUTPUT_STEREO(output);
 
-  VatbakeVertex played = play(input, PLAYBACK(_VatbakeTime), GetObjectToWorldMatrix(),
+  VatbakeVertex played = play(input, PLAYBACK(_VatbakeTime), PLAYBACK(_VatbakeNextTime),
+                              PLAYBACK(_VatbakeFade), GetObjectToWorldMatrix(),
                               PLAYBACK(_VatbakeRewindPoint).xyz);
   output.screen = TransformObjectToHClip(played.position);
   output.uv = input.uv * _BaseMap_ST.xy + _BaseMap_ST.zw;
@@ -203,8 +218,9 @@ float4 normals_fragment(Varyings input, FRONT_FACE_TYPE face : FRONT_FACE_SEMANT
 #ifdef VATBAKE_MOTION_PASS
 Varyings motion_vertex(Attributes input) {
   Varyings output = surface_vertex(input);
-  VatbakeVertex before = play(input, PLAYBACK(_VatbakePreviousTime), UNITY_PREV_MATRIX_M,
-                              PLAYBACK(_VatbakePreviousRewindPoint).xyz);
+  VatbakeVertex before = play(input, PLAYBACK(_VatbakePreviousTime),
+                              PLAYBACK(_VatbakePreviousNextTime), PLAYBACK(_VatbakePreviousFade),
+                              UNITY_PREV_MATRIX_M, PLAYBACK(_VatbakePreviousRewindPoint).xyz);
   float4 world_now = float4(TransformObjectToWorld(output.position), 1.0);
   float4 world_before = mul(UNITY_PREV_MATRIX_M, float4(before.position, 1.0));
   output.now = mul(_NonJitteredViewProjMatrix, world_now);

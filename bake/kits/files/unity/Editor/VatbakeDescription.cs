@@ -17,7 +17,13 @@ sealed class VatbakeDescription {
 
   [Serializable]
   public sealed class Files {
-    public string mesh, position, rotation, pieces;
+    public string mesh, position, rotation, pieces, scale;
+  }
+
+  [Serializable]
+  public sealed class Clip {
+    public string name;
+    public float[] clip;
   }
 
   [Serializable]
@@ -31,7 +37,9 @@ sealed class VatbakeDescription {
 
   public string generator, name, mode, precision;
   public int frames;
-  public float[] grid, clip, origin;
+  public float[] grid, kind, origin;
+  public Clip[] clips;
+  public string[] more_meshes;
   public bool vertex_colors;
   public Box bounds;
   public Files files;
@@ -48,9 +56,12 @@ sealed class VatbakeDescription {
     if (bake == null || bake.generator != "vatbake") {
       throw new InvalidDataException("This is not a description that vatbake wrote. Bake again.");
     }
-    if (bake.mode != "rigid") {
+    if (bake.mode != "rigid" && bake.mode != "vertex" && bake.mode != "bone") {
       throw new InvalidDataException(
           $"This kit cannot play the mode \"{bake.mode}\". Copy the bake's whole vatbake folder.");
+    }
+    if (bake.clips == null || bake.clips.Length == 0) {
+      throw new InvalidDataException("This description has no clips. Bake again.");
     }
     return bake;
   }

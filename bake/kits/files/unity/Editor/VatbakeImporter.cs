@@ -9,13 +9,18 @@ using UnityEngine;
 namespace Vatbake {
 
 // Late in the queue, after the shader, the textures and the mesh.
-[ScriptedImporter(1, "vatbake", 3000)]
+[ScriptedImporter(2, "vatbake", 3000)]
 public sealed class VatbakeImporter : ScriptedImporter {
   const string LitName = "vatbake/Lit";
   const string LitFile = "VatbakeLit.shader";
 
   [Tooltip("Your own shader or Shader Graph for the materials. With none, they use vatbake/Lit.")]
   public Shader shader;
+
+  struct Part {
+    public Mesh mesh;
+    public Material[] materials;
+  }
 
   public override void OnImportAsset(AssetImportContext context) {
     try {
@@ -30,48 +35,73 @@ public sealed class VatbakeImporter : ScriptedImporter {
       context.LogImportWarning($"{context.assetPath}: In a Gamma project, Unity may alter the " +
                                "values of an EXR. Set Color Space to Linear in Player Settings.");
     }
-    var model = Load<GameObject>(context, bake.files.mesh);
-    MeshRenderer source = model.GetComponentInChildren<MeshRenderer>(true);
-    Material[] materials = MakeMaterials(context, bake, source.sharedMaterials);
+    Material[] materials = MakeMaterials(context, bake);
+    // Everything that can fail comes before the first GameObject, which would be left behind.
+    Part main = LoadPart(context, bake.files.mesh, materials);
+    Part[] more = Array.ConvertAll(bake.more_meshes, file => LoadPart(context, file, materials));
 
     // Scenes refer to these by their names, which must not change with a rebake.
     var root = new GameObject(bake.name);
-    var child = new GameObject("Bake");
-    child.transform.SetParent(root.transform, false);
-    child.AddComponent<MeshFilter>().sharedMesh = source.GetComponent<MeshFilter>().sharedMesh;
     var player = root.AddComponent<VatbakePlayer>();
-    player.bake = child.AddComponent<MeshRenderer>();
-    player.bake.sharedMaterials = materials;
+    player.bake = AddPart(main, "Bake", root.transform);
+    player.moreMeshes = new Renderer[more.Length];
+    for (int i = 0; i < more.Length; ++i) {
+      player.moreMeshes[i] = AddPart(more[i], $"Mesh {i + 1}", player.bake.transform);
+      player.moreMeshes[i].gameObject.SetActive(false);  // a LOD would draw over the main mesh
+    }
+    player.clips = Array.ConvertAll(bake.clips, clip => new VatbakeClip {
+      name = clip.name, range = VatbakeDescription.ToVector4(clip.clip)
+    });
     player.origin = VatbakeDescription.ToVector3(bake.origin);
-    child.transform.localPosition = player.origin;
+    player.bake.transform.localPosition = player.origin;
     context.AddObjectToAsset("prefab", root);
     context.SetMainObject(root);
   }
 
   // Unity may reorder a mesh's slots, so they are matched by name.
-  Material[] MakeMaterials(AssetImportContext context, VatbakeDescription bake, Material[] slots) {
+  static Part LoadPart(AssetImportContext context, string file, Material[] materials) {
+    var source = Load<GameObject>(context, file).GetComponentInChildren<MeshRenderer>(true);
+    Material[] slots = Array.ConvertAll(source.sharedMaterials, slot => {
+      int index = slot == null ? -1 : Array.FindIndex(materials, made => made.name == slot.name);
+      if (index >= 0) return materials[index];
+      throw new InvalidDataException(
+          $"{file} has a material that is not the bake's. Remove its remapping.");
+    });
+    return new Part { mesh = source.GetComponent<MeshFilter>().sharedMesh, materials = slots };
+  }
+
+  static Renderer AddPart(Part part, string name, Transform parent) {
+    var child = new GameObject(name);
+    child.transform.SetParent(parent, false);
+    child.AddComponent<MeshFilter>().sharedMesh = part.mesh;
+    Renderer added = child.AddComponent<MeshRenderer>();
+    added.sharedMaterials = part.materials;
+    return added;
+  }
+
+  Material[] MakeMaterials(AssetImportContext context, VatbakeDescription bake) {
     Shader chosen = ChooseShader(context);
     Texture2D positions = LoadData(context, bake, bake.files.position, bake.frames);
     Texture2D rotations = LoadData(context, bake, bake.files.rotation, bake.frames);
     Texture2D pieces = LoadData(context, bake, bake.files.pieces, 1);
+    Texture2D scales = string.IsNullOrEmpty(bake.files.scale)
+                           ? pieces : LoadData(context, bake, bake.files.scale, 2 * bake.frames);
+    Vector4 clip = VatbakeDescription.ToVector4(bake.clips[0].clip);
 
-    Material[] materials = Array.ConvertAll(bake.materials, surface => {
+    return Array.ConvertAll(bake.materials, surface => {
       var material = new Material(chosen) { name = surface.name, enableInstancing = true };
       context.AddObjectToAsset("material " + surface.name, material);
       material.SetTexture("_VatbakePositions", positions);
       material.SetTexture("_VatbakeRotations", rotations);
       material.SetTexture("_VatbakePieces", pieces);
+      material.SetTexture("_VatbakeScales", scales);
       material.SetVector("_VatbakeGrid", VatbakeDescription.ToVector4(bake.grid));
-      material.SetVector("_VatbakeClip", VatbakeDescription.ToVector4(bake.clip));
+      material.SetVector("_VatbakeKind", new Vector4(bake.kind[0], bake.kind[1], 0, 0));
+      material.SetVector("_VatbakeClip", clip);
+      material.SetFloat("_VatbakeMode", (int)(clip.w > 0 ? VatbakeMode.Loop : VatbakeMode.Once));
       material.SetFloat("_VertexColors", bake.vertex_colors ? 1 : 0);
       VatbakeSurface.Apply(surface, material, file => Load<Texture2D>(context, file));
       return material;
-    });
-    return Array.ConvertAll(slots, slot => {
-      int index = slot == null ? -1 : Array.FindIndex(materials, made => made.name == slot.name);
-      if (index >= 0) return materials[index];
-      throw new InvalidDataException(
-          $"{bake.files.mesh} has a material that is not the bake's. Remove its remapping.");
     });
   }
 

@@ -10,7 +10,7 @@ namespace Vatbake {
 sealed class VatbakePostprocessor : AssetPostprocessor {
   const int LargestTexture = 16384;
 
-  public override uint GetVersion() { return 1; }
+  public override uint GetVersion() { return 2; }
 
   void OnPreprocessTexture() {
     string file = Path.GetFileName(assetPath);
@@ -19,7 +19,8 @@ sealed class VatbakePostprocessor : AssetPostprocessor {
     if (bake == null) return;
 
     var importer = (TextureImporter)assetImporter;
-    if (file == bake.files.position || file == bake.files.rotation || file == bake.files.pieces) {
+    if (file == bake.files.position || file == bake.files.rotation || file == bake.files.pieces ||
+        file == bake.files.scale) {
       KeepExact(importer, bake.precision == "half");
     } else if (Array.Exists(bake.materials, surface => surface.normal_map == file)) {
       importer.textureType = TextureImporterType.NormalMap;
@@ -55,7 +56,8 @@ sealed class VatbakePostprocessor : AssetPostprocessor {
   }
 
   void OnPreprocessModel() {
-    if (MeshDescription() == null) return;
+    VatbakeDescription bake = MeshDescription();
+    if (bake == null) return;
     var importer = (ModelImporter)assetImporter;
     // The textures are in metres, and expect Unity's usual change of axes.
     importer.globalScale = 1;
@@ -66,6 +68,8 @@ sealed class VatbakePostprocessor : AssetPostprocessor {
     importer.weldVertices = false;
     importer.generateSecondaryUV = false;
     importer.swapUVChannels = false;
+    // A build's Vertex Compression would round the bones' weights, but it skips a readable mesh.
+    if (bake.mode == "bone") importer.isReadable = true;
     importer.importNormals = ModelImporterNormals.Import;
     // The prefab's materials find their slots by the names of these.
     importer.materialImportMode = ModelImporterMaterialImportMode.ImportViaMaterialDescription;
@@ -84,8 +88,12 @@ sealed class VatbakePostprocessor : AssetPostprocessor {
   }
 
   VatbakeDescription MeshDescription() {
-    VatbakeDescription bake = Description(Path.GetFileNameWithoutExtension(assetPath));
-    return bake != null && bake.files.mesh == Path.GetFileName(assetPath) ? bake : null;
+    string file = Path.GetFileName(assetPath);
+    VatbakeDescription bake = Description(Path.GetFileNameWithoutExtension(file));
+    if (bake != null && bake.files.mesh == file) return bake;
+    int end = file.LastIndexOf("_mesh_", StringComparison.Ordinal);
+    bake = end < 0 ? null : Description(file.Substring(0, end));
+    return bake != null && Array.IndexOf(bake.more_meshes, file) >= 0 ? bake : null;
   }
 
   VatbakeDescription Description(string id) {
