@@ -1,5 +1,5 @@
 add_layer(vatbake_bake
-  PUBLIC vatbake_io vatbake_fracture vatbake_rigid vatbake_bones vatbake_sample
+  PUBLIC vatbake_io vatbake_fracture vatbake_rigid vatbake_bones vatbake_ragdoll vatbake_sample
   PRIVATE tomlplusplus::tomlplusplus)
 set_source_files_properties(format/manifest.cpp
   PROPERTIES COMPILE_DEFINITIONS VATBAKE_VERSION="${PROJECT_VERSION}")

@@ -49,8 +49,7 @@ class Figure {
 
 /// From 0 at `from` to 1 at `to`, with no kink.
 [[nodiscard]] inline double ease(double value, double from, double to) {
-  const double t = std::clamp((value - from) / (to - from), 0.0, 1.0);
-  return t * t * (3 - 2 * t);
+  return eased(value - from, to - from);
 }
 
 }  // namespace vatbake::samples

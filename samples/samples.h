@@ -11,6 +11,12 @@ namespace vatbake::samples {
 /// A skinned character with things that should swing, and the clips idle, run and attack.
 [[nodiscard]] Model warrior();
 
+/// A person with the poses and clips for a lean, a grind and a fall.
+[[nodiscard]] Model acrobat();
+
+/// A small dragon with nine still poses, and no other animation.
+[[nodiscard]] Model flyer();
+
 /// An uncut game mesh of overlapping, open parts.
 [[nodiscard]] Model watchtower();
 

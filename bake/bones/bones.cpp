@@ -14,6 +14,7 @@
 #include "sim/bones/dynamics.h"
 #include "sim/scene/limits.h"
 #include "sim/scene/parallel.h"
+#include "io/csv.h"
 
 namespace vatbake::bake {
 namespace {
@@ -86,6 +87,37 @@ void complete_graph(BonesJob& job, const io::Springs& springs, const sim::Rig& r
               chains.empty() ? "ROOT:TIP" : chains[0]);
 }
 
+sim::Signal recorded_signal(const Parameter& parameter) {
+  std::vector<std::string> names = parameter.columns.empty() ? std::vector{parameter.name} : parameter.columns;
+  if (names.size() != 1 && names.size() != 3)
+    throw Error(Fault::usage, "parameter {} has {} columns. Name one for a number, or three for a point.", parameter.name, names.size());
+  names.insert(names.begin(), parameter.time_column);
+  const io::Bytes bytes = io::read_file(*parameter.csv);
+  return blaming(parameter.csv->string(), [&] {
+    const std::vector<std::vector<double>> rows = io::read_columns(bytes, names);
+    sim::Signal signal{.is_point = names.size() == 4};
+    for (const std::vector<double>& row : rows) {
+      if (!signal.keys.empty() && row[0] - rows[0][0] < signal.keys.back().at)
+        throw Error(Fault::input, "its time goes back to {:g} s. Sort it by {}.", row[0], names[0]);
+      signal.keys.push_back({row[0] - rows[0][0], signal.is_point ? Vec3(row[1], row[2], row[3]) : Vec3(row[1], 0, 0)});
+    }
+    return signal;
+  });
+}
+
+void read_side_files(BonesJob& job, std::vector<io::Path>& inputs, Notes& notes) {
+  for (Parameter& parameter : job.parameters) {
+    if (parameter.csv) parameter.value = recorded_signal(parameter);
+    if (parameter.csv) inputs.push_back(*parameter.csv);
+  }
+  if (!job.ground_file) return;
+  const io::ModelFile file = io::read_model(*job.ground_file, {}, notes);
+  Mesh whole;
+  for (Part& part : parts_of(file.model)) append(whole, std::move(part.mesh));
+  job.ground.mesh.emplace(whole);
+  inputs.insert(inputs.end(), file.files.begin(), file.files.end());
+}
+
 void report(const ClipRecord& clip, Notes& notes) {
   for (const auto& [name, figures] : clip.nodes) {
     if (figures.capped_ticks > 0) {
@@ -143,6 +175,7 @@ std::vector<io::OutputFile> encode(Model model, std::span<BakedClip> baked, Skel
     const auto old = std::ranges::find(model.clips, each.clip.name, &Clip::name);
     (old == model.clips.end() ? model.clips.emplace_back() : *old) = std::move(each.clip);
     record.clips.push_back(each.record);
+    if (&each == baked.data()) record.guides.insert(record.guides.end(), each.guides.begin(), each.guides.end());
     fps = std::max(fps, each.record.fps);
   }
   drop_unused_meshes(model);
@@ -188,6 +221,7 @@ BonesReport run_bones(BonesJob job, Notes& notes, const Progress& progress) {
   io::ModelFile file = read_animated(job, job.clip_files, notes);
   if (file.model.nodes.empty())
     throw Error(Fault::input, "{}: has no bones. Export it with its skeleton.", job.input.string());
+  read_side_files(job, file.files, notes);
   io::check_writable(job.output.parent_path());
   for (const io::Path& path : output_paths(job.output)) check_ours(path, file.files);
 

@@ -20,6 +20,7 @@ struct BakedClip {
   Clip before;  // with no simulation, or as it came if there is none
   ClipRecord record;
   Notes notes;
+  std::vector<Guide> guides;  // those that depend on the clip
 };
 
 [[nodiscard]] BakedClip bake_clip(const BonesJob& job, const sim::Rig& rig, const ClipPlan& plan);

@@ -10,7 +10,7 @@ namespace {
 using namespace codec;
 
 const std::vector<std::string>& kind_names() {
-  static const std::vector<std::string> names{"dynamics", "driven", "look_at", "modify"};
+  static const std::vector<std::string> names{"dynamics", "driven", "look_at", "modify", "layer", "blend", "aim", "ik", "feet", "ragdoll"};
   return names;
 }
 
@@ -60,10 +60,12 @@ Codec<GraphNode> graph_node() {
           }};
 }
 
-Settings parameter_settings(Parameter& parameter) {
+Settings ground_settings(BonesJob& job) {
   return {
-      {"name", "", parameter.name, text(), "By which nodes and later parameters use it."},
-      {"value", "", parameter.value, any_signal(), "What it starts from."},
+      {"ground.level", "", job.ground.level, number(-far, far, metres), "Of the plane that feet and ragdolls meet, at the origin."},
+      {"ground.slope", "", job.ground.slope, number(-80, 80, degrees), "Its slope."},
+      {"ground.uphill", "", job.ground.uphill, direction(), "The way in which it rises."},
+      Setting("ground.mesh", "", job.ground_file, or_none(path()), "A model of terrain, steps or walls that they meet too.").unrecorded(),
   };
 }
 
@@ -152,8 +154,7 @@ Settings bones_settings(BonesJob& job) {
   Settings common = job_settings(job, "The .glb or .fbx file to write.");
   std::erase_if(common,
                 [](const Setting& setting) { return setting.key == "import.keep_helpers"; });
-  return joined({common, clip_settings(job), graph_settings(job),
-                 solver_settings(job.surroundings.solver), onward_settings(job)});
+  return joined({common, clip_settings(job), graph_settings(job), ground_settings(job), solver_settings(job.surroundings.solver), onward_settings(job)});
 }
 
 std::string bones_reference() {

@@ -6,10 +6,14 @@
 #include "bake/pack/job.h"
 #include "sim/bones/settings.h"
 #include "sim/pose/controls.h"
+#include "sim/pose/aim.h"
+#include "sim/pose/ik.h"
+#include "sim/pose/parameters.h"
+#include "sim/ragdoll/doll.h"
 
 namespace vatbake::bake {
 
-using NodeKind = std::variant<sim::Dynamics, sim::DrivenBone, sim::LookAt, sim::ModifyBone>;
+using NodeKind = std::variant<sim::Dynamics, sim::DrivenBone, sim::LookAt, sim::ModifyBone, sim::Layer, sim::Blend, sim::Aim, sim::TwoBoneIk, sim::FootPlacement, sim::Ragdoll>;
 
 struct GraphNode {
   NodeKind kind;
@@ -20,9 +24,10 @@ struct GraphNode {
   std::string where;  // in the job file
 };
 
-struct Parameter {
-  std::string name;
-  sim::Signal value = sim::constant(0);
+struct Parameter : sim::Parameter {
+  std::optional<io::Path> csv;
+  std::vector<std::string> columns;  // one, or three for a point
+  std::string time_column = "time";
 };
 
 struct NewClip {
@@ -46,6 +51,8 @@ struct BonesJob : Job {
   std::vector<Parameter> parameters;
   std::vector<GraphNode> nodes;
   sim::Surroundings surroundings;
+  sim::Ground ground;
+  std::optional<io::Path> ground_file;
   std::optional<io::Path> texture_folder;
   PackJob pack;
 };

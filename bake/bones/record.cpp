@@ -27,6 +27,7 @@ ClipRecord read_clip(const Input& json) {
           node.at("penetration_m"), node.at("blended_degrees").get<double>() * degree,
           node.at("substeps"), node.at("capped_steps")}});
   }
+  clip.parameters = json.value("parameters", clip.parameters);
   return clip;
 }
 
@@ -65,7 +66,7 @@ Json json_of(const ClipRecord& clip) {
           {"duration", clip.duration},
           {"fps", clip.fps},
           {"loop", clip.loops},
-          {"nodes", nodes}};
+          {"nodes", nodes}, {"get_ups", clip.get_ups}, {"parameters", clip.parameters}};
 }
 
 std::string encode_record(const SkeletalRecord& record, const Json& settings) {

@@ -20,14 +20,16 @@ struct ClipRecord {
   double fps = 30;
   bool loops = false;
   std::vector<NodeRecord> nodes;
+  std::map<std::string, std::vector<double>> parameters;  // in each frame
+  std::vector<std::string> get_ups;
 };
 
 /// A shape for previews to draw, in a bone's axes or else the model's.
 struct Guide {
-  std::string kind;  // box, cone, arc, capsule or plane
+  std::string kind;  // box, cone, arc, capsule, plane or line
   std::string bone;
   Vec3 at;     // a centre, an end or a point; an arc's axis
-  Vec3 along;  // the bone, the capsule, or a plane's normal
+  Vec3 along;  // the bone, the capsule, the line, or a plane's normal
   Vec3 size;   // a box's; or a cone's angle, an arc's two, or a radius
 };
 

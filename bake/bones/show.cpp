@@ -31,6 +31,7 @@ Lines lines_of(const Guide& guide, double rig_size) {
   Lines lines;
   const Quat upright = turn_onto({0, guide.along.y < 0 ? -1.0 : 1.0, 0}, guide.along);
   const Vec3 reach = guide.along * 0.6;
+  if (guide.kind == "line") return {guide.at, guide.at + guide.along};
   if (guide.kind == "box") add_box(lines, guide.size, compose(guide.at, upright));
   if (guide.kind == "cone") {
     const double angle = guide.size.x;
@@ -153,6 +154,7 @@ Show show_of(LoadedSkeletal loaded, std::span<const std::string> clips) {
   Show show = show_of(pack({Mode::bone, std::move(mesh), model.palette}, motion, {}, {}),
                       loaded.record.files.at("model"));
   show.overlays = guide_overlays(loaded, timelines, shift - show.bake.manifest.origin);
+  for (const ClipRecord& clip : records) show.plots[clip.name] = clip.parameters;
   show.facts = "Before on the left, and after on the right";
   return show;
 }

@@ -143,7 +143,10 @@ template <class T>
             apply(declare(item), "", value);
             return item;
           },
-          [declare](T item) { return current_values(declare(item)); }};
+          [declare](T item) { 
+Settings settings = declare(item);
+std::erase_if(settings, [](const Setting& setting) { return !setting.shapes_result; });
+return current_values(settings); }};
 }
 
 /// As `codec`, for values that also pass `test`.

@@ -62,6 +62,11 @@ Take take_of(const Rig& rig, const Clip& clip, double duration, double rate, boo
   return take;
 }
 
+size_t travelling_bone(const Take& take) {
+  const Rig& rig = *take.rig;
+  return rig.root && take.locals[*rig.root].size() > 1 ? *rig.root : rig.hips;
+}
+
 Pose world_pose(const Rig& rig, Pose pose) {
   for (size_t bone = 0; bone < pose.size(); ++bone) {
     if (rig.parents[bone]) pose[bone] = within(pose[*rig.parents[bone]], pose[bone]);

@@ -37,6 +37,9 @@ struct Take {
 [[nodiscard]] Take take_of(const Rig& rig, const Clip& clip, double duration, double rate,
                            bool repeats = false);
 
+/// The root if it moves, and otherwise the hips.
+[[nodiscard]] size_t travelling_bone(const Take& take);
+
 [[nodiscard]] Pose world_pose(const Rig& rig, Pose pose);
 
 /// `source`, with each property that `after` has changed from `before` keyed at `times` instead.

@@ -39,6 +39,12 @@ template <class T>
   return a + (b - a) * share;
 }
 
+/// From 0 to 1 with no kink, as `elapsed` goes from 0 to `length`.
+[[nodiscard]] inline double eased(double elapsed, double length) {
+  const double t = length > 0 ? std::clamp(elapsed / length, 0.0, 1.0) : static_cast<double>(elapsed >= 0);
+  return t * t * (3 - 2 * t);
+}
+
 template <class Vector>
 [[nodiscard]] bool is_finite(const Vector& v) {
   for (int i = 0; i < static_cast<int>(Vector::dimensions()); ++i) {

@@ -25,7 +25,11 @@ struct Verify : testing::Test {
   std::vector<Part> pieces = blocks(5, 1, 1);
   bake::Bake baked = packed(pieces, tumbling(pieces, 20));
 
-  void write() const { bake::write_bake(baked, Json::object(), {manifest.parent_path(), "a"}); }
+  void write() const {
+    Notes notes;
+    EXPECT_FALSE(bake::write_bake(baked, Json::object(), {manifest.parent_path(), "a"}, notes)
+                     .files.empty());
+  }
 
   void edit_manifest(const std::function<void(Json&)>& edit) {
     Json json = Json::parse(io::read_file(manifest));

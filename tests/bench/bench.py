@@ -2,10 +2,12 @@
 import argparse
 from pathlib import Path
 
+import animation_bench
 import collapse_bench
 import fracture_bench
 
-BENCHMARKS = {"collapse": collapse_bench.run, "fracture": fracture_bench.run}
+BENCHMARKS = {"collapse": collapse_bench.run, "fracture": fracture_bench.run, "pack": animation_bench.run_pack,
+              "bones": animation_bench.run_bones}
 
 
 def main() -> None:

@@ -52,7 +52,7 @@ class Glb:
 
 
 class Bake:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, mesh: str = "mesh") -> None:
         (manifest,) = folder.glob("*.vat.json")
         self.info = info = json.loads(manifest.read_text())
 
@@ -61,22 +61,29 @@ class Bake:
             if info["texture"]["layout"] == "piece-rows":
                 pixels = pixels.transpose(1, 0, 2)
             width, rows = info["texture"]["width"], info["texture"]["rows_per_frame"]
-            used = pixels[:rows * (1 if name == "pieces" else info["frames"]), :width]
+            used = pixels[:rows * {"pieces": 1, "scale": 2 * info["frames"]}.get(name, info["frames"]), :width]
             return used.reshape(-1, rows * width, 4)[:, :info["pieces"]]
 
         self.position, self.rotation, self.rest = texture("position"), texture("rotation"), texture("pieces")[0]
-        glb = Glb(folder / info["files"]["mesh"])
-        vertices, normals, uvs, lookups, triangles, base = [], [], [], [], [], 0
-        for primitive in glb.json["meshes"][0]["primitives"]:
-            vertices.append(glb.array(primitive["attributes"]["POSITION"]))
-            normals.append(glb.array(primitive["attributes"]["NORMAL"]))
-            uvs.append(glb.array(primitive["attributes"]["TEXCOORD_0"]))
-            lookups.append(glb.array(primitive["attributes"][f"TEXCOORD_{info['lookup_uv']}"]))
-            triangles.append(glb.array(primitive["indices"]).reshape(-1, 3).astype(int) + base)
-            base += len(vertices[-1])
-        self.vertices, self.triangles = np.vstack(vertices).astype(float), np.vstack(triangles)
-        self.uvs, self.lookup = np.vstack(uvs).astype(float), np.vstack(lookups).astype(float)
-        self.normals, self.piece = np.vstack(normals).astype(float), piece_of(self.lookup)
+        self.scale = texture("scale") if "scale" in info["files"] else None
+        glb = Glb(folder / info["files"][mesh])
+        primitives = glb.json["meshes"][0]["primitives"]
+
+        def attribute(name: str) -> np.ndarray:
+            return np.vstack([glb.array(primitive["attributes"][name]) for primitive in primitives]).astype(float)
+
+        self.vertices, self.normals, self.uvs = attribute("POSITION"), attribute("NORMAL"), attribute("TEXCOORD_0")
+        bases = np.cumsum([0] + [len(glb.array(primitive["attributes"]["POSITION"])) for primitive in primitives])
+        self.triangles = np.vstack([glb.array(primitive["indices"]).reshape(-1, 3).astype(int) + base
+                                    for primitive, base in zip(primitives, bases)])
+        self.lookup = attribute(f"TEXCOORD_{info['lookup_uv']}")
+        if info["mode"] == "bone":
+            self.lookup = np.hstack([self.lookup, attribute(f"TEXCOORD_{info['lookup_uv'] + 1}")])
+            codes = np.abs(self.lookup - (0, 0.5, 0, 0.5))
+            self.columns, self.weights = codes.astype(int), 2 * (codes % 1) - 0.5
+        else:
+            self.columns, self.weights = piece_of(self.lookup)[:, None], np.ones((len(self.lookup), 1))
+        self.piece = self.columns[:, 0]
 
     def posed(self, frame: int) -> np.ndarray:
         pivot, moved = self.rest[self.piece, :3], self.position[frame, self.piece]

@@ -13,12 +13,13 @@ MAY_USE = {
     "sim/fracture": (),
     "sim/rigid": (),
     "sim/pose": (),
+    "sim/ragdoll": ("sim/pose/",),
     "sim/sample": (),
     "sim/bones": ("sim/pose/",),
 }
 # The layers that may name each library. None may reach a header that another layer includes.
 PRIVATE_LIBRARIES = {
-    r"Bullet\w*/|LinearMath/|btBullet": ("sim/rigid", "sim/fracture"),
+    r"Bullet\w*/|LinearMath/|btBullet": ("sim/rigid", "sim/fracture", "sim/ragdoll"),
     r"assimp/|OpenEXR/|tiny_gltf": ("io",),
     r"toml\+\+/": ("bake",),
     r"CLI/|spdlog/": ("cli",),

@@ -1,5 +1,6 @@
 // The panel, the timeline and the pointer.
 import { perspective, project, slid, slidLevel } from "./camera.js";
+import { showPlots } from "./plots.js";
 import { measure } from "./renderer.js";
 
 /** @param {string} id Of an input, or of something that is used as one. */
@@ -40,8 +41,14 @@ export class Controls {
     control("clips").hidden = scene.clips.length < 2;
     control("coloring").selectedIndex = scene.coloring;
     control("rewinds").hidden = !scene.rewinds;
+    this.markPlots = this.plotClip();
     this.listenToTimeline();
     this.listenToPointer();
+  }
+
+  plotClip() {
+    const { name } = this.scene.clips[control("clip").selectedIndex];
+    return showPlots(control("plots"), control("scrub"), this.scene.plots[name] ?? {});
   }
 
   get clip() {
@@ -81,7 +88,10 @@ export class Controls {
   listenToTimeline() {
     control("play").onclick = () => this.toggle();
     control("scrub").oninput = () => this.seek(control("scrub").valueAsNumber);
-    control("mode").onchange = control("clip").onchange = () => (this.seconds = 0);
+    control("mode").onchange = control("clip").onchange = () => {
+      this.seconds = 0;
+      this.markPlots = this.plotClip();
+    };
     control("rewind").onchange = () => control("rewind").checked && this.seek(this.span);
     onkeydown = (event) => {
       if (event.target !== document.body && event.target !== control("scrub")) return;
@@ -122,6 +132,7 @@ export class Controls {
     control("scrub").max = String(this.span);
     control("scrub").valueAsNumber = this.frame;
     control("clock").value = `frame ${Math.round(this.frame)} · ${(this.frame / this.clip[2]).toFixed(2)} s`;
+    this.markPlots(this.frame);
     control("handle").hidden = control("reaches").hidden = !control("rewind").checked;
     const [x, y] = project(this.view, this.rewindPoint);
     Object.assign(control("handle").style, { left: `${50 + 50 * x}%`, top: `${50 - 50 * y}%` });

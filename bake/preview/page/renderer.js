@@ -12,6 +12,7 @@ import { FLAT_FRAGMENT, GROUND_FRAGMENT, MESH_FRAGMENT, MESH_VERTEX, PLAIN_VERTE
  * @property {string} facts
  * @property {number[]} kind
  * @property {boolean} rewinds
+ * @property {Record<string, Record<string, number[]>>} plots By clip and name, a value a frame.
  * @property {number} coloring
  * @property {number} ground
  * @property {number[]} grid

@@ -1,0 +1,107 @@
+#include "sim/pose/aim.h"
+
+#include "sim/pose/parameters.h"
+#include "sim/scene/error.h"
+
+namespace vatbake::sim {
+namespace {
+
+constexpr Vec3 up(0, 1, 0);
+constexpr double steering_lag = 0.25;  // s, for the root to take up a speed
+constexpr double eagerness = 2;        // 1/s: the speed asked for, for each unit of excess
+
+size_t root_of(const Rig& rig) {
+  return rig.root.value_or(rig.hips);
+}
+
+/// How far the root has turned from rest.
+double heading_of(const Scope& scope, size_t tick) {
+  const size_t root = root_of(scope.rig);
+  return twist_about(scope.take.world(root, tick).turn * ~scope.rig.rest_world[root].turn, up);
+}
+
+/// Yaw, pitch and level distance.
+Vec3 bearing_of(const Vec3& toward, double heading, const Rig& rig) {
+  const Vec3 own = rotate(axis_angle(up, -heading), toward);
+  const double level = std::hypot(own.x, own.z);
+  return {std::atan2(own.dot(rig.left), own.dot(rig.left.cross(up))), std::atan2(own.y, level), level};
+}
+
+void steer(const Aim& node, std::span<const Vec3> targets, const Scope& scope) {
+  Take& take = scope.take;
+  const size_t root = root_of(scope.rig);
+  const size_t eye = scope.bone(node.bone);
+  Transform steered;  // its move, and its turn about where the root is
+  double turn_rate = 0;
+  Vec3 velocity(0);
+  for (size_t tick = 0; tick < take.ticks; ++tick) {
+    Transform world = take.world(root, tick);
+    world = {world.move + steered.move, steered.turn * world.turn, world.scale};
+    take.set_world(root, tick, world);
+    const double heading = heading_of(scope, tick);
+    const Vec3 toward = targets[tick] - take.world(eye, tick).move;
+    const Vec3 seen = bearing_of(toward, heading, scope.rig);
+    // It turns to well within the limit, so that it does not hover on it.
+    const bool turns = std::abs(seen.x) > node.limit.x * (std::abs(turn_rate) > 0.05 ? 0.5 : 1);
+    const bool is_steep = std::abs(seen.y) > node.limit.y && seen.z < node.distance.x;
+    const Vec3 ahead = is_steep ? rotate(axis_angle(up, heading), scope.rig.left.cross(up)) : (toward * Vec3(1, 0, 1)).normalized();
+    const double pace = is_steep ? -node.speed : std::clamp(eagerness * (seen.z - node.distance.y), 0.0, node.speed);
+    const double share = 1 - std::exp(-take.step() / steering_lag);
+    turn_rate = mix(turn_rate, turns && !is_steep ? std::clamp(eagerness * seen.x, -node.turn_speed, node.turn_speed) : 0, share);
+    velocity = mix(velocity, ahead * pace, share);
+    const double step = take.step() * scope.alpha[tick];
+    steered = {steered.move + velocity * step, axis_angle(up, turn_rate * step) * steered.turn};
+  }
+}
+
+/// Behind the character, it stays on the side from which the target went.
+std::vector<Vec3> angles_to(const Aim& node, std::span<const Vec3> targets, const Scope& scope) {
+  const size_t eye = scope.bone(node.bone);
+  std::vector<Vec3> angles;
+  for (size_t tick = 0; tick < scope.take.ticks; ++tick) {
+    Vec3 seen = bearing_of(targets[tick] - scope.take.world(eye, tick).move, heading_of(scope, tick), scope.rig);
+    if (tick > 0 && std::abs(seen.x) > 0.85 * pi) seen.x = std::copysign(seen.x, angles.back().x);
+    angles.emplace_back(std::clamp(seen.x, -node.limit.x, node.limit.x), std::clamp(seen.y, -node.limit.y, node.limit.y), 0);
+  }
+  return smoothed(std::move(angles), node.smoothing, scope.take);
+}
+
+}  // namespace
+
+void apply(const Aim& node, const Scope& scope) {
+  if (node.poses.empty() && node.turn_bones.empty()) throw Error(Fault::usage, "it has nothing to aim with. Give it poses or turn_bones.");
+  Take& take = scope.take;
+  const std::vector<Vec3> targets = scope.places(node.target);
+  if (node.steers) steer(node, targets, scope);
+  const std::vector<Vec3> angles = angles_to(node, targets, scope);
+
+  Blend blend{node.poses, Signal(), Signal(), true, {.is_additive = true, .mask = node.mask}};
+  Imath::Box2d reach(Vec2(0));
+  for (Sample& pose : blend.samples) {
+    pose.source.hold = pose.source.hold.value_or(0);
+    reach.extendBy(pose.at * degree);
+  }
+  for (size_t tick = 0; tick < take.ticks; ++tick) {
+    blend.x->keys.push_back({take.time_of(tick), Vec3(angles[tick].x / degree)});
+    blend.y.keys.push_back({take.time_of(tick), Vec3(angles[tick].y / degree)});
+  }
+  if (!blend.samples.empty()) {
+    blend.layering.reference = std::ranges::min_element(blend.samples, {}, [](const Sample& pose) { return pose.at.length2(); })->source;
+    apply(blend, scope);
+  }
+
+  const std::vector<size_t> bones = scope.bones(node.turn_bones);
+  for (size_t tick = 0; tick < take.ticks && !bones.empty(); ++tick) {
+    const Vec3& wanted = angles[tick];
+    const double heading = heading_of(scope, tick);
+    const auto facing = [&](double yaw, double pitch) { return axis_angle(up, heading + yaw) * axis_angle(scope.rig.left, -pitch); };
+    const Quat rest = facing(wanted.x, wanted.y) * ~facing(std::clamp(wanted.x, reach.min.x, reach.max.x), std::clamp(wanted.y, reach.min.y, reach.max.y));
+    for (const size_t bone : bones) {
+      Transform world = take.world(bone, tick);
+      world.turn = slerp({}, rest, 1.0 / static_cast<double>(bones.size())) * world.turn;
+      take.set_world(bone, tick, world, scope.alpha[tick]);
+    }
+  }
+}
+
+}  // namespace vatbake::sim

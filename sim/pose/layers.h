@@ -1,0 +1,45 @@
+// The nodes that lay clips over a take: one, or a blend of many.
+#pragma once
+
+#include "sim/pose/scope.h"
+#include "sim/pose/source.h"
+
+namespace vatbake::sim {
+
+/// How a pose goes onto the incoming one.
+struct Layering {
+  bool is_additive = false;  // then only its difference from `reference` does
+  Source reference{.hold = 0};
+  bool in_mesh_space = false;       // turns are taken in the model's axes, and not each parent's
+  std::vector<std::string> mask;    // these bones and all below them; by default every bone
+  std::vector<std::string> except;  // less these and all below them
+  double falloff = 0;               // bones over which the mask fades in
+  double start = 0;                 // s, when it sets out and fades in
+  double fade_in = 0;               // s
+  std::optional<double> end;        // s, when it has faded out
+  double fade_out = 0;              // s
+};
+
+struct Layer {
+  Source source;
+  Layering layering;
+};
+
+struct Sample {
+  Source source;
+  Vec2 at{0};                    // in a blend space
+  Signal weight = constant(1);  // or else
+};
+
+struct Blend {
+  std::vector<Sample> samples;
+  std::optional<Signal> x;  // makes it a blend space
+  Signal y = constant(0);
+  bool syncs = true;  // cycles keep in phase, at their weighted length
+  Layering layering;
+};
+
+void apply(const Layer& node, const Scope& scope);
+void apply(const Blend& node, const Scope& scope);
+
+}  // namespace vatbake::sim

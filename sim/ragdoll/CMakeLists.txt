@@ -1,0 +1,1 @@
+add_layer(vatbake_ragdoll PUBLIC vatbake_pose PRIVATE PkgConfig::bullet)

@@ -1,0 +1,143 @@
+#include "sim/ragdoll/doll.h"
+
+#include <Imath/ImathMatrixAlgo.h>
+
+#include "sim/scene/names.h"
+#include <utility>
+
+namespace vatbake::sim {
+namespace {
+
+// Of the skeleton's size. Fingers and trinkets get no body.
+constexpr double least_length = 0.045;
+constexpr double least_radius = 0.012;
+
+constexpr double density = 1000;        // kg/m³
+constexpr double lightest = 0.03;       // of the heaviest part; joints stretch beyond that
+constexpr int poses_a_clip = 8;
+constexpr double most_twist = 75 * degree;  // the angles are singular at 90°
+
+DollPart capsule_of(size_t bone, const Rig& rig) {
+  const Vec3 tip = tip_of(rig, bone);
+  const Box3& skin = rig.skin[bone];
+  if (skin.isEmpty()) return {.bone = bone, .from = tip * 0.2, .to = tip * 0.8, .radius = 0.2 * tip.length()};
+  Vec3 size = skin.size();
+  Vec3 along(0);
+  const auto major = static_cast<int>(skin.majorAxis());
+  along[major] = 1;
+  if (std::abs(tip.normalized()[major]) > 0.7) along = tip.normalized();
+  const double length = std::exchange(size[major], 0);
+  const double radius = (size.x + size.y + size.z) / 4;
+  const Vec3 half = along * std::max(length / 2 - radius, 0.0);
+  return {.bone = bone, .from = skin.center() - half, .to = skin.center() + half, .radius = radius};
+}
+
+std::vector<DollPart> chosen_parts(const Ragdoll& node, const Scope& scope) {
+  const Rig& rig = scope.rig;
+  const std::vector<size_t> stops = scope.bones(node.except);
+  std::vector<bool> has_body(rig.names.size());
+  for (size_t bone = has_body.size(); bone-- > 0;) {
+    const DollPart capsule = capsule_of(bone, rig);
+    const bool is_large = (capsule.to - capsule.from).length() + 2 * capsule.radius > least_length * rig.size &&
+                          capsule.radius > least_radius * rig.size && (!rig.skin[bone].isEmpty() || !rig.children[bone].empty());
+    has_body[bone] = (has_body[bone] || is_large || bone == rig.hips) && rig.is_bone[bone] && is_within(rig, bone, rig.hips) &&
+                     (bone == rig.hips || std::ranges::none_of(stops, [&](size_t stop) { return is_within(rig, bone, stop); }));
+    if (has_body[bone] && rig.parents[bone]) has_body[*rig.parents[bone]] = true;
+  }
+  std::vector<DollPart> parts;
+  for (size_t bone = rig.hips; bone < has_body.size(); ++bone) {
+    if (!has_body[bone] && bone != rig.hips) continue;
+    DollPart part = capsule_of(bone, rig);
+    part.radius = std::max(part.radius, least_radius * rig.size);
+    if (bone != rig.hips) part.parent = std::ranges::find(parts, *rig.parents[bone], &DollPart::bone) - parts.begin();
+    parts.push_back(part);
+  }
+  return parts;
+}
+
+std::vector<Pose> known_poses(const Ragdoll& node, const Scope& scope) {
+  std::vector<Pose> poses;
+  for (const Clip& clip : scope.rig.clips) {
+    for (int i = 0; i < poses_a_clip; ++i) {
+      Pose pose = scope.rig.rest;
+      sample(clip, duration_of(clip) * i / (poses_a_clip - 1), pose);
+      poses.push_back(world_pose(scope.rig, std::move(pose)));
+    }
+  }
+  Pose hand_over;
+  for (size_t bone = 0; bone < scope.rig.names.size(); ++bone) hand_over.push_back(scope.take.local_at(bone, node.start));
+  poses.push_back(scope.rig.rest_world);
+  poses.push_back(world_pose(scope.rig, std::move(hand_over)));
+  return poses;
+}
+
+double margin_for(const std::string& name) {
+  const std::array<std::string, 8> hinges{"*shin*", "*calf*", "*knee*", "*forearm*", "*lower*arm*", "*elbow*", "*lower*leg*", "*toe*"};
+  const std::array<std::string, 3> balls{"*arm*", "*thigh*", "*up*leg*"};
+  if (matches_any(hinges, lower_case(name))) return 4 * degree;
+  return (matches_any(balls, lower_case(name)) ? 30 : 14) * degree;
+}
+
+void fit_joint(DollPart& part, size_t parent_bone, std::span<const Pose> poses, const Rig& rig) {
+  const auto turn_in = [&](const Pose& pose) { return ~pose[parent_bone].turn * pose[part.bone].turn; };
+  const Quat rest = turn_in(rig.rest_world);
+  const Vec3 along = tip_of(rig, part.bone).normalized();
+  Quat mean(0, 0, 0, 0);
+  Mat3 spread(0.0);
+  for (const Pose& pose : poses) {
+    mean += turn_in(pose) * std::copysign(1.0, turn_in(pose) ^ rest);
+    const Vec3 swing = along.cross(turn_vector(~rest * turn_in(pose)).cross(along));
+    spread += Imath::outerProduct(swing, swing);
+  }
+  Vec3 bend;
+  Imath::maxEigenVector(spread, bend);
+  bend = along.cross(bend).length() < 0.5 ? perpendicular(along) : along.cross(bend.cross(along)).normalized();
+  const Quat upright = turn_onto({0, 1, 0}, along);
+  const Vec3 x = rotate(upright, {1, 0, 0});
+  part.axes = axis_angle(along, std::atan2(along.dot(x.cross(bend)), x.dot(bend))) * upright;
+  part.seat = mean.normalized() * part.axes;
+  for (const Pose& pose : poses) part.range.extendBy(joint_angles(part, pose[parent_bone].turn, pose[part.bone].turn));
+  part.range = grown(part.range, margin_for(rig.names[part.bone]));
+  for (int axis = 0; axis < 3; ++axis) {
+    const double most = axis == 1 ? most_twist : 0.9 * pi;
+    part.range.min[axis] = std::max(part.range.min[axis], -most);
+    part.range.max[axis] = std::min(part.range.max[axis], most);
+  }
+}
+
+void override_part(DollPart& part, const PartOverride& wish) {
+  part.radius = wish.radius.value_or(part.radius);
+  part.mass = wish.mass.value_or(part.mass);
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::optional<double>& most = axis == 1 ? wish.twist : wish.swing;
+    if (most) part.range.min[axis] = -(part.range.max[axis] = *most);
+  }
+}
+
+}  // namespace
+
+Vec3 joint_angles(const DollPart& part, const Quat& parent_turn, const Quat& turn) {
+  const Mat3 m = (~(parent_turn * part.seat) * turn * part.axes).toMatrix33();
+  return {std::atan2(-m[1][2], m[2][2]), std::asin(std::clamp(m[0][2], -1.0, 1.0)), std::atan2(-m[0][1], m[0][0])};
+}
+
+std::vector<DollPart> build_doll(const Ragdoll& node, const Scope& scope) {
+  std::vector<DollPart> parts = chosen_parts(node, scope);
+  const std::vector<Pose> poses = known_poses(node, scope);
+  double heaviest = 0;
+  for (DollPart& part : parts) {
+    if (part.parent) fit_joint(part, parts[*part.parent].bone, poses, scope.rig);
+    part.mass = density * pi * part.radius * part.radius * ((part.to - part.from).length() + part.radius * 4 / 3);
+    heaviest = std::max(heaviest, part.mass);
+  }
+  for (DollPart& part : parts) part.mass = std::max(part.mass, lightest * heaviest);
+  for (const PartOverride& wish : node.parts) {
+    const std::vector<size_t> bones = scope.bones(wish.bones);
+    for (DollPart& part : parts) {
+      if (std::ranges::count(bones, part.bone) > 0) override_part(part, wish);
+    }
+  }
+  return parts;
+}
+
+}  // namespace vatbake::sim
