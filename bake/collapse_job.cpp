@@ -42,9 +42,9 @@ Settings sweep_settings(SweepSettings& sweep) {
   const auto has_keys = [](const sim::SweepBox& box) { return !box.keys.empty(); };
   return {
       {"sweep.direction", "--sweep", sweep.direction,
-       choice<sim::SweepDirection>({"down", "up", "+x", "-x", "+z", "-z", "all"}),
+       choice<sim::SweepDirection>({"down", "up", "+x", "-x", "+z", "-z", "all", "none"}),
        "The way a box crosses the model, freeing each piece as it reaches its centre of mass. With "
-       "all, everything is freed at once."},
+       "all, everything is freed at once, and with none, only by other means."},
       {"sweep.start", "", sweep.start, number(0, an_hour, seconds), "When that box sets out."},
       {"sweep.duration", "", sweep.duration, or_auto(number(0, an_hour, seconds)),
        "How long it takes; by default half the clip. Longer makes the building peel, and shorter "
@@ -131,7 +131,7 @@ Settings collapse_settings(CollapseJob& job) {
   return joined({job_settings(job, "The folder for the bake."), clip_settings(job),
                  piece_settings(job.pieces), sweep_settings(job.sweep), kick_settings(job.kick),
                  physics_settings(job.physics), collision_settings(job.collision),
-                 floor_settings(job), output_settings(job.files, job.pack)});
+                 floor_settings(job), control_settings(job), output_settings(job.files, job.pack)});
 }
 
 }  // namespace vatbake::bake

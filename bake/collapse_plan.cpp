@@ -4,6 +4,7 @@
 
 #include "sim/scene/error.h"
 #include "sim/scene/names.h"
+#include "sim/scene/random.h"
 
 namespace vatbake::bake {
 namespace {
@@ -23,7 +24,7 @@ double sweep_seconds(const CollapseJob& job) {
 
 std::vector<sim::SweepBox> sweep_boxes(const CollapseJob& job, const Box3& model) {
   const SweepSettings& sweep = job.sweep;
-  if (!sweep.boxes.empty()) return sweep.boxes;
+  if (!sweep.boxes.empty() || !sweep.spheres.empty() || sweep.direction == sim::SweepDirection::none) return sweep.boxes;
   return {sim::preset_sweep(sweep.direction, model, sweep.start, sweep.start + sweep_seconds(job))};
 }
 
@@ -34,10 +35,17 @@ sim::ReleaseTimes plan_releases(const CollapseJob& job, const CollapsePlan& plan
   sim::ReleaseTimes times = sim::release_times(centers, plan.stage.boxes, clip_seconds(job));
   check_patterns("sweep.pin", job.sweep.pin, names_of(pieces), notes);
   std::vector<std::string> unreached;
+  const sim::Controls& controls = job.controls;
+  const bool has_other_means = controls.needs_support || controls.freeing_impact || !controls.blasts.empty();
   for (size_t i = 0; i < pieces.size(); ++i) {
-    if (matches_any(job.sweep.pin, pieces[i].name)) {
+    for (const auto& [center, radius, start, duration] : job.sweep.spheres) {
+      const double share = (centers[i] - center).length() / radius;
+      if (share <= 1) times[i] = std::min(times[i].value_or(1e9), start + share * duration);
+    }
+    if (times[i]) *times[i] += job.sweep.jitter * Random(~job.seed, i).uniform();
+    if (plan.collapse.is_pinned[i]) {
       times[i].reset();
-    } else if (!times[i]) {
+    } else if (!times[i] && !has_other_means) {
       unreached.push_back(pieces[i].name);
     }
   }
@@ -66,6 +74,8 @@ void plan_floor(const CollapseJob& job, const Box3& model, CollapsePlan& plan, N
   const double level = job.ground_level.value_or(model.min.y);
   sim::Collapse& collapse = plan.collapse;
   plan.stage.ground_level = level;
+  collapse.ground_level = level;
+  if (job.skips_hidden) collapse.physics.hidden_below = level;
   if (job.floor == FloorKind::ground) collapse.floor = {{0, level, 0}};
   if (job.floor != FloorKind::bowl) return;
   plan.stage.bowl =
@@ -84,13 +94,14 @@ void plan_floor(const CollapseJob& job, const Box3& model, CollapsePlan& plan, N
   }
 }
 
-double top_of(const Body& body, const Placement& placement) {
-  double top = -std::numeric_limits<double>::infinity();
-  for (const Polytope& hull : body.hulls) {
-    for (const Vec3& vertex : hull.vertices)
-      top = std::max(top, place(vertex, body.mass.center, placement).y);
+sim::Substance substance_of(const Part& piece, const Palette& palette, std::span<const PieceRule> rules) {
+  sim::Substance substance;
+  for (const PieceRule& rule : rules) {
+    const auto is_named = [&](const Triangle& triangle) { return matches_any(rule.materials, palette.materials[triangle.material].name); };
+    if (!matches_any(rule.names, piece.name) || std::ranges::none_of(piece.mesh.triangles, is_named)) continue;
+    substance = {rule.density.value_or(substance.density), rule.friction ? rule.friction : substance.friction, rule.bounce ? rule.bounce : substance.bounce};
   }
-  return top;
+  return substance;
 }
 
 /// A clip long enough for the last piece freed to fall from `height`, with time to spare.
@@ -109,21 +120,32 @@ std::string advice(const CollapseJob& job, double height) {
 
 }  // namespace
 
-CollapsePlan plan_collapse(const CollapseJob& job, std::span<const Part> pieces, Notes& notes) {
+CollapsePlan plan_collapse(const CollapseJob& job, std::span<const Part> pieces, const Palette& palette, Notes& notes) {
   const Box3 model = bounds_of(pieces);
   CollapsePlan plan{{.bodies = sim::make_bodies(pieces, job.collision, notes),
                      .physics = job.physics,
                      .frames = job.frames,
-                     .fps = job.fps},
+                     .fps = job.fps, .controls = job.controls, .seed = job.seed, .wants_events = job.event_count > 0},
                     {.boxes = sweep_boxes(job, model)}};
+  std::vector<std::string> materials;
+  for (const Material& material : palette.materials) materials.push_back(material.name);
+  for (const PieceRule& rule : job.rules) {
+    check_patterns("piece.names", rule.names, names_of(pieces), notes);
+    check_patterns("piece.materials", rule.materials, materials, notes);
+  }
+  if (job.controls.wind != Vec3(0) && job.controls.drag == 0) notes.warn("no_drag", "air.wind acts through air.drag, which is 0. Try 0.5.");
+  for (const Part& piece : pieces) {
+    plan.collapse.substances.push_back(substance_of(piece, palette, job.rules));
+    plan.collapse.is_pinned.push_back(matches_any(job.sweep.pin, piece.name));
+  }
   plan.collapse.kicks = sim::make_kicks(plan.collapse.bodies, job.kick, job.seed);
   plan.collapse.releases = plan_releases(job, plan, pieces, notes);
   plan_floor(job, model, plan, notes);
   return plan;
 }
 
-void check_ending(const CollapseJob& job, const CollapsePlan& plan, const Motion& motion,
-                  Notes& notes) {
+void check_ending(const CollapseJob& job, const CollapsePlan& plan, const sim::Outcome& outcome, Notes& notes) {
+  const Motion& motion = outcome.motion;
   const sim::Collapse& collapse = plan.collapse;
   const double falling =
       0.25 * std::sqrt(earth_gravity * sim::typical_size(collapse.bodies));  // m/s
@@ -132,15 +154,15 @@ void check_ending(const CollapseJob& job, const CollapsePlan& plan, const Motion
   double highest = 0;
   for (size_t i = 0; i < collapse.bodies.size(); ++i) {
     const Placement& last = motion.at(i, motion.frames - 1);
-    const double height = top_of(collapse.bodies[i], last) - plan.stage.ground_level.value();
-    if (!collapse.releases[i] || height <= 0) continue;
+    const double height = sim::top_of(collapse.bodies[i], last) - plan.stage.ground_level.value();
+    if (!outcome.releases[i] || last.scale == 0 || height <= 0) continue;
     ++above;
     moving += (last.offset - motion.at(i, motion.frames - 2).offset).length() * motion.fps > falling
                   ? 1
                   : 0;
     highest = std::max(highest, height);
   }
-  const bool some_stay = std::ranges::count(collapse.releases, std::optional<double>()) > 0;
+  const bool some_stay = std::ranges::count(outcome.releases, std::optional<double>()) > 0;
   if (job.floor == FloorKind::ground) {
     if (moving == 0) return;
     notes.warn("still_moving",

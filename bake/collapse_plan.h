@@ -10,11 +10,11 @@ struct CollapsePlan {
   Stage stage;
 };
 
-[[nodiscard]] CollapsePlan plan_collapse(const CollapseJob& job, std::span<const Part> pieces,
+[[nodiscard]] CollapsePlan plan_collapse(const CollapseJob& job, std::span<const Part> pieces, const Palette& palette,
                                          Notes& notes);
 
 /// Warns, with settings to try, if the clip ends with debris in sight or in motion.
-void check_ending(const CollapseJob& job, const CollapsePlan& plan, const Motion& motion,
+void check_ending(const CollapseJob& job, const CollapsePlan& plan, const sim::Outcome& outcome,
                   Notes& notes);
 
 }  // namespace vatbake::bake

@@ -91,7 +91,10 @@ void check_size(const Box3& bounds, Notes& notes) {
 }
 
 Source read_source(const Job& job, Notes& notes) {
-  io::ModelFile file = io::read_model(job.input, job.import.read, notes);
+  return source_of(io::read_model(job.input, job.import.read, notes), job, notes);
+}
+
+Source source_of(io::ModelFile file, const Job& job, Notes& notes) {
   const bool has_meshes =
       std::ranges::any_of(file.model.nodes, [](const Node& node) { return node.mesh.has_value(); });
   Source source{.palette = std::move(file.model.palette), .files = std::move(file.files)};

@@ -20,6 +20,7 @@ void check_size(const Box3& bounds, Notes& notes);
 
 /// Fails if the model has no surface to use.
 [[nodiscard]] Source read_source(const Job& job, Notes& notes);
+[[nodiscard]] Source source_of(io::ModelFile file, const Job& job, Notes& notes);
 
 /// Warns of each pattern of the setting `key` that matches none of `names`.
 void check_patterns(std::string_view key, std::span<const std::string> patterns,

@@ -1,4 +1,4 @@
-set(samples acrobat bridge flyer warrior watchtower)
+set(samples acrobat bridge flyer wall warrior watchtower)
 
 add_library(vatbake_samples STATIC figure.cpp humanoid.cpp shapes.cpp)
 target_link_libraries(vatbake_samples PUBLIC vatbake_io)

@@ -17,6 +17,9 @@ namespace vatbake::samples {
 /// A small dragon with nine still poses, and no other animation.
 [[nodiscard]] Model flyer();
 
+/// Loose bricks, a ball that swings through them, and a socket.
+[[nodiscard]] Model wall();
+
 /// An uncut game mesh of overlapping, open parts.
 [[nodiscard]] Model watchtower();
 

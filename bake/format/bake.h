@@ -8,6 +8,7 @@
 #include "sim/scene/material.h"
 #include "sim/scene/mesh.h"
 #include "sim/scene/motion.h"
+#include "sim/rigid/controls.h"
 
 namespace vatbake::bake {
 
@@ -20,6 +21,7 @@ struct Bake {
   io::Texture pieces;
   io::Texture scale;               // empty unless a scale is uneven
   std::vector<Model> more_meshes;  // in bone mode, those that share the textures: one mesh each
+  std::vector<sim::Event> events;
 };
 
 /// Calls `visit` with each column that a vertex follows, and its weight.

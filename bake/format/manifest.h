@@ -26,6 +26,14 @@ struct Stage {
   std::vector<sim::SweepBox> boxes;
 };
 
+/// A place on a piece, at rest, for the game to attach things to.
+struct Socket {
+  std::string name;
+  size_t piece = 0;
+  Vec3 position{0};
+  Quat rotation;
+};
+
 struct Manifest {
   Layout layout;
   size_t stated_height = 0;  // as read, for `verify`; writing derives it from the layout
@@ -41,6 +49,7 @@ struct Manifest {
   Stage stage;
   Mode mode = Mode::rigid;
   std::vector<ClipRange> clips;  // none for a collapse, which is one clip that does not loop
+  std::vector<Socket> sockets;
 };
 
 /// For a message: `40 pieces`, `24 bones`.

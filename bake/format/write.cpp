@@ -7,6 +7,8 @@
 #include "io/glb_writer.h"
 #include "io/json.h"
 #include "sim/scene/error.h"
+#include "bake/format/hooks.h"
+#include <nlohmann/json.hpp>
 
 namespace vatbake::bake {
 namespace {
@@ -63,6 +65,12 @@ std::vector<io::OutputFile> native_files(const Bake& bake, const nlohmann::order
   if (!bake.scale.texels.empty()) {
     manifest.files["scale"] = destination.name + "_scale.exr";
     encoded["scale"] = io::encode_exr(bake.scale, manifest.precision.value());
+  }
+  if (!bake.events.empty() || !manifest.sockets.empty()) {
+    nlohmann::ordered_json hooks{{"generator", "vatbake"}};
+    hooks.update(hooks_json(bake));
+    manifest.files["events"] = destination.name + "_events.json";
+    encoded["events"] = json_text(hooks);
   }
   for (size_t i = 0; i < bake.more_meshes.size(); ++i) {
     const std::string role = fmt::format("mesh_{}", i + 1);

@@ -11,6 +11,7 @@
 #include "io/fbx_writer.h"
 #include "io/image.h"
 #include "sim/scene/names.h"
+#include "bake/format/hooks.h"
 
 namespace vatbake::bake {
 namespace {
@@ -146,7 +147,7 @@ Blanks blanks_for(const Bake& bake, const std::string& name, const Json& descrip
   }
   return {
       {"id", description["name"]},
-      {"clips", clips},
+      {"hooks", hooks_json(bake).dump(-1, ' ', false, Json::error_handler_t::replace)},{"clips", clips},
       {"first_clip",
        description["clips"][0]["name"].dump(-1, ' ', false, Json::error_handler_t::replace)},
       {"kind", list(description["kind"])},
@@ -194,6 +195,7 @@ FileSet data_files(const Bake& bake, const Kit& kit, const std::string& name,
     description["materials"].push_back(describe(material, palette, id));
   for (size_t i = 0; i < palette.images.size(); ++i)
     files[image_name(id, palette, i)] = palette.images[i].bytes;
+  description.update(hooks_json(bake, kit.to_engine));
   files[id + ".vatbake"] = json_text(description);
   return files;
 }

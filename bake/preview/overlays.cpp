@@ -1,4 +1,5 @@
 #include "bake/preview/overlays.h"
+#include "bake/format/hooks.h"
 
 namespace vatbake::bake {
 namespace {
@@ -35,6 +36,27 @@ Overlay bowl_overlay(const sim::BowlSettings& bowl, double ground_level) {
   return {"Bowl", {0.35, 0.75, 1}, {lines}};
 }
 
+/// Each is a ring that swells and is gone.
+Overlay event_overlay(const Bake& bake, double size) {
+  constexpr double life = 0.4;  // s
+  Overlay overlay{"Events", {1, 0.9, 0.4}, std::vector<Lines>(bake.manifest.layout.frames), true};
+  for (size_t frame = 0; frame < overlay.frames.size(); ++frame) {
+    for (const sim::Event& event : bake.events) {
+      const double age = (static_cast<double>(frame) / bake.manifest.fps - event.time) / life;
+      if (age >= 0 && age < 1) add_circle(overlay.frames[frame], size * (0.3 + event.strength) * (0.3 + age), compose(event.position));
+    }
+  }
+  return overlay;
+}
+
+Overlay socket_overlay(const Bake& bake, double size) {
+  Overlay overlay{"Sockets", {1, 0.4, 0.9}, std::vector<Lines>(bake.manifest.layout.frames), true};
+  for (size_t frame = 0; frame < overlay.frames.size(); ++frame) {
+    for (const Socket& socket : bake.manifest.sockets) add_box(overlay.frames[frame], Vec3(size / 2), socket_at(bake, socket, frame).matrix());
+  }
+  return overlay;
+}
+
 }  // namespace
 
 void add_box(Lines& lines, const Vec3& size, const Mat4& placed) {
@@ -60,6 +82,9 @@ std::vector<Overlay> overlays_of(const Bake& bake) {
   std::vector<Overlay> overlays;
   if (!stage.boxes.empty()) overlays.push_back(sweep_overlay(bake.manifest));
   if (stage.bowl) overlays.push_back(bowl_overlay(*stage.bowl, stage.ground_level.value_or(0)));
+  const double size = 0.06 * longest_side(bounds_of(bake.mesh.positions));
+  if (!bake.events.empty()) overlays.push_back(event_overlay(bake, size));
+  if (!bake.manifest.sockets.empty()) overlays.push_back(socket_overlay(bake, size));
   Lines lines;
   add_box(lines, bake.manifest.bounds.size(), compose(bake.manifest.bounds.center()));
   overlays.push_back({"Bounds", {0.55, 0.9, 0.55}, {lines}});

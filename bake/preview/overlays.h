@@ -10,7 +10,7 @@ using Lines = std::vector<Vec3>;  // two points each
 struct Overlay {
   std::string label;
   Vec3 color{1};              // sRGB
-  std::vector<Lines> frames;  // one, or as many lines in each frame of the bake
+  std::vector<Lines> frames;  // one, or one for each frame of the bake
   bool shown = false;         // at first
 };
 
@@ -19,7 +19,7 @@ void add_box(Lines& lines, const Vec3& size, const Mat4& placed);
 /// Round the Y axis of `placed`.
 void add_circle(Lines& lines, double radius, const Mat4& placed);
 
-/// The sweep's boxes, the bowl and the bounds, as far as the bake has them.
+/// The sweep's boxes, the bowl, events, sockets and the bounds, as far as the bake has them.
 [[nodiscard]] std::vector<Overlay> overlays_of(const Bake& bake);
 
 }  // namespace vatbake::bake

@@ -7,6 +7,7 @@
 #include "io/model_reader.h"
 #include "sim/scene/error.h"
 #include "sim/scene/names.h"
+#include "bake/format/hooks.h"
 
 namespace vatbake::bake {
 namespace {
@@ -16,6 +17,7 @@ struct Files {
   std::map<std::string, io::ExrFile> textures;
   std::map<std::string, Model> meshes;
   Notes mesh_notes;
+  std::vector<sim::Event> events;
 };
 
 Files read_files(const Manifest& manifest, const io::Path& folder) {
@@ -27,6 +29,7 @@ Files read_files(const Manifest& manifest, const io::Path& folder) {
     files.hashes[role] = io::hash_of(bytes);
     if (role.starts_with("mesh") && !role.ends_with("fbx"))
       files.meshes[role] = io::read_model(path, {}, files.mesh_notes).model;
+    if (role == "events") files.events = blaming(path.string(), [&] { return read_events(bytes); });
     if (role == "position" || role == "rotation" || role == "pieces" || role == "scale") {
       files.textures[role] = blaming(path.string(), [&] { return io::decode_exr(bytes); });
     }
@@ -211,6 +214,7 @@ LoadedBake load_bake(const io::Path& manifest_path) {
                  std::move(files.textures.at("rotation").texture),
                  std::move(files.textures.at("pieces").texture),
                  std::move(files.textures["scale"].texture)};
+  loaded.bake->events = std::move(files.events);
   for (auto& [role, model] : files.meshes) loaded.bake->more_meshes.push_back(std::move(model));
   return loaded;
 }

@@ -2,8 +2,9 @@
 
 #include <Imath/ImathMatrixAlgo.h>
 
-#include "sim/scene/names.h"
 #include <utility>
+
+#include "sim/scene/names.h"
 
 namespace vatbake::sim {
 namespace {
@@ -12,20 +13,22 @@ namespace {
 constexpr double least_length = 0.045;
 constexpr double least_radius = 0.012;
 
-constexpr double density = 1000;        // kg/m³
-constexpr double lightest = 0.03;       // of the heaviest part; joints stretch beyond that
+constexpr double density = 1000;   // kg/m³
+constexpr double lightest = 0.03;  // of the heaviest part; joints stretch beyond that
 constexpr int poses_a_clip = 8;
 constexpr double most_twist = 75 * degree;  // the angles are singular at 90°
 
 DollPart capsule_of(size_t bone, const Rig& rig) {
   const Vec3 tip = tip_of(rig, bone);
   const Box3& skin = rig.skin[bone];
-  if (skin.isEmpty()) return {.bone = bone, .from = tip * 0.2, .to = tip * 0.8, .radius = 0.2 * tip.length()};
+  if (skin.isEmpty())
+    return {.bone = bone, .from = tip * 0.2, .to = tip * 0.8, .radius = 0.2 * tip.length()};
   Vec3 size = skin.size();
   Vec3 along(0);
   const auto major = static_cast<int>(skin.majorAxis());
   along[major] = 1;
-  if (std::abs(tip.normalized()[major]) > 0.7) along = tip.normalized();
+  if (!rig.children[bone].empty() && std::abs(tip.normalized()[major]) > 0.9)
+    along = tip.normalized();
   const double length = std::exchange(size[major], 0);
   const double radius = (size.x + size.y + size.z) / 4;
   const Vec3 half = along * std::max(length / 2 - radius, 0.0);
@@ -38,10 +41,15 @@ std::vector<DollPart> chosen_parts(const Ragdoll& node, const Scope& scope) {
   std::vector<bool> has_body(rig.names.size());
   for (size_t bone = has_body.size(); bone-- > 0;) {
     const DollPart capsule = capsule_of(bone, rig);
-    const bool is_large = (capsule.to - capsule.from).length() + 2 * capsule.radius > least_length * rig.size &&
-                          capsule.radius > least_radius * rig.size && (!rig.skin[bone].isEmpty() || !rig.children[bone].empty());
-    has_body[bone] = (has_body[bone] || is_large || bone == rig.hips) && rig.is_bone[bone] && is_within(rig, bone, rig.hips) &&
-                     (bone == rig.hips || std::ranges::none_of(stops, [&](size_t stop) { return is_within(rig, bone, stop); }));
+    const bool is_large =
+        (capsule.to - capsule.from).length() + 2 * capsule.radius > least_length * rig.size &&
+        capsule.radius > least_radius * rig.size &&
+        (!rig.skin[bone].isEmpty() || !rig.children[bone].empty());
+    has_body[bone] = (has_body[bone] || is_large || bone == rig.hips) && rig.is_bone[bone] &&
+                     is_within(rig, bone, rig.hips) &&
+                     (bone == rig.hips || std::ranges::none_of(stops, [&](size_t stop) {
+                        return is_within(rig, bone, stop);
+                      }));
     if (has_body[bone] && rig.parents[bone]) has_body[*rig.parents[bone]] = true;
   }
   std::vector<DollPart> parts;
@@ -49,7 +57,8 @@ std::vector<DollPart> chosen_parts(const Ragdoll& node, const Scope& scope) {
     if (!has_body[bone] && bone != rig.hips) continue;
     DollPart part = capsule_of(bone, rig);
     part.radius = std::max(part.radius, least_radius * rig.size);
-    if (bone != rig.hips) part.parent = std::ranges::find(parts, *rig.parents[bone], &DollPart::bone) - parts.begin();
+    if (bone != rig.hips)
+      part.parent = std::ranges::find(parts, *rig.parents[bone], &DollPart::bone) - parts.begin();
     parts.push_back(part);
   }
   return parts;
@@ -65,21 +74,25 @@ std::vector<Pose> known_poses(const Ragdoll& node, const Scope& scope) {
     }
   }
   Pose hand_over;
-  for (size_t bone = 0; bone < scope.rig.names.size(); ++bone) hand_over.push_back(scope.take.local_at(bone, node.start));
+  for (size_t bone = 0; bone < scope.rig.names.size(); ++bone)
+    hand_over.push_back(scope.take.local_at(bone, node.start));
   poses.push_back(scope.rig.rest_world);
   poses.push_back(world_pose(scope.rig, std::move(hand_over)));
   return poses;
 }
 
 double margin_for(const std::string& name) {
-  const std::array<std::string, 8> hinges{"*shin*", "*calf*", "*knee*", "*forearm*", "*lower*arm*", "*elbow*", "*lower*leg*", "*toe*"};
+  const std::array<std::string, 8> hinges{"*shin*",      "*calf*",  "*knee*",      "*forearm*",
+                                          "*lower*arm*", "*elbow*", "*lower*leg*", "*toe*"};
   const std::array<std::string, 3> balls{"*arm*", "*thigh*", "*up*leg*"};
   if (matches_any(hinges, lower_case(name))) return 4 * degree;
   return (matches_any(balls, lower_case(name)) ? 30 : 14) * degree;
 }
 
 void fit_joint(DollPart& part, size_t parent_bone, std::span<const Pose> poses, const Rig& rig) {
-  const auto turn_in = [&](const Pose& pose) { return ~pose[parent_bone].turn * pose[part.bone].turn; };
+  const auto turn_in = [&](const Pose& pose) {
+    return ~pose[parent_bone].turn * pose[part.bone].turn;
+  };
   const Quat rest = turn_in(rig.rest_world);
   const Vec3 along = tip_of(rig, part.bone).normalized();
   Quat mean(0, 0, 0, 0);
@@ -91,12 +104,14 @@ void fit_joint(DollPart& part, size_t parent_bone, std::span<const Pose> poses, 
   }
   Vec3 bend;
   Imath::maxEigenVector(spread, bend);
-  bend = along.cross(bend).length() < 0.5 ? perpendicular(along) : along.cross(bend.cross(along)).normalized();
+  bend = along.cross(bend).length() < 0.5 ? perpendicular(along)
+                                          : along.cross(bend.cross(along)).normalized();
   const Quat upright = turn_onto({0, 1, 0}, along);
   const Vec3 x = rotate(upright, {1, 0, 0});
   part.axes = axis_angle(along, std::atan2(along.dot(x.cross(bend)), x.dot(bend))) * upright;
   part.seat = mean.normalized() * part.axes;
-  for (const Pose& pose : poses) part.range.extendBy(joint_angles(part, pose[parent_bone].turn, pose[part.bone].turn));
+  for (const Pose& pose : poses)
+    part.range.extendBy(joint_angles(part, pose[parent_bone].turn, pose[part.bone].turn));
   part.range = grown(part.range, margin_for(rig.names[part.bone]));
   for (int axis = 0; axis < 3; ++axis) {
     const double most = axis == 1 ? most_twist : 0.9 * pi;
@@ -118,7 +133,8 @@ void override_part(DollPart& part, const PartOverride& wish) {
 
 Vec3 joint_angles(const DollPart& part, const Quat& parent_turn, const Quat& turn) {
   const Mat3 m = (~(parent_turn * part.seat) * turn * part.axes).toMatrix33();
-  return {std::atan2(-m[1][2], m[2][2]), std::asin(std::clamp(m[0][2], -1.0, 1.0)), std::atan2(-m[0][1], m[0][0])};
+  return {std::atan2(-m[1][2], m[2][2]), std::asin(std::clamp(m[0][2], -1.0, 1.0)),
+          std::atan2(-m[0][1], m[0][0])};
 }
 
 std::vector<DollPart> build_doll(const Ragdoll& node, const Scope& scope) {
@@ -127,7 +143,8 @@ std::vector<DollPart> build_doll(const Ragdoll& node, const Scope& scope) {
   double heaviest = 0;
   for (DollPart& part : parts) {
     if (part.parent) fit_joint(part, parts[*part.parent].bone, poses, scope.rig);
-    part.mass = density * pi * part.radius * part.radius * ((part.to - part.from).length() + part.radius * 4 / 3);
+    part.mass = density * pi * part.radius * part.radius *
+                ((part.to - part.from).length() + part.radius * 4 / 3);
     heaviest = std::max(heaviest, part.mass);
   }
   for (DollPart& part : parts) part.mass = std::max(part.mass, lightest * heaviest);

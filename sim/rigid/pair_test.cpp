@@ -62,12 +62,12 @@ void set_friction(btManifoldPoint& point, const btVector3& velocity, const btVec
 
 /// Bullet takes a gap from the rebound, as it would from the approach. So a contact that is to
 /// bounce in this step says that it touches already, and the rest do not bounce at all.
-void set_bounce(btManifoldPoint& point, const btVector3& velocity, const btRigidBody& body,
+void set_bounce(btManifoldPoint& point, const btVector3& velocity, const btRigidBody& body, float bounce,
                 float seconds) {
   const float closing = -velocity.dot(point.m_normalWorldOnB);
-  const bool bounces = body.getRestitution() > 0 && closing * seconds > point.m_distance1 &&
+  const bool bounces = bounce > 0 && closing * seconds > point.m_distance1 &&
                        closing > least_bounce * body.getLinearSleepingThreshold();
-  point.m_combinedRestitution = bounces ? body.getRestitution() : 0;
+  point.m_combinedRestitution = bounces ? bounce : 0;
   if (bounces) point.m_distance1 = std::min(point.m_distance1, -tolerance::slop);
 }
 
@@ -75,6 +75,11 @@ void set_bounce(btManifoldPoint& point, const btVector3& velocity, const btRigid
 
 void PairTest::update(float seconds) {
   if (!a_.is_moving() && !b_.is_moving()) return;
+  if (a_.is_hidden && b_.is_hidden) {
+    links_.clear();
+    is_new_ = true;
+    return;
+  }
   const btTransform& to_world = b_.getWorldTransform();
   const Step step{
       to_world.inverseTimes(a_.getWorldTransform()),
@@ -206,7 +211,7 @@ void PairTest::place_contacts(Link& link, const Step& step) const {
         a_.getVelocityInLocalPoint(point.m_positionWorldOnA - a_.getCenterOfMassPosition()) -
         b_.getVelocityInLocalPoint(point.m_positionWorldOnB - b_.getCenterOfMassPosition());
     set_friction(point, velocity, impulse_of(point).friction);
-    set_bounce(point, velocity, a_, step.seconds);
+    set_bounce(point, velocity, a_, std::max(a_.getRestitution(), b_.getRestitution()), step.seconds);
   }
 }
 

@@ -20,12 +20,15 @@ struct PieceBody : btRigidBody {
 
   [[nodiscard]] bool is_floor() const { return shape->getShapeType() == CUSTOM_CONCAVE_SHAPE_TYPE; }
   [[nodiscard]] bool is_moving() const { return isActive() && !isStaticObject(); }
+  [[nodiscard]] bool is_free() const { return isActive() && !isStaticOrKinematicObject(); }
   [[nodiscard]] const PieceShape& piece() const { return static_cast<const PieceShape&>(*shape); }
   [[nodiscard]] const Floor& floor() const { return static_cast<const FloorShape&>(*shape).floor; }
 
   std::unique_ptr<btCollisionShape> shape;
   float travel = 0;  // how far its centre will go in this step, if nothing stops it
   float swing = 0;   // how much further spin can carry a corner
+  uint32_t slot = 0;  // its index, plus one
+  bool is_hidden = false;  // below the ground, where it need not meet others that are
 };
 
 }  // namespace vatbake::sim

@@ -1,15 +1,32 @@
-// Bullet's solver, with friction that starts from the last step's. Bullet starts it from zero, and
-// a few iterations cannot build it up again, so its piles creep for ever.
+// Sequential impulses on Bullet's manifolds, eight at a time and on all threads. Manifolds are
+// coloured so that none of one colour share a moving body, and so no order within it can matter.
 #pragma once
 
-#include <BulletDynamics/ConstraintSolver/btSequentialImpulseConstraintSolver.h>
+#include <BulletCollision/NarrowPhaseCollision/btPersistentManifold.h>
+
+#include "sim/rigid/contact_batch.h"
+#include "sim/rigid/piece_body.h"
 
 namespace vatbake::sim {
 
-class Solver : public btSequentialImpulseConstraintSolver {
- protected:
-  void convertContacts(btPersistentManifold** manifolds, int count,
-                       const btContactSolverInfo& info) override;
+class Solver {
+ public:
+  /// Each body's `slot` is its place in `bodies`, plus one. Leaves them with their new velocities,
+  /// moved out of each other, and the manifolds with their impulses.
+  void solve(std::span<PieceBody* const> bodies, std::span<btPersistentManifold* const> manifolds, float seconds, int iterations);
+
+ private:
+  using Lanes = std::array<btPersistentManifold*, batch_width>;
+
+  void sort_into_batches(size_t slots, std::span<btPersistentManifold* const> manifolds);
+  void run(Pass pass, std::vector<Velocity>& velocities);
+
+  std::vector<Velocity> velocities_;
+  std::vector<Velocity> pushes_;
+  std::vector<std::vector<btPersistentManifold*>> bins_;  // by colour, and then by number of points
+  std::vector<Lanes> lanes_;
+  std::vector<ContactBatch> batches_;
+  std::vector<size_t> color_ends_;  // in the batches
 };
 
 }  // namespace vatbake::sim

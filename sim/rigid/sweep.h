@@ -21,7 +21,15 @@ struct SweepBox {
   std::vector<BoxKey> keys;  // in order of time
 };
 
-enum class SweepDirection { down, up, plus_x, minus_x, plus_z, minus_z, all };
+/// Grows from nothing at `start` to its radius after `duration`.
+struct SweepSphere {
+  Vec3 center{0};
+  double radius = 1;    // m
+  double start = 0;     // s
+  double duration = 0;  // s
+};
+
+enum class SweepDirection { down, up, plus_x, minus_x, plus_z, minus_z, all, none };
 
 /// A box whose leading face crosses `model` between two times. `all` holds it all from `start`.
 [[nodiscard]] SweepBox preset_sweep(SweepDirection direction, const Box3& model, double start,

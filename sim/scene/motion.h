@@ -47,4 +47,14 @@ struct Motion {
   }
 };
 
+/// Between frames, as a shader plays it. It holds its end.
+[[nodiscard]] inline Placement placement_at(const Motion& motion, size_t piece, double frame) {
+  const size_t whole = std::min(static_cast<size_t>(frame), motion.frames - 1);
+  const Placement& a = motion.at(piece, whole);
+  const Placement& b = motion.at(piece, std::min(whole + 1, motion.frames - 1));
+  const double share = frame - static_cast<double>(whole);
+  if (a == b || share == 0) return a;
+  return {mix<Vec3>(a.offset, b.offset, share), static_cast<float>(mix<double>(a.scale, b.scale, share)), nlerp(a.rotation, b.rotation, share)};
+}
+
 }  // namespace vatbake

@@ -17,13 +17,14 @@ struct Take {
   std::vector<Part> pieces;
   Notes notes;
   bake::CollapsePlan plan;
-  Motion motion;
+  sim::Outcome outcome;
+  const Motion& motion = outcome.motion;
 
   Take(std::vector<Part> parts, const CollapseJob& job)
       : pieces(std::move(parts)),
-        plan(bake::plan_collapse(job, pieces, notes)),
-        motion(sim::simulate(plan.collapse, no_progress)) {
-    bake::check_ending(job, plan, motion, notes);
+        plan(bake::plan_collapse(job, pieces, plain_palette(), notes)),
+        outcome(sim::simulate(plan.collapse, no_progress)) {
+    bake::check_ending(job, plan, outcome, notes);
   }
 
   [[nodiscard]] std::vector<Vec3> vertices(size_t frame) const {

@@ -7,7 +7,7 @@ import collapse_bench
 import fracture_bench
 
 BENCHMARKS = {"collapse": collapse_bench.run, "fracture": fracture_bench.run, "pack": animation_bench.run_pack,
-              "bones": animation_bench.run_bones}
+              "bones": animation_bench.run_bones, "quality": collapse_bench.run_quality}
 
 
 def main() -> None:

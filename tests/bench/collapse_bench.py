@@ -59,3 +59,15 @@ def run(vatbake: Path, work: Path) -> None:
                   f"{fast.megabytes:.0f} ({slow.megabytes:.0f}) MB",
                   f"{mine['overlap_p99']} ({other['overlap_p99']})", f"{mine['fallen']} ({other['fallen']})")
     print("\nBlender's figures are in brackets.")
+
+
+def run_quality(vatbake: Path, work: Path) -> None:
+    print_heading("Scene", "Quality", "Time", "Peak memory", "overlap_p99")
+    for scene in (*SCENES[1:], Scene("tower", 10_000, 120, "down", "y")):
+        model, out = work / f"{scene.kind}{scene.pieces}.obj", work / "quality"
+        timed([sys.executable, HERE / "make_scene.py", scene.kind, scene.pieces, model])
+        for quality in ("normal",) if scene.pieces == 10_000 else ("draft", "normal", "high"):
+            timing = timed([vatbake, "collapse", model, "--frames", scene.frames, "--sweep", scene.sweep, "--kick", 0,
+                            *baseline_settings(model), "--quality", quality, "--name", "a", "-o", out])
+            print_row(f"{scene.kind} {scene.pieces}", quality, f"{timing.seconds:.2f} s", f"{timing.megabytes:.0f} MB",
+                      figures(out)["overlap_p99"])

@@ -17,6 +17,15 @@ def vertices() -> np.ndarray:
     return points[:, (0, 2, 1)] * (1, 1, -1)
 
 
+def disconnect_bones(armature: bpy.types.Object) -> None:
+    """Blender's FBX importer connects a bone that starts at its parent's tip, and then ignores its moves."""
+    bpy.context.view_layer.objects.active = armature
+    bpy.ops.object.mode_set(mode="EDIT")
+    for bone in armature.data.edit_bones:
+        bone.use_connect = False
+    bpy.ops.object.mode_set(mode="OBJECT")
+
+
 def main() -> None:
     clip, frames, fps, *models = sys.argv[sys.argv.index("--") + 1:]
     for model in models:
@@ -25,8 +34,10 @@ def main() -> None:
         if model.endswith(".fbx"):
             bpy.ops.import_scene.fbx(filepath=model, anim_offset=0)
         else:
-            bpy.ops.import_scene.gltf(filepath=model)
+            bpy.ops.import_scene.gltf(filepath=model, bone_heuristic="BLENDER")
         for thing in bpy.context.scene.objects:
+            if thing.type == "ARMATURE":
+                disconnect_bones(thing)
             for action in bpy.data.actions:
                 if action.name in (f"{clip}_{thing.name}", f"{thing.name}|{clip}|{clip}", f"{thing.name}|{clip}"):
                     thing.animation_data.action = action

@@ -91,6 +91,8 @@ class Decoder(OutsideTest):
         seconds[::3] = random.integers(0, bake.info["frames"] - 1, count)[::3] / bake.info["fps"]  # whole frames
         play = np.column_stack([seconds + 0.25, np.full(count, 0.25), random.integers(0, 4, count),
                                 random.integers(0, 2, count)])[bake.piece]
+        if fade:  # the kits give the second clip the first one's delay, mode and rewind
+            play = np.column_stack([seconds[bake.piece], play[:, 1:] % 2 * (0, 1, 0)])
         frames = frames_at(bake, seconds[bake.piece], play[:, 2].astype(int))
         frames = np.where(play[:, 3], rewound(bake, frames, POINT, NEAR, FAR).clip(0), frames)
         places, normals = played(bake, frames, 0, 0.2 * bake.info["fps"], -1, fade)
