@@ -31,21 +31,6 @@ BONES = {"mode": "bone", "kind": [1, 1], "files": {**FILES, "scale": "old_hut_sc
          "more_meshes": ["old_hut_mesh_1.fbx"],
          "clips": [{"name": "Walk on", "clip": [0, 20, 30, 1]}, {"name": "Jump", "clip": [20, 100, 30, 0]}]}
 
-GRAPH = """
-#include "urp.hlsl"
-#include "vatbake_graph.hlsl"
-Texture2D data;
-float4 main(float4 v : POSITION) : SV_POSITION {
-  UnityTexture2D map = {data};
-  float index, release;
-  float3 pivot, position, normal, tangent;
-  VatbakePiece_float(map, v, v.xy, v, index, pivot, release);
-  VatbakePlay_float(map, map, map, map, v, v.xy, v, v.xyz, v.xyz, v.xyz, v, index, release, 0.0, v, v.x, 1.0, v.y,
-                    pivot, v.xy, position, normal, tangent);
-  return float4(position + normal + tangent, 1.0);
-}
-"""
-
 
 class Shaders(OutsideTest):
     def setUp(self) -> None:
@@ -81,7 +66,7 @@ class Shaders(OutsideTest):
         self.compile(f'{example}\n#include "vatbake_lit.hlsl"\n', "vert", "surface_vertex", [])
 
     def test_the_graph_nodes_compile(self) -> None:
-        self.compile(GRAPH, "vert", "main", [])
+        self.compile((FAKES / "graph.hlsl").read_text(), "vert", "main", [])
 
     def test_the_properties_are_the_passes_inputs(self) -> None:
         declared = r"(?:TEXTURE2D\w*\(|PROP\(\w+, |^  float4? )(_\w+)[);]"
@@ -234,6 +219,30 @@ class Scripts(OutsideTest):
             self.assertEqual((last["_VatbakeClip"][0], last["_VatbakeNextClip"][0], last["_VatbakeFade"]),
                              (70, kept, 0.75))
             self.assertEqual((result["lod"], result["prop"]), (last, last))
+
+    def hooks(self, mode: str, *times: float) -> Any:
+        poses = [value for frame in range(5) for value in (0, frame, 0, 0, 0.6, 0, 0.8)]
+        self.describe(frames=5, clips=[{"name": "collapse", "clip": [0, 5, 2, 0]}],
+                      events=[{"kind": kind, "time": time, "position": [1, 2, 3], "strength": 0.5, "piece": time}
+                              for time, kind in enumerate(("release", "impact", "impact"))],
+                      sockets=[{"name": "SOCKET_fire", "piece": 3, "frames": poses}])
+        return self.drive("Hooks", f"{BAKE}.vatbake", 40, 5, "RGBAFloat", mode, *times)
+
+    def test_events_fire_once_in_each_forward_pass(self) -> None:
+        for mode, pieces in (("Once", [[], [0], [1], [], [], [1, 2], [], []]),
+                             ("Loop", [[], [0], [1], [], [], [0, 1, 2], [1], [0, 2]]),
+                             ("PingPong", [[], [0], [1], [], [], [1, 2], [], [0]]), ("Reverse", [[]] * 8)):
+            frames = self.hooks(mode, 0, 0.5, 1.5, 1.5, 0.5, 2.5, 3.5, 4.5)
+            self.assertEqual([[event[4] for event in frame["fired"]] for frame in frames], pieces, mode)
+        self.assertEqual(self.hooks("Once", 0, 1.5)[1]["fired"],
+                         [["Release", 0, [101, 2, -47], 0.5, 0], ["Impact", 1, [101, 2, -47], 0.5, 1]])
+
+    def test_a_socket_follows_its_frames_and_what_it_holds_stays_shown(self) -> None:
+        for mode, *heights in (("Once", 0.5, 4), ("Loop", 0.5, 1.5), ("PingPong", 0.5, 2.5), ("Reverse", 3.5, 0)):
+            self.assertEqual([(f["position"], f["localRotation"], f["hidden"]) for f in self.hooks(mode, 0.25, 2.75)],
+                             [([100, height, -50], [0, 0.6, 0, 0.8], False) for height in heights], mode)
+        self.describe(sockets=[{"name": "SOCKET_fire", "piece": 3, "frames": [0] * 7}])
+        self.assert_refused(self.imported(), "wrong number of frames")
 
     def test_the_materials_can_use_another_shader(self) -> None:
         self.assertEqual([made["shader"] for made in self.imported("own-shader")["materials"]], ["Own", "Own"])

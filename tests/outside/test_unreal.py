@@ -120,6 +120,22 @@ class Import(KitTest):
         self.assertIsNone(self.asset("fox/SM_fox").find_socket("VatClip1"))
         self.assertIs(instance.parameters["VatScales"], self.asset("T_VatBakeLinear"))
 
+    def test_events_and_sockets_are_stored_as_the_player_reads_them(self) -> None:
+        event = {"kind": "impact", "time": 1.25, "position": [1, 2, 3], "strength": 0.5, "piece": 4}
+        socket = {"name": "SOCKET_fire", "piece": 3, "frames": [5, 6, 7, 0, 0, 0, 1] * FRAMES}
+        self.bake("hut", events=[event], sockets=[socket])
+        self.run_script()
+        hooks = json.loads(self.asset("hut/SM_hut").find_socket("VatHooks").values["tag"])
+        self.assertEqual(hooks, {"events": [{**event, "kind": "Impact", "position": {"x": 1, "y": 2, "z": 3}}],
+                                 "sockets": [socket]})
+        header = next(self.kit.rglob("VatBakeHooks.h")).read_text()
+        self.assertEqual([name.lower() for name in re.findall(r"UPROPERTY.*\n +\S+ (\w+)", header)],
+                         [*event, *socket, *hooks])
+        self.assertIn('FindSocket(TEXT("VatHooks"))', next(self.kit.rglob("VatBakePlayer.cpp")).read_text())
+        self.bake("hut", events=[], sockets=[])
+        self.run_script()
+        self.assertIsNone(self.asset("hut/SM_hut").find_socket("VatHooks"))
+
     def test_a_rest_pose_outside_every_clip_only_warns(self) -> None:
         self.bake("fox", bounds={"min": [-10, -10, 0], "max": [10, 10, 400]})
         self.run_script()

@@ -74,8 +74,7 @@ static class Drive {
     };
   }
 
-  // PATH WIDTH HEIGHT FORMAT [gamma] [own-shader]
-  static object Import() {
+  static AssetImportContext RunImporter() {
     foreach (string path in Directory.GetFiles("Assets", "*", SearchOption.AllDirectories)) {
       AssetDatabase.FakeAssets[path] = Asset(path);
     }
@@ -84,6 +83,12 @@ static class Drive {
     if (words.Contains("own-shader")) importer.shader = new Shader { name = "Own" };
     var context = new AssetImportContext { assetPath = words[0] };
     importer.OnImportAsset(context);
+    return context;
+  }
+
+  // PATH WIDTH HEIGHT FORMAT [gamma] [own-shader]
+  static object Import() {
+    AssetImportContext context = RunImporter();
     VatbakePlayer player = ((GameObject)context.mainObject)?.GetComponent<VatbakePlayer>();
     Renderer bake = player?.bake;
     return new {
@@ -98,6 +103,25 @@ static class Drive {
         queue = made.renderQueue, values = made.FakeValues, keywords = made.FakeKeywords
       })
     };
+  }
+
+  // PATH WIDTH HEIGHT FORMAT MODE, then the time of each frame.
+  static object Hooks() {
+    var player = ((GameObject)RunImporter().mainObject).GetComponent<VatbakePlayer>();
+    player.mode = (VatbakeMode)Enum.Parse(typeof(VatbakeMode), words[4]);
+    player.intact = player.gameObject;
+    Transform socket = player.FindSocket("SOCKET_fire");
+    Renderer fire = new GameObject("fire").AddComponent<MeshRenderer>();
+    fire.transform.SetParent(socket, false);
+    var fired = new List<VatbakeEvent>();
+    player.onEvent.AddListener(fired.Add);
+    player.Play();
+    return words.Skip(5).Select(word => {
+      fired.Clear();
+      player.time = float.Parse(word, CultureInfo.InvariantCulture);
+      Frames(1, player);
+      return new { fired, socket.position, socket.localRotation, hidden = fire.forceRenderingOff };
+    });
   }
 
   static VatbakePlayer Player() {

@@ -12,6 +12,14 @@ public enum BlendMode { SrcAlpha = 5, OneMinusSrcAlpha = 10 }
 public enum RenderQueue { AlphaTest = 2450, Transparent = 3000 }
 }
 
+namespace UnityEngine.Events {
+public class UnityEvent<T> {
+  Action<T> listeners;
+  public void AddListener(Action<T> call) => listeners += call;
+  public void Invoke(T argument) => listeners?.Invoke(argument);
+}
+}
+
 namespace UnityEngine {
 
 public enum ColorSpace { Gamma, Linear }
@@ -35,6 +43,16 @@ public struct Vector3 {
   public static Vector3 zero => new Vector3();
   public static Vector3 operator +(Vector3 a, Vector3 b) =>
       new Vector3(a.x + b.x, a.y + b.y, a.z + b.z);
+  public static Vector3 Lerp(Vector3 a, Vector3 b, float t) =>
+      new Vector3(a.x + t * (b.x - a.x), a.y + t * (b.y - a.y), a.z + t * (b.z - a.z));
+}
+
+public struct Quaternion {
+  public float x, y, z, w;
+  public Quaternion(float x, float y, float z, float w) {
+    this.x = x; this.y = y; this.z = z; this.w = w;
+  }
+  public static Quaternion Lerp(Quaternion a, Quaternion b, float t) => t < 0.5f ? a : b;
 }
 
 public struct Vector4 {
@@ -60,7 +78,14 @@ public struct Bounds {
   public void SetMinMax(Vector3 min, Vector3 max) { this.min = min; this.max = max; }
 }
 
-public struct Mathf { public static float Max(float a, float b) => Math.Max(a, b); }
+public struct Mathf {
+  public static float Max(float a, float b) => Math.Max(a, b);
+  public static float Min(float a, float b) => Math.Min(a, b);
+  public static float Abs(float f) => Math.Abs(f);
+  public static float Floor(float f) => (float)Math.Floor(f);
+  public static float Ceil(float f) => (float)Math.Ceiling(f);
+}
+
 public class Time { public static float deltaTime => 0.25f; }
 
 public class AnimationCurve {
@@ -140,6 +165,9 @@ public class Transform : Component {
   public Transform parent { get; private set; }
   public Vector3 localPosition { get; set; }
   public Vector3 position => parent == null ? localPosition : parent.position + localPosition;
+  public Quaternion localRotation { get; set; }
+  public Vector3 TransformPoint(Vector3 point) => position + point;
+  public bool IsChildOf(Transform other) => this == other || (parent?.IsChildOf(other) ?? false);
   public void SetParent(Transform parent, bool worldPositionStays) {
     this.parent = parent;
     parent.FakeChildren.Add(this);

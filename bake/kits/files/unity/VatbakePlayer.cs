@@ -1,19 +1,11 @@
 // Swaps an intact model for its bake, and plays it.
 // Written by vatbake. MIT licence.
 using System;
+using System.Collections.Generic;
 using UnityEngine;
+using UnityEngine.Events;
 
 namespace Vatbake {
-
-/// Auto is Loop for a clip that loops, and Once for any other. The shader takes only the rest.
-public enum VatbakeMode { Auto = -1, Once = 0, Loop = 1, PingPong = 2, Reverse = 3 }
-
-[Serializable]
-public sealed class VatbakeClip {
-  public string name;
-  [Tooltip("First frame, number of frames, frames a second, and 1 if it loops.")]
-  public Vector4 range;
-}
 
 [DisallowMultipleComponent]
 public sealed class VatbakePlayer : MonoBehaviour {
@@ -48,8 +40,14 @@ public sealed class VatbakePlayer : MonoBehaviour {
   [Tooltip("In world units. Past this, pieces play as usual. 0 turns rewind off.")]
   public float rewindFar = 8;
 
+  [Header("Events")]
+  [Tooltip("Called as playback passes each release or impact. Its position is in world space.")]
+  public UnityEvent<VatbakeEvent> onEvent = new UnityEvent<VatbakeEvent>();
+
   [Header("From the importer")]
   public VatbakeClip[] clips = new VatbakeClip[0];
+  public VatbakeEvent[] events = new VatbakeEvent[0];
+  public VatbakeSocket[] sockets = new VatbakeSocket[0];
 
   // Where the model stood. The importer sets it.
   [HideInInspector] public Vector3 origin;
@@ -68,6 +66,7 @@ public sealed class VatbakePlayer : MonoBehaviour {
   static readonly int PreviousPointId = Shader.PropertyToID("_VatbakePreviousRewindPoint");
   static readonly int RangeId = Shader.PropertyToID("_VatbakeRewindRange");
 
+  readonly Queue<(VatbakePlayer, VatbakeEvent)> due = new Queue<(VatbakePlayer, VatbakeEvent)>();
   MaterialPropertyBlock block;
   VatbakePlayer leader;  // the player that has this as a prop
   bool leading;          // while its props are drawn, in case one of them lists it in turn
@@ -117,6 +116,11 @@ public sealed class VatbakePlayer : MonoBehaviour {
   /// Brings the intact model back.
   public void Stop() { Restart(false); }
 
+  /// The transform that follows a socket's piece, or null if there is no socket of that name.
+  public Transform FindSocket(string socketName) {
+    return Array.Find(sockets, socket => socket.name == socketName)?.transform;
+  }
+
   void Restart(bool playing) {
     IsPlaying = playing;
     time = oldShare = 0;
@@ -142,7 +146,15 @@ public sealed class VatbakePlayer : MonoBehaviour {
     Follow(time, oldTime, this);
     drawnClip = clip;
     jumped = fadeBegins = false;
-    if (!IsPlaying) return;
+    if (IsPlaying) Advance();
+    // Last, because a listener may call Play or Stop.
+    while (due.Count > 0) {
+      var (player, passed) = due.Dequeue();
+      player.onEvent.Invoke(passed);
+    }
+  }
+
+  void Advance() {
     time += speed * Time.deltaTime;
     if (oldShare <= 0) return;
     oldTime += speed * Time.deltaTime;
@@ -180,22 +192,50 @@ public sealed class VatbakePlayer : MonoBehaviour {
     swapped = playing;
     foreach (Renderer part in intact.GetComponentsInChildren<Renderer>(true)) {
       VatbakePlayer owner = part.GetComponentInParent<VatbakePlayer>(true);
-      bool baked = owner != null &&
-                   (owner.bake == part || Array.IndexOf(owner.moreMeshes, part) >= 0);
+      bool baked = owner != null && (owner.bake == part || owner.Carries(part));
       if (!baked) part.forceRenderingOff = playing;
     }
   }
 
+  bool Carries(Renderer part) {
+    return Array.IndexOf(moreMeshes, part) >= 0 ||
+           Array.Exists(sockets, socket => socket.Holds(part.transform));
+  }
+
   // A prop plays its own clip if it names one, and otherwise its clip of the leader's name.
-  void SetClip(int clipId, int modeId, string wanted, VatbakePlayer lead) {
+  VatbakeClip FindClip(string wanted, VatbakePlayer lead) {
     if (lead != this && !string.IsNullOrEmpty(clip)) wanted = clip;
     VatbakeClip found = clips.Length > 0 ? clips[0] : null;
     foreach (VatbakeClip known in clips) {
       if (known.name == wanted) found = known;
     }
+    return found;
+  }
+
+  VatbakeMode ModeOf(VatbakeClip found) {
+    if (mode != VatbakeMode.Auto) return mode;
+    return found != null && found.range.w > 0 ? VatbakeMode.Loop : VatbakeMode.Once;
+  }
+
+  void SetClip(int clipId, int modeId, string wanted, VatbakePlayer lead) {
+    VatbakeClip found = FindClip(wanted, lead);
     if (found != null) block.SetVector(clipId, found.range);
-    VatbakeMode usual = found != null && found.range.w > 0 ? VatbakeMode.Loop : VatbakeMode.Once;
-    block.SetFloat(modeId, (int)(lead.mode == VatbakeMode.Auto ? usual : lead.mode));
+    block.SetFloat(modeId, (int)lead.ModeOf(found));
+  }
+
+  void UpdateHooks(float seconds, VatbakePlayer lead) {
+    VatbakeClip found = FindClip(lead.clip, lead);
+    if (found == null) return;
+    VatbakeMode how = lead.ModeOf(found);
+    float frame = VatbakeClock.Frame(found.range, how, seconds);
+    foreach (VatbakeSocket socket in sockets) socket.Move(found.range, frame);
+    for (int i = 0; lead.IsPlaying && i < events.Length; ++i) {
+      VatbakeEvent passed = events[i];
+      float before = VatbakeClock.Passes(found.range, how, drawnSeconds, passed.time);
+      if (VatbakeClock.Passes(found.range, how, seconds, passed.time) <= before) continue;
+      passed.position = bake.transform.TransformPoint(passed.position);
+      lead.due.Enqueue((this, passed));
+    }
   }
 
   void Draw(float seconds, float oldSeconds, VatbakePlayer lead) {
@@ -210,6 +250,7 @@ public sealed class VatbakePlayer : MonoBehaviour {
     }
     if (lead.jumped) drawnPoint = point;
 
+    UpdateHooks(seconds, lead);
     Send(bake, seconds, oldSeconds, point, lead);
     foreach (Renderer mesh in moreMeshes) {
       if (mesh != null) Send(mesh, seconds, oldSeconds, point, lead);

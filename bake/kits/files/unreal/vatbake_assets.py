@@ -1,5 +1,6 @@
 """Imports textures and meshes with the settings that a bake needs."""
 # Written by vatbake. MIT licence.
+import json
 import struct
 import tempfile
 import zlib
@@ -14,6 +15,7 @@ ASSETS = unreal.EditorAssetLibrary
 INTERCHANGE = "Interchange.FeatureFlags.Import.FBX"
 ORIGIN_SOCKET = "ModelOrigin"
 CLIP_SOCKET = "VatClip"
+HOOKS_SOCKET = "VatHooks"
 BOUNDS_SLACK = 1.0  # cm by which the mesh at rest may pass the bake's bounds
 
 
@@ -149,6 +151,17 @@ def list_clips(mesh: Any, clips: list[dict[str, Any]]) -> None:
         index += 1
 
 
+def store_hooks(mesh: Any, events: list[dict[str, Any]], sockets: list[dict[str, Any]]) -> None:
+    """As a socket's tag, in the JSON form of the plugin's FVatBakeHooks."""
+    socket = socket_of(mesh, HOOKS_SOCKET)
+    if not events and not sockets:
+        mesh.remove_socket(socket)
+        return
+    events = [{**event, "kind": event["kind"].title(), "position": dict(zip("xyz", event["position"]))}
+              for event in events]
+    assign(socket, tag=json.dumps({"events": events, "sockets": sockets}, separators=(",", ":")))
+
+
 def import_mesh(file: Path, path: str, bake: dict[str, Any]) -> Any:
     mesh = import_fbx(file, path)
     editor = unreal.get_editor_subsystem(unreal.StaticMeshEditorSubsystem)
@@ -160,4 +173,5 @@ def import_mesh(file: Path, path: str, bake: dict[str, Any]) -> Any:
     extend_bounds(mesh, bake["bounds"])
     mark_origin(mesh, bake["origin"])
     list_clips(mesh, bake["clips"])
+    store_hooks(mesh, bake.get("events", []), bake.get("sockets", []))
     return mesh

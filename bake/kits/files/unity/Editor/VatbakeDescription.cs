@@ -35,6 +35,21 @@ sealed class VatbakeDescription {
     public bool double_sided;
   }
 
+  [Serializable]
+  public sealed class Event {
+    public string kind;
+    public float time, strength;
+    public float[] position;
+    public int piece;
+  }
+
+  [Serializable]
+  public sealed class Socket {
+    public string name;
+    public int piece;
+    public float[] frames;
+  }
+
   public string generator, name, mode, precision;
   public int frames;
   public float[] grid, kind, origin;
@@ -44,6 +59,8 @@ sealed class VatbakeDescription {
   public Box bounds;
   public Files files;
   public Surface[] materials;
+  public Event[] events = new Event[0];
+  public Socket[] sockets = new Socket[0];
 
   /// Throws InvalidDataException if this kit cannot play the bake.
   public static VatbakeDescription Read(string path) {
@@ -62,6 +79,9 @@ sealed class VatbakeDescription {
     }
     if (bake.clips == null || bake.clips.Length == 0) {
       throw new InvalidDataException("This description has no clips. Bake again.");
+    }
+    if (Array.Exists(bake.sockets, socket => socket.frames?.Length != 7 * bake.frames)) {
+      throw new InvalidDataException("A socket has the wrong number of frames. Bake again.");
     }
     return bake;
   }

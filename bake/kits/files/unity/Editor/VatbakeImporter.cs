@@ -9,7 +9,7 @@ using UnityEngine;
 namespace Vatbake {
 
 // Late in the queue, after the shader, the textures and the mesh.
-[ScriptedImporter(2, "vatbake", 3000)]
+[ScriptedImporter(3, "vatbake", 3000)]
 public sealed class VatbakeImporter : ScriptedImporter {
   const string LitName = "vatbake/Lit";
   const string LitFile = "VatbakeLit.shader";
@@ -52,10 +52,28 @@ public sealed class VatbakeImporter : ScriptedImporter {
     player.clips = Array.ConvertAll(bake.clips, clip => new VatbakeClip {
       name = clip.name, range = VatbakeDescription.ToVector4(clip.clip)
     });
+    player.events = Array.ConvertAll(bake.events, ToEvent);
+    player.sockets = Array.ConvertAll(bake.sockets, socket => AddSocket(socket, player));
     player.origin = VatbakeDescription.ToVector3(bake.origin);
     player.bake.transform.localPosition = player.origin;
     context.AddObjectToAsset("prefab", root);
     context.SetMainObject(root);
+  }
+
+  static VatbakeEvent ToEvent(VatbakeDescription.Event read) {
+    return new VatbakeEvent {
+      kind = read.kind == "impact" ? VatbakeEventKind.Impact : VatbakeEventKind.Release,
+      time = read.time, position = VatbakeDescription.ToVector3(read.position),
+      strength = read.strength, piece = read.piece
+    };
+  }
+
+  static VatbakeSocket AddSocket(VatbakeDescription.Socket read, VatbakePlayer player) {
+    var socket = new VatbakeSocket { name = read.name, piece = read.piece, frames = read.frames };
+    socket.transform = new GameObject(read.name).transform;
+    socket.transform.SetParent(player.bake.transform, false);
+    socket.Move(player.clips[0].range, 0);
+    return socket;
   }
 
   // Unity may reorder a mesh's slots, so they are matched by name.

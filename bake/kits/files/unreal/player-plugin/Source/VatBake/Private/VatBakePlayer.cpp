@@ -7,6 +7,7 @@
 #include "Engine/StaticMeshSocket.h"
 #include "Engine/World.h"
 #include "GameFramework/Actor.h"
+#include "JsonObjectConverter.h"
 #include "Materials/MaterialInstanceDynamic.h"
 #include "Modules/ModuleManager.h"
 
@@ -84,6 +85,7 @@ bool UVatBakePlayer::PlayClip(const FString& Name, float FadeSeconds) {
     Item.Next = FTrack();
     Item.Next.Clip = Clip.GetValue();
     Item.Next.Start = Time;
+    Item.EventSeconds = SecondsOf(Item, Item.Next);
     Item.FadeSeconds = FMath::Max(FadeSeconds, 0.0f);
     Item.PreviousFade = 0.0f;
     if (FadeSeconds <= 0.0f) Item.Current = Item.Next;
@@ -112,6 +114,7 @@ void UVatBakePlayer::TickComponent(float DeltaTime, ELevelTick TickType,
   Super::TickComponent(DeltaTime, TickType, TickFunction);
   if (!GetWorld()->IsPaused()) Time += DeltaTime * Speed;
   UpdateMaterials();
+  UpdateHooks();
 }
 
 void UVatBakePlayer::HideIntact() {
@@ -155,6 +158,13 @@ void UVatBakePlayer::Show(const FVatBakeEntry& Entry) {
   Item.Current.Clip = Clip.GetValue();
   Item.Current.Start = Entry.Delay;
   Item.Next = Item.Current;
+  Item.EventSeconds = SecondsOf(Item, Item.Next);
+
+  const UStaticMeshSocket* Hooks = Entry.Mesh->FindSocket(TEXT("VatHooks"));
+  if (Hooks && !FJsonObjectConverter::JsonObjectStringToUStruct(Hooks->Tag, &Item.Hooks, 0, 0)) {
+    UE_LOG(LogVatBake, Warning, TEXT("%s has a damaged VatHooks socket. Import it again."),
+           *Entry.Mesh->GetName());
+  }
 }
 
 float UVatBakePlayer::SecondsOf(const FShown& Item, const FTrack& Track) const {

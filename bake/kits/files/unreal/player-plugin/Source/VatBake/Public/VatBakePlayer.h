@@ -5,6 +5,7 @@
 #include "Components/SceneComponent.h"
 #include "CoreMinimal.h"
 #include "Engine/EngineTypes.h"
+#include "VatBakeHooks.h"
 #include "VatBakePlayer.generated.h"
 
 class UCurveFloat;
@@ -40,6 +41,8 @@ struct VATBAKE_API FVatBakeEntry {
   UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "VatBake")
   TObjectPtr<UCurveFloat> TimeCurve = nullptr;
 };
+
+DECLARE_DYNAMIC_MULTICAST_DELEGATE_OneParam(FVatBakeEventSignature, const FVatBakeEvent&, Event);
 
 /** Attach this to the intact mesh. */
 UCLASS(ClassGroup = (Rendering), meta = (BlueprintSpawnableComponent))
@@ -90,6 +93,10 @@ class VATBAKE_API UVatBakePlayer : public USceneComponent {
   UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "VatBake")
   float RewindFar = 1000.0f;
 
+  /** Called as playback passes each release or impact of the bake or a prop. */
+  UPROPERTY(BlueprintAssignable, Category = "VatBake")
+  FVatBakeEventSignature OnEvent;
+
   /** Hides the intact meshes and plays from the start. */
   UFUNCTION(BlueprintCallable, Category = "VatBake")
   void Play();
@@ -101,6 +108,11 @@ class VATBAKE_API UVatBakePlayer : public USceneComponent {
   /** Removes the bakes and brings the intact meshes back. */
   UFUNCTION(BlueprintCallable, Category = "VatBake")
   void Stop();
+
+  // From Play to Stop, the bakes' sockets are this component's.
+  bool DoesSocketExist(FName InSocketName) const override;
+  FTransform GetSocketTransform(FName InSocketName,
+                                ERelativeTransformSpace TransformSpace = RTS_World) const override;
 
   void BeginPlay() override;
   void EndPlay(const EEndPlayReason::Type Reason) override;
@@ -121,6 +133,8 @@ class VATBAKE_API UVatBakePlayer : public USceneComponent {
     FTrack Next;
     float FadeSeconds = 0.0f;  // 0 while there is no fade
     float PreviousFade = 0.0f;
+    FVatBakeHooks Hooks;
+    float EventSeconds = 0.0f;  // of Next, when events were last fired
   };
 
   struct FHidden {
@@ -134,6 +148,8 @@ class VATBAKE_API UVatBakePlayer : public USceneComponent {
   float SecondsOf(const FShown& Item, const FTrack& Track) const;
   void UpdateClips(FShown& Item);
   void UpdateMaterials();
+  void UpdateHooks();
+  TOptional<FTransform> FindPose(FName Name) const;  // in this component's space
 
   TArray<FShown> Shown;
   TArray<FHidden> Hidden;
