@@ -1,16 +1,21 @@
 """Real engines load a bake through its kit, and show the pieces where they should be."""
+import json
 import re
 import shutil
 import unittest
+from typing import Any
 
 import numpy as np
 from harness import HERE, ROOT, OutsideTest
 from measure import Bake, piece_of
-from playback import frames_at, likeness, played, rewound, silhouette
+from playback import frames_at, likeness, played, rewound, sampled, silhouette
 from scipy.spatial import cKDTree
+from scipy.spatial.transform import Rotation
 
 # A quarter turn about Y and a scale of 1.5, for row vectors. Three reads the same numbers as columns.
 TURNED = np.array([[0, 0, -1.5, 0], [0, 1.5, 0, 0], [1.5, 0, 0, 0], [0, 0, 0, 1]])
+# Seconds. With a delay of 0.5 they wait, play, stand still, seek back, and run on into a second lap.
+TIMES = [0.2, 1.41, 1.41, 0.9, 2.05, 3.33, 4.4, 5.7, 7.15]
 
 
 def moved(x: float) -> np.ndarray:
@@ -22,10 +27,50 @@ def corners(bake: Bake, frames: object, matrix: np.ndarray = np.eye(4)) -> np.nd
 
 
 class Engines(OutsideTest):
+    def wall(self, engine: str) -> Bake:
+        self.vatbake("collapse", "--job", ROOT / "samples/wall/wall.toml", "-o", "out", "--name", "scene_vat",
+                     "--engine", engine, "--set", 'sweep.direction="down"')  # the ball alone spares the lamp
+        return Bake(self.folder / "out")
+
+    def assert_hooks(self, bake: Bake, steps: Any, mode: int, matrix: np.ndarray) -> None:
+        """`steps` holds, for each of TIMES, the events that a kit fired and its socket's matrix."""
+        hooks = json.loads((self.folder / "out" / bake.info["files"]["events"]).read_text())
+        (socket,) = hooks["sockets"]
+        self.assertGreater(np.linalg.norm(np.subtract(socket["frames"][:3], socket["frames"][-7:-4])), 0.1)
+        lap = (bake.info["frames"] - 1) / bake.info["fps"]
+        dues = [(0.5 + start + max(event["time"], 1e-6), event)
+                for start in [[0], [0, lap], [0, 2 * lap], []][mode] for event in hooks["events"]]
+        self.assertEqual(any(step["events"] for step in steps), mode != 3)
+        for before, now, step in zip([0, *TIMES[:-1]], TIMES, steps, strict=True):
+            expected = [[*(np.append(event["position"], 1) @ matrix)[:3], event["piece"]]
+                        for due, event in dues if before < due <= now]
+            np.testing.assert_allclose(sorted(step["events"], key=lambda event: event[::-1]),
+                                       sorted(expected, key=lambda event: event[::-1]), atol=1e-4)
+            # The socket rides on its piece, as the textures move it.
+            move, turn = sampled(bake, np.array([socket["piece"]]), frames_at(bake, now - 0.5, mode), 0)
+            pivot, rotation, pose = bake.rest[socket["piece"], :3], Rotation.from_quat(turn[0]), np.eye(4)
+            pose[:3, :3] = (rotation * Rotation.from_quat(socket["frames"][3:7])).as_matrix().T
+            pose[3, :3] = pivot + move[0, :3] + rotation.apply(socket["frames"][:3] - pivot)
+            np.testing.assert_allclose(np.reshape(step["socket"], (4, 4)), pose @ matrix, atol=0.01)
+
+    def godot_3(self, script: str) -> str:
+        """Imports the kit in out/, and returns what a script of godot/ prints."""
+        project = self.folder / "out/godot3"
+        shutil.copytree(HERE / "godot", project / "addons/quit")
+        (project / "addons/quit/plugin.cfg").write_text(
+            '[plugin]\nname="quit"\ndescription=""\nauthor=""\nversion="1"\nscript="quit.gd"\n')
+        (project / "project.godot").write_text('config_version=4\n[editor_plugins]\nenabled=PoolStringArray("quit")\n')
+        godot = ("env", f"HOME={self.folder}", "timeout", 120, "xvfb-run", "-a", "godot3", "--audio-driver", "Dummy",
+                 "--path", project)
+        self.call(*godot, "-e")
+        said = self.call("sh", "-c", '"$@" 2>&1', "-", *godot, "-s", f"addons/quit/{script}")
+        self.assertNotRegex(said, "SCRIPT ERROR|SHADER ERROR")
+        return said
+
     def test_three(self) -> None:
         bake = self.collapse("tower", 40, "--engine", "three", "--max-width", 16, "--name", "a #1 é")
         height = bake.rest[bake.piece, 1]
-        cases = [
+        cases: list[tuple[dict[str, Any], np.ndarray]] = [
             ({"values": {"time": 0}}, corners(bake, 0)),
             ({"values": {"time": 2.05, "delay": 0.5}, "matrix": TURNED.ravel()}, corners(bake, 46.5, TURNED)),
             ({"values": {"time": 2.2}, "shadow": True}, corners(bake, 66)),
@@ -45,20 +90,29 @@ class Engines(OutsideTest):
                                0.98, shot)
         self.assertEqual(pictures[-1]["calls"], 1)
 
+    def test_three_fires_events_and_moves_sockets(self) -> None:
+        bake = self.wall("three")
+        common: dict[str, Any] = {"times": TIMES, "socket": "SOCKET_lamp", "matrix": TURNED.ravel()}
+        follows: list[Any] = [{**common, "values": {"delay": 0.5, "mode": mode}} for mode in range(4)]
+        follows.append({**common, "instances": [{"matrix": moved(2).ravel(), "delay": 0.5}]})
+        found = self.browse("three_kit.mjs", {"manifest": "out/scene_vat.vat.json", "follows": follows})
+        for mode in range(4):
+            self.assert_hooks(bake, found[mode], mode, TURNED)
+        self.assert_hooks(bake, found[4], 0, moved(2) @ TURNED)
+
+    def test_godot_3_fires_events_and_moves_sockets(self) -> None:
+        bake = self.wall("godot")
+        (self.folder / "out/godot3/times.json").write_text(json.dumps(TIMES))
+        self.godot_3("hooks.gd")
+        found = json.loads((self.folder / "out/godot3/hooks.json").read_text())
+        for mode in range(4):
+            self.assert_hooks(bake, found[mode], mode, TURNED)
+
     def test_godot_3(self) -> None:
         bake = self.collapse("tower", 40, "--engine", "godot", "--max-width", 16)
-        project = self.folder / "out/godot3"
-        shutil.copytree(HERE / "godot", project / "addons/quit")
-        (project / "addons/quit/plugin.cfg").write_text(
-            '[plugin]\nname="quit"\ndescription=""\nauthor=""\nversion="1"\nscript="quit.gd"\n')
-        (project / "project.godot").write_text('config_version=4\n[editor_plugins]\nenabled=PoolStringArray("quit")\n')
-        godot = ("env", f"HOME={self.folder}", "timeout", 120, "xvfb-run", "-a", "godot3", "--audio-driver", "Dummy",
-                 "--path", project)
-        self.call(*godot, "-e")
-        said = self.call("sh", "-c", '"$@" 2>&1', "-", *godot, "-s", "addons/quit/shots.gd")
-        self.assertNotRegex(said, "SCRIPT ERROR|SHADER ERROR")
+        said = self.godot_3("shots.gd")
         self.assertEqual(re.findall(r"intact (\w+)", said), ["True", "False", "False", "False", "False"])
-        shots = [np.fromfile(project / f"shot{i}.raw", np.uint8)[3::4] > 127 for i in range(5)]
+        shots = [np.fromfile(self.folder / f"out/godot3/shot{i}.raw", np.uint8)[3::4] > 127 for i in range(5)]
         self.assertEqual(shots[0].sum(), 0)
         matrix = moved(1) @ TURNED
         rebuilt = rewound(bake, 119, (-1, 0, 0), 2, 4)

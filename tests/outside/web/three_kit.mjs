@@ -4,6 +4,12 @@ import { loadBake, VatPlayer } from "/out/three/vatbake/vatbake.js";
 
 const SIDE = 256;
 
+function place(player, instances) {
+  for (const [i, each] of instances.entries()) {
+    player.setInstance(i, { ...each, matrix: new THREE.Matrix4().fromArray(each.matrix) });
+  }
+}
+
 function shadowOnly(scene, player, camera) {
   for (const mesh of player.meshes) mesh.material.colorWrite = mesh.material.depthWrite = false;
   const sun = new THREE.DirectionalLight();
@@ -18,16 +24,30 @@ function shadowOnly(scene, player, camera) {
   scene.add(sun, sun.target, wall);
 }
 
-export async function run({ manifest, shots }) {
+/** At each time, the events fired and where the socket is. */
+function follow(bake, { times, socket, values, matrix, instances = [] }) {
+  const player = Object.assign(new VatPlayer(bake, { count: instances.length }), values);
+  player.applyMatrix4(new THREE.Matrix4().fromArray(matrix));
+  place(player, instances);
+  return times.map((time) => {
+    const events = [];
+    player.onEvent = ({ position, piece }) => events.push([...position, piece]);
+    player.time = time;
+    return { events, socket: player.socket(socket).elements };
+  });
+}
+
+export async function run({ manifest, shots, follows }) {
+  const bake = await loadBake(manifest);
+  if (follows) return follows.map((each) => follow(bake, each));
   const renderer = new THREE.WebGLRenderer();
   renderer.setSize(SIDE, SIDE);
   renderer.shadowMap.enabled = true;
-  const bake = await loadBake(manifest);
   return shots.map(({ middle, values, options, matrix, instances = [], rewind, shadow }) => {
     const player = Object.assign(new VatPlayer(bake, { count: instances.length, ...options }), values);
     if (matrix) player.applyMatrix4(new THREE.Matrix4().fromArray(matrix));
     if (rewind) player.rewind = { ...rewind, point: new THREE.Vector3(...rewind.point) };
-    instances.forEach((each, i) => player.setInstance(i, { ...each, matrix: new THREE.Matrix4().fromArray(each.matrix) }));
+    place(player, instances);
     for (const mesh of player.meshes) mesh.material.emissive.set("white");
     const camera = new THREE.OrthographicCamera(-10, 10, 10, -10, 1, 200);
     camera.position.set(...middle, 50);
@@ -36,6 +56,7 @@ export async function run({ manifest, shots }) {
     renderer.render(scene, camera);
     const [gl, pixels] = [renderer.getContext(), new Uint8Array(4 * SIDE * SIDE)];
     gl.readPixels(0, 0, SIDE, SIDE, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
-    return { covered: Array.from({ length: SIDE * SIDE }, (_, i) => Number(pixels[4 * i] > 127)), calls: renderer.info.render.calls };
+    const covered = Array.from({ length: SIDE * SIDE }, (_, i) => Number(pixels[4 * i] > 127));
+    return { covered, calls: renderer.info.render.calls };
   });
 }

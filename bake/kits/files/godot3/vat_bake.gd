@@ -3,6 +3,10 @@ tool
 class_name VatBake
 extends Spatial
 
+# `time` has passed an event going forward. The keys are kind ("release" or "impact"), time,
+# position (in world space), strength and piece.
+signal event_passed(event)
+
 enum Mode { ONCE, LOOP, PING_PONG, REVERSE }
 
 const SHADER: Shader = preload("vatbake.shader")
@@ -32,6 +36,7 @@ export var kind: Vector2
 export var clips: Dictionary = {}  # by name: first frame, frames, frames a second, 1 if it loops
 export var bounds: AABB
 export var vertex_colors: bool = false
+export var hooks: Dictionary = {"events": [], "sockets": []}
 
 var materials: Array = []
 
@@ -65,13 +70,55 @@ func _process(_delta: float) -> void:
 
 
 func set_time(seconds: float) -> void:
+	var before: float = time
 	time = seconds
 	_send("vat_time", time)
+	if seconds > before and mode != Mode.REVERSE and is_inside_tree():
+		_fire(before, seconds)
 
 
 func duration() -> float:
 	var numbers: Plane = _numbers_of(clip)
 	return (numbers.y - 1.0 + numbers.d) / numbers.z
+
+
+# In world space, at the current time.
+func socket(socket_name: String) -> Transform:
+	for each in hooks["sockets"]:
+		if each["name"] == socket_name:
+			var frame: float = _frame()
+			var before: Transform = _pose(each["frames"], int(frame))
+			var after: Transform = _pose(each["frames"], int(frame) + 1)
+			return global_transform * before.interpolate_with(after, frame - floor(frame))
+	push_error('%s has no socket "%s". Check the `sockets` setting.' % [name, socket_name])
+	return global_transform
+
+
+func _pose(numbers: Array, frame: int) -> Transform:
+	var at: int = int(min(7 * frame, numbers.size() - 7))
+	var turn: Quat = Quat(numbers[at + 3], numbers[at + 4], numbers[at + 5], numbers[at + 6])
+	return Transform(Basis(turn.normalized()), Vector3(numbers[at], numbers[at + 1], numbers[at + 2]))
+
+
+# As the shader's vat_frame.
+func _frame() -> float:
+	var span: float = max(duration(), 1e-6)
+	var played: float = max(time - delay, 0.0)
+	var by_mode: Array = [
+		played, fmod(played, span), span - abs(fmod(played, 2.0 * span) - span), span - played]
+	return clamp(by_mode[mode], 0.0, span) * _numbers_of(clip).z
+
+
+func _fire(before: float, now: float) -> void:
+	var span: float = duration()
+	var lap: float = [INF, span, 2.0 * span][mode]
+	for event in hooks["events"]:
+		var due: float = delay + clamp(event["time"], 1e-6, span)  # one at 0 fires as playback starts
+		if now >= due and (before < due or floor((before - due) / lap) < floor((now - due) / lap)):
+			var passed: Dictionary = event.duplicate()
+			var at: Array = event["position"]
+			passed["position"] = to_global(Vector3(at[0], at[1], at[2]))
+			emit_signal("event_passed", passed)
 
 
 func _numbers_of(clip_name: String) -> Plane:

@@ -37,6 +37,8 @@ func play() -> void:
 
 func reset() -> void:
 	_elapsed = 0.0
+	for bake in _bakes:
+		bake.time = 0.0  # or a replay would miss its first events
 	_show_bakes(false)
 	set_process(false)
 

@@ -21,11 +21,15 @@ export const Mode = Object.freeze({ once: 0, loop: 1, pingPong: 2, reverse: 3 })
  * @property {number[]} [origin]
  * @property {Record<string, string>} files
  *
+ * @typedef {{kind: string, time: number, strength: number, piece: number}} VatEvent
+ *
  * @typedef {object} Bake
  * @property {Manifest} manifest
  * @property {THREE.Mesh<THREE.BufferGeometry, THREE.Material>[][]} models The mesh, and then any that
  *   share its textures, each as one mesh for each material.
  * @property {Record<string, THREE.Texture>} textures
+ * @property {(VatEvent & {position: number[]})[]} events
+ * @property {{name: string, piece: number, frames: number[]}[]} sockets
  */
 
 /** @param {Manifest} manifest @param {URL} url */
@@ -36,23 +40,39 @@ function checkReadable(manifest, url) {
   if (unknown) throw new Error(`${url} needs ${unknown}. Use the kit that came with it.`);
 }
 
+/** @param {string | URL} url */
+async function fetchJson(url) {
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`${url} gave ${response.status}. Check the path.`);
+  return response.json();
+}
+
 /** @param {string | URL} manifestUrl Of NAME.vat.json. @returns {Promise<Bake>} */
 export async function loadBake(manifestUrl) {
   const url = new URL(manifestUrl, globalThis.location?.href);
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`${url} gave ${response.status}. Check the path.`);
-  /** @type {Manifest} */
-  const manifest = await response.json();
+  const manifest = /** @type {Manifest} */ (await fetchJson(url));
   checkReadable(manifest, url);
   const urlOf = (/** @type {string} */ role) => new URL(encodeURIComponent(manifest.files[role]), url).href;
-  const exr = new EXRLoader().setDataType(manifest.texture.precision === "half" ? THREE.HalfFloatType : THREE.FloatType);
-  const rolesOf = (/** @type {string} */ ending) => Object.keys(manifest.files).filter((role) => manifest.files[role].endsWith(ending));
-  const [scenes, images] = await Promise.all([
+  const isHalf = manifest.texture.precision === "half";
+  const exr = new EXRLoader().setDataType(isHalf ? THREE.HalfFloatType : THREE.FloatType);
+  const rolesOf = (/** @type {string} */ ending) =>
+    Object.keys(manifest.files).filter((role) => manifest.files[role].endsWith(ending));
+  const [scenes, images, { events, sockets }] = await Promise.all([
     Promise.all(rolesOf(".glb").map((role) => new GLTFLoader().loadAsync(urlOf(role)))),
-    Promise.all(rolesOf(".exr").map((role) => exr.loadAsync(urlOf(role))))]);
+    Promise.all(rolesOf(".exr").map((role) => exr.loadAsync(urlOf(role)))),
+    manifest.files.events ? fetchJson(urlOf("events")) : { events: [], sockets: [] }]);
   for (const image of images) image.minFilter = image.magFilter = THREE.NearestFilter;
   const models = /** @type {Bake["models"]} */ (scenes.map(({ scene }) => scene.getObjectsByProperty("isMesh", true)));
-  return { manifest, models, textures: Object.fromEntries(rolesOf(".exr").map((role, i) => [role, images[i]])) };
+  const textures = Object.fromEntries(rolesOf(".exr").map((role, i) => [role, images[i]]));
+  return { manifest, models, textures, events, sockets };
+}
+
+/** @template {{name: string}} T @param {T[]} list @param {string} name @param {string} noun */
+function named(list, name, noun) {
+  const found = list.find((each) => each.name === name);
+  if (found) return found;
+  const names = list.map((each) => each.name).join(", ");
+  throw new Error(`There is no ${noun} "${name}". ${names ? `Use one of: ${names}` : "The bake has none"}.`);
 }
 
 /** @param {string} pieceTime */
@@ -82,12 +102,14 @@ void main() {
     vatB = vatOwnNext;
     if (vatB.y > 0.0) vatShare = vatOwnFade;
   #endif
-  vec4 vatLookups = vec4(vatLookup, vatNextLookup), vatClipA = vatClipOf(vatA, vatClip), vatClipB = vatClipOf(vatB, vatNextClip);
+  vec4 vatLookups = vec4(vatLookup, vatNextLookup);
+  vec4 vatClipA = vatClipOf(vatA, vatClip), vatClipB = vatClipOf(vatB, vatNextClip);
   int vatPiece = vat_column(vatKind, vatLookups);
   vec4 vatRest = vat_rest(vatPieces, vatGrid, vatPiece);
   float vatSeconds = vatPieceTime(vatTime, vatPiece, vatRest.xyz, vatRest.w);
   float vatFrame = vat_frame(vatClipA, vatSeconds, vatDelay + vatA.w, vatMode < 0 ? int(vatClipA.w) : vatMode);
-  vatFrame = vat_rewind(vatFrame, vec4((vatToWorld * vec4(vatRest.xyz, 1.0)).xyz, vatRest.w), vatRewindPoint, vatRewindRange);
+  vec4 vatWorldRest = vec4((vatToWorld * vec4(vatRest.xyz, 1.0)).xyz, vatRest.w);
+  vatFrame = vat_rewind(vatFrame, vatWorldRest, vatRewindPoint, vatRewindRange);
   float vatNextFrame = vat_frame(vatClipB, vatB.y > 0.0 ? vatTime : vatNextTime, vatB.w, int(vatClipB.w));
   vec3 vatPosition = position, vatNormal = normal, vatTangent = normal;
   #ifdef USE_TANGENT
@@ -110,8 +132,7 @@ const MOVE_VERTEX = `#include <begin_vertex>
 
 /** One bake in the scene. Set `time` in each frame. */
 export class VatPlayer extends THREE.Group {
-  /** In seconds. */
-  time = 0;
+  #time = 0;
   delay = 0;
   /** @type {number | undefined} By default a clip loops if it can, and otherwise plays once. */
   mode;
@@ -119,6 +140,8 @@ export class VatPlayer extends THREE.Group {
   next = { clip: "", time: 0, fade: 0 };
   /** Pieces within `near` of the point, in world space, are back at rest. A `far` of 0 turns this off. */
   rewind = { point: new THREE.Vector3(), near: 0, far: 0 };
+  /** @type {((event: VatEvent & {position: THREE.Vector3, instance: number}) => void) | undefined} */
+  onEvent;
 
   /**
    * @param {Bake} bake
@@ -133,15 +156,29 @@ export class VatPlayer extends THREE.Group {
     const { manifest } = bake;
     this.pieceTime = pieceTime;
     this.fps = manifest.fps;
-    this.clips = manifest.clips?.length ? manifest.clips : [{ name: "collapse", first: 0, frames: manifest.frames, loop: false }];
+    this.events = bake.events;
+    this.sockets = bake.sockets;
+    const whole = { name: "collapse", first: 0, frames: manifest.frames, loop: false };
+    this.clips = manifest.clips?.length ? manifest.clips : [whole];
     this.clip = this.next.clip = this.clips[0].name;
     this.bounds = new THREE.Box3().setFromArray([...manifest.bounds.min, ...manifest.bounds.max]);
-    const perInstance = (/** @type {number} */ width) => new THREE.InstancedBufferAttribute(new Float32Array(count * width), width);
+    const perInstance = (/** @type {number} */ width) =>
+      new THREE.InstancedBufferAttribute(new Float32Array(count * width), width);
     this.instances = { vatOwn: perInstance(4), vatOwnNext: perInstance(4), vatOwnFade: perInstance(1) };
     this.uniforms = this.#uniformsFor(bake);
     this.position.fromArray(manifest.origin ?? [0, 0, 0]);
     this.meshes = bake.models[model].map((source) => this.#meshFor(source, manifest, count));
     this.add(...this.meshes);
+  }
+
+  get time() { return this.#time; }
+
+  /** In seconds. Moving it forward calls `onEvent` for each event that it passes. */
+  set time(now) {
+    const before = this.#time;
+    this.#time = now;
+    if (!this.onEvent || now <= before) return;
+    for (let i = 0; i < Math.max(this.instances.vatOwn.count, 1); i++) this.#fire(before, now, i);
   }
 
   /** Of the current clip, in seconds. */
@@ -169,6 +206,20 @@ export class VatPlayer extends THREE.Group {
     }
   }
 
+  /** The world matrix of a socket at the current time. @param {string} name */
+  socket(name, instance = 0) {
+    const numbers = named(this.sockets, name, "socket").frames;
+    const { delay, mode, span } = this.#timingOf(instance);
+    const played = Math.max(this.time - delay, 0);
+    const seconds = [played, played % span, span - Math.abs(played % (2 * span) - span), span - played][mode];
+    const frame = THREE.MathUtils.clamp(seconds * this.fps || 0, 0, numbers.length / 7 - 1);
+    const [a, b] = [7 * Math.floor(frame), 7 * Math.ceil(frame)];
+    const place = (/** @type {number} */ at) => new THREE.Vector3().fromArray(numbers, at);
+    const turn = (/** @type {number} */ at) => new THREE.Quaternion().fromArray(numbers, at + 3).normalize();
+    return new THREE.Matrix4().makeRotationFromQuaternion(turn(a).slerp(turn(b), frame % 1))
+      .setPosition(place(a).lerp(place(b), frame % 1)).premultiply(this.#toWorld(instance));
+  }
+
   /**
    * Makes any built-in material play this bake.
    * @template {THREE.Material} M @param {M} material @returns {M}
@@ -185,10 +236,36 @@ export class VatPlayer extends THREE.Group {
     return material;
   }
 
+  /** @param {number} before @param {number} now @param {number} instance */
+  #fire(before, now, instance) {
+    const { delay, mode, span } = this.#timingOf(instance);
+    if (mode === Mode.reverse) return;
+    const lap = [Infinity, span, 2 * span][mode];
+    for (const event of this.events) {
+      const due = delay + THREE.MathUtils.clamp(event.time, 1e-6, span); // one at 0 fires as playback starts
+      if (now < due || (before >= due && Math.floor((before - due) / lap) === Math.floor((now - due) / lap))) continue;
+      const position = new THREE.Vector3().fromArray(event.position).applyMatrix4(this.#toWorld(instance));
+      this.onEvent?.({ ...event, position, instance });
+    }
+  }
+
+  /** @param {number} instance */
+  #timingOf(instance) {
+    const delay = this.delay + (this.instances.vatOwn.getW(instance) || 0);
+    return { delay, mode: this.mode ?? this.#numbersOf(this.clip)[3], span: this.duration };
+  }
+
+  /** @param {number} instance */
+  #toWorld(instance) {
+    const [mesh, matrix] = [this.meshes[0], new THREE.Matrix4()];
+    mesh.updateWorldMatrix(true, false);
+    if (mesh instanceof THREE.InstancedMesh) mesh.getMatrixAt(instance, matrix);
+    return matrix.premultiply(mesh.matrixWorld);
+  }
+
   /** @param {string} name */
   #numbersOf(name) {
-    const clip = this.clips.find((each) => each.name === name);
-    if (!clip) throw new Error(`There is no clip "${name}". Use one of: ${this.clips.map((each) => each.name).join(", ")}.`);
+    const clip = named(this.clips, name, "clip");
     return [clip.first, clip.frames, this.fps, Number(clip.loop)];
   }
 
@@ -228,7 +305,8 @@ export class VatPlayer extends THREE.Group {
     const geometry = new THREE.BufferGeometry().setIndex(source.geometry.index);
     geometry.attributes = { ...source.geometry.attributes };
     const uvSet = (/** @type {number} */ set) => geometry.getAttribute(set ? `uv${set}` : "uv");
-    geometry.setAttribute("vatLookup", uvSet(lookupSet)).setAttribute("vatNextLookup", uvSet(lookupSet + Number(mode === "bone")));
+    geometry.setAttribute("vatLookup", uvSet(lookupSet));
+    geometry.setAttribute("vatNextLookup", uvSet(lookupSet + Number(mode === "bone")));
     if (count) Object.assign(geometry.attributes, this.instances);
     geometry.boundingBox = this.bounds; // or it would be culled in mid-fall
     geometry.boundingSphere = this.bounds.getBoundingSphere(new THREE.Sphere());
