@@ -1,15 +1,15 @@
 #include "bake/collapse.h"
 
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "bake/collapse_plan.h"
 #include "bake/format/write.h"
-#include "sim/scene/error.h"
-#include "sim/scene/parallel.h"
 #include "bake/scenery.h"
+#include "sim/scene/error.h"
 #include "sim/scene/limits.h"
 #include "sim/scene/names.h"
-#include <utility>
+#include "sim/scene/parallel.h"
 
 namespace vatbake::bake {
 namespace {
@@ -34,11 +34,14 @@ void check_fits(const CollapseJob& job, std::span<const Part> pieces) {
 /// Lets it run on until nothing more is due to happen, and all has died down.
 void run_to_its_end(const CollapseJob& job, sim::Collapse& collapse) {
   double busy = static_cast<double>(collapse.collider_motion.frames) / job.fps;
-  for (const std::optional<double>& time : collapse.releases) busy = std::max(busy, time.value_or(0));
+  for (const std::optional<double>& time : collapse.releases)
+    busy = std::max(busy, time.value_or(0));
   for (const sim::Blast& blast : job.controls.blasts) busy = std::max(busy, blast.time);
-  collapse.frames = std::min<size_t>(frame_limit.most, static_cast<size_t>((busy + longest_fall) * job.fps));
+  collapse.frames =
+      std::min<size_t>(frame_limit.most, static_cast<size_t>((busy + longest_fall) * job.fps));
   collapse.is_over = [&collapse, busy](const Motion& motion) {
-    return static_cast<double>(motion.frames) / motion.fps > busy + 0.3 && has_died_down(collapse, motion);
+    return static_cast<double>(motion.frames) / motion.fps > busy + 0.3 &&
+           has_died_down(collapse, motion);
   };
 }
 
@@ -46,8 +49,10 @@ void run_to_its_end(const CollapseJob& job, sim::Collapse& collapse) {
 void add_colliders(const Scenery& scenery, std::vector<Part>& parts, Motion& motion) {
   const Motion pieces = std::exchange(motion, {motion.fps, motion.frames, motion.pivots});
   for (size_t frame = 0; frame < pieces.frames; ++frame) {
-    for (size_t i = 0; i < pieces.pivots.size(); ++i) motion.placements.push_back(pieces.at(i, frame));
-    for (size_t i = 0; i < scenery.own_colliders; ++i) motion.placements.push_back(placement_at(scenery.motion, i, static_cast<double>(frame)));
+    for (size_t i = 0; i < pieces.pivots.size(); ++i)
+      motion.placements.push_back(pieces.at(i, frame));
+    for (size_t i = 0; i < scenery.own_colliders; ++i)
+      motion.placements.push_back(placement_at(scenery.motion, i, static_cast<double>(frame)));
   }
   for (size_t i = 0; i < scenery.own_colliders; ++i) {
     motion.pivots.push_back(scenery.motion.pivots[i]);
@@ -56,15 +61,21 @@ void add_colliders(const Scenery& scenery, std::vector<Part>& parts, Motion& mot
 }
 
 void fit(const CollapseJob& job, sim::Outcome& outcome, Notes& notes) {
-  const bool clears = job.ending.debris == sim::Debris::sink || job.ending.debris == sim::Debris::shrink;
-  const size_t spare = clears ? std::min(static_cast<size_t>(job.ending.duration * job.fps), job.frames - 2) : 0;
-  const double pace = static_cast<double>(outcome.motion.frames - 1) / static_cast<double>(job.frames - spare - 1);
-  notes.info("fitted", fmt::format("It took {} to die down, and now plays at {:.3g} times its speed.", counted(outcome.motion.frames, "frame"), pace),
+  const bool clears =
+      job.ending.debris == sim::Debris::sink || job.ending.debris == sim::Debris::shrink;
+  const size_t spare =
+      clears ? std::min(static_cast<size_t>(job.ending.duration * job.fps), job.frames - 2) : 0;
+  const double pace =
+      static_cast<double>(outcome.motion.frames - 1) / static_cast<double>(job.frames - spare - 1);
+  notes.info("fitted",
+             fmt::format("It took {} to die down, and now plays at {:.3g} times its speed.",
+                         counted(outcome.motion.frames, "frame"), pace),
              outcome.motion.frames);
   retime(outcome, job.frames - spare, job.frames);
 }
 
-Bake collapse(const CollapseJob& job, Source& source, Scenery scenery, Notes& notes, const Progress& progress) {
+Bake collapse(const CollapseJob& job, Source& source, Scenery scenery, Notes& notes,
+              const Progress& progress) {
   source = make_pieces(std::move(source), job, job.pieces, notes, progress);
   check_fits(job, source.parts);
   bind_sockets(scenery.sockets, source.parts);
@@ -79,8 +90,10 @@ Bake collapse(const CollapseJob& job, Source& source, Scenery scenery, Notes& no
   check_ending(job, plan, outcome, notes);
   if (job.ending.trims) trim(plan.collapse, outcome);
 
-  Bake bake = pack(std::move(source.parts), std::move(source.palette), outcome.motion, plan.stage, job.pack);
-  bake.events = thinned(std::move(outcome.events), job.event_count, longest_side(bounds_of(plan.collapse.bodies)));
+  Bake bake = pack(std::move(source.parts), std::move(source.palette), outcome.motion, plan.stage,
+                   job.pack);
+  bake.events = thinned(std::move(outcome.events), job.event_count,
+                        longest_side(bounds_of(plan.collapse.bodies)));
   bake.manifest.sockets = std::move(scenery.sockets);
   for (sim::Event& event : bake.events) event.position -= bake.manifest.origin;
   for (Socket& socket : bake.manifest.sockets) socket.position -= bake.manifest.origin;
@@ -100,7 +113,8 @@ BakeReport run_collapse(CollapseJob job, Notes& notes, const Progress& progress)
   const size_t source_triangles = triangle_count(source.parts);
   Bake bake;
   with_threads(job.threads, [&] {
-    bake = blaming(job.input.string(), [&] { return collapse(job, source, std::move(scenery), notes, progress); });
+    bake = blaming(job.input.string(),
+                   [&] { return collapse(job, source, std::move(scenery), notes, progress); });
   });
   destination.inputs = source.files;  // a fracture may have read an image
   BakeReport report = write_bake(bake, recorded_values(collapse_settings(job)), destination, notes);

@@ -24,7 +24,9 @@ double sweep_seconds(const CollapseJob& job) {
 
 std::vector<sim::SweepBox> sweep_boxes(const CollapseJob& job, const Box3& model) {
   const SweepSettings& sweep = job.sweep;
-  if (!sweep.boxes.empty() || !sweep.spheres.empty() || sweep.direction == sim::SweepDirection::none) return sweep.boxes;
+  if (!sweep.boxes.empty() || !sweep.spheres.empty() ||
+      sweep.direction == sim::SweepDirection::none)
+    return sweep.boxes;
   return {sim::preset_sweep(sweep.direction, model, sweep.start, sweep.start + sweep_seconds(job))};
 }
 
@@ -36,7 +38,8 @@ sim::ReleaseTimes plan_releases(const CollapseJob& job, const CollapsePlan& plan
   check_patterns("sweep.pin", job.sweep.pin, names_of(pieces), notes);
   std::vector<std::string> unreached;
   const sim::Controls& controls = job.controls;
-  const bool has_other_means = controls.needs_support || controls.freeing_impact || !controls.blasts.empty();
+  const bool has_other_means =
+      controls.needs_support || controls.freeing_impact || !controls.blasts.empty();
   for (size_t i = 0; i < pieces.size(); ++i) {
     for (const auto& [center, radius, start, duration] : job.sweep.spheres) {
       const double share = (centers[i] - center).length() / radius;
@@ -94,12 +97,19 @@ void plan_floor(const CollapseJob& job, const Box3& model, CollapsePlan& plan, N
   }
 }
 
-sim::Substance substance_of(const Part& piece, const Palette& palette, std::span<const PieceRule> rules) {
+sim::Substance substance_of(const Part& piece, const Palette& palette,
+                            std::span<const PieceRule> rules) {
   sim::Substance substance;
   for (const PieceRule& rule : rules) {
-    const auto is_named = [&](const Triangle& triangle) { return matches_any(rule.materials, palette.materials[triangle.material].name); };
-    if (!matches_any(rule.names, piece.name) || std::ranges::none_of(piece.mesh.triangles, is_named)) continue;
-    substance = {rule.density.value_or(substance.density), rule.friction ? rule.friction : substance.friction, rule.bounce ? rule.bounce : substance.bounce};
+    const auto is_named = [&](const Triangle& triangle) {
+      return matches_any(rule.materials, palette.materials[triangle.material].name);
+    };
+    if (!matches_any(rule.names, piece.name) ||
+        std::ranges::none_of(piece.mesh.triangles, is_named))
+      continue;
+    substance = {rule.density.value_or(substance.density),
+                 rule.friction ? rule.friction : substance.friction,
+                 rule.bounce ? rule.bounce : substance.bounce};
   }
   return substance;
 }
@@ -120,12 +130,16 @@ std::string advice(const CollapseJob& job, double height) {
 
 }  // namespace
 
-CollapsePlan plan_collapse(const CollapseJob& job, std::span<const Part> pieces, const Palette& palette, Notes& notes) {
+CollapsePlan plan_collapse(const CollapseJob& job, std::span<const Part> pieces,
+                           const Palette& palette, Notes& notes) {
   const Box3 model = bounds_of(pieces);
   CollapsePlan plan{{.bodies = sim::make_bodies(pieces, job.collision, notes),
                      .physics = job.physics,
                      .frames = job.frames,
-                     .fps = job.fps, .controls = job.controls, .seed = job.seed, .wants_events = job.event_count > 0},
+                     .fps = job.fps,
+                     .controls = job.controls,
+                     .seed = job.seed,
+                     .wants_events = job.event_count > 0},
                     {.boxes = sweep_boxes(job, model)}};
   std::vector<std::string> materials;
   for (const Material& material : palette.materials) materials.push_back(material.name);
@@ -133,7 +147,8 @@ CollapsePlan plan_collapse(const CollapseJob& job, std::span<const Part> pieces,
     check_patterns("piece.names", rule.names, names_of(pieces), notes);
     check_patterns("piece.materials", rule.materials, materials, notes);
   }
-  if (job.controls.wind != Vec3(0) && job.controls.drag == 0) notes.warn("no_drag", "air.wind acts through air.drag, which is 0. Try 0.5.");
+  if (job.controls.wind != Vec3(0) && job.controls.drag == 0)
+    notes.warn("no_drag", "air.wind acts through air.drag, which is 0. Try 0.5.");
   for (const Part& piece : pieces) {
     plan.collapse.substances.push_back(substance_of(piece, palette, job.rules));
     plan.collapse.is_pinned.push_back(matches_any(job.sweep.pin, piece.name));
@@ -144,7 +159,8 @@ CollapsePlan plan_collapse(const CollapseJob& job, std::span<const Part> pieces,
   return plan;
 }
 
-void check_ending(const CollapseJob& job, const CollapsePlan& plan, const sim::Outcome& outcome, Notes& notes) {
+void check_ending(const CollapseJob& job, const CollapsePlan& plan, const sim::Outcome& outcome,
+                  Notes& notes) {
   const Motion& motion = outcome.motion;
   const sim::Collapse& collapse = plan.collapse;
   const double falling =

@@ -10,8 +10,8 @@ struct CollapsePlan {
   Stage stage;
 };
 
-[[nodiscard]] CollapsePlan plan_collapse(const CollapseJob& job, std::span<const Part> pieces, const Palette& palette,
-                                         Notes& notes);
+[[nodiscard]] CollapsePlan plan_collapse(const CollapseJob& job, std::span<const Part> pieces,
+                                         const Palette& palette, Notes& notes);
 
 /// Warns, with settings to try, if the clip ends with debris in sight or in motion.
 void check_ending(const CollapseJob& job, const CollapsePlan& plan, const sim::Outcome& outcome,

@@ -8,26 +8,31 @@
 namespace vatbake::bake {
 namespace {
 
-constexpr size_t most_hulls = 256;    // of one collider, which may be a whole terrain
+constexpr size_t most_hulls = 256;       // of one collider, which may be a whole terrain
 constexpr double hull_tolerance = 0.01;  // of the building's size
 
 /// Takes the meshes of the chosen nodes, with all of the file's clips played together.
-void take_colliders(const CollapseJob& job, Model& model, std::span<const std::string> patterns, double size,
-                    std::vector<Motion>& motions, Scenery& scenery, Notes& notes) {
+void take_colliders(const CollapseJob& job, Model& model, std::span<const std::string> patterns,
+                    double size, std::vector<Motion>& motions, Scenery& scenery, Notes& notes) {
   Clip all;
-  for (const Clip& clip : model.clips) all.tracks.insert(all.tracks.end(), clip.tracks.begin(), clip.tracks.end());
+  for (const Clip& clip : model.clips)
+    all.tracks.insert(all.tracks.end(), clip.tracks.begin(), clip.tracks.end());
   sim::Timeline timeline{job.fps};
   add_clip(timeline, all, 0, duration_of(all), false);
   const std::vector<Mat4> start = world_transforms(model, all, 0);
   std::vector<bool> is_chosen;
   for (size_t i = 0; i < model.nodes.size(); ++i) {
     Node& node = model.nodes[i];
-    is_chosen.push_back(matches_any(patterns, node.name) || (node.parent && is_chosen[*node.parent]));
+    is_chosen.push_back(matches_any(patterns, node.name) ||
+                        (node.parent && is_chosen[*node.parent]));
     if (!node.mesh || !is_chosen[i]) continue;
-    const Part& part = scenery.colliders.emplace_back(Part{node.name, deformed(model, i, start, node.morph_weights)});
-    const Body& body = scenery.bodies.emplace_back(
-        sim::make_bodies(std::span(&part, 1), {job.collision.tolerance.value_or(hull_tolerance * size), most_hulls}, notes)[0]);
-    motions.push_back(sim::follow(model, std::array{sim::Binding{i, start[i].inverse()}}, {body.mass.center}, timeline));
+    const Part& part = scenery.colliders.emplace_back(
+        Part{node.name, deformed(model, i, start, node.morph_weights)});
+    const Body& body = scenery.bodies.emplace_back(sim::make_bodies(
+        std::span(&part, 1), {job.collision.tolerance.value_or(hull_tolerance * size), most_hulls},
+        notes)[0]);
+    motions.push_back(sim::follow(model, std::array{sim::Binding{i, start[i].inverse()}},
+                                  {body.mass.center}, timeline));
     node.mesh.reset();
   }
 }
@@ -39,7 +44,9 @@ Motion side_by_side(std::span<const Motion> motions, double fps) {
     all.pivots.push_back(motion.pivots[0]);
   }
   for (size_t frame = 0; frame < all.frames; ++frame) {
-    for (const Motion& motion : motions) all.placements.push_back(frame == 0 ? Placement() : placement_at(motion, 0, static_cast<double>(frame)));
+    for (const Motion& motion : motions)
+      all.placements.push_back(frame == 0 ? Placement()
+                                          : placement_at(motion, 0, static_cast<double>(frame)));
   }
   return all;
 }
@@ -64,7 +71,8 @@ Source read_with_scenery(const CollapseJob& job, Scenery& scenery, Notes& notes)
   scenery.own_colliders = scenery.colliders.size();
   for (const io::Path& path : job.colliders.files) {
     io::ModelFile other = io::read_model(path, job.import.read, notes);
-    take_colliders(job, other.model, std::array<std::string, 1>{"*"}, size, motions, scenery, notes);
+    take_colliders(job, other.model, std::array<std::string, 1>{"*"}, size, motions, scenery,
+                   notes);
     file.files.insert(file.files.end(), other.files.begin(), other.files.end());
   }
   scenery.motion = side_by_side(motions, job.fps);
@@ -76,7 +84,8 @@ void bind_sockets(std::span<Socket> sockets, std::span<const Part> pieces) {
   std::vector<TrianglePoints> triangles;
   std::vector<size_t> owners;
   for (size_t i = 0; i < pieces.size(); ++i) {
-    for (const Triangle& triangle : pieces[i].mesh.triangles) triangles.push_back(corners_of(pieces[i].mesh, triangle));
+    for (const Triangle& triangle : pieces[i].mesh.triangles)
+      triangles.push_back(corners_of(pieces[i].mesh, triangle));
     owners.resize(triangles.size(), i);
   }
   const TriangleTree tree(std::move(triangles));

@@ -20,16 +20,19 @@ std::string as_utf8(std::string_view bytes) {
   if (!is_little && !bytes.starts_with("\xFE\xFF")) return std::string(bytes);
   std::string text;
   for (size_t i = 2; i + 1 < bytes.size(); i += 2) {
-    const unsigned code = static_cast<uint8_t>(bytes[is_little ? i + 1 : i]) << 8 | static_cast<uint8_t>(bytes[is_little ? i : i + 1]);
+    const unsigned code = static_cast<uint8_t>(bytes[is_little ? i + 1 : i]) << 8 |
+                          static_cast<uint8_t>(bytes[is_little ? i : i + 1]);
     if (code >= 0x800) text += static_cast<char>(0xE0 | code >> 12);
-    if (code >= 0x80) text += static_cast<char>(code >= 0x800 ? 0x80 | (code >> 6 & 63) : 0xC0 | code >> 6);
+    if (code >= 0x80)
+      text += static_cast<char>(code >= 0x800 ? 0x80 | (code >> 6 & 63) : 0xC0 | code >> 6);
     text += static_cast<char>(code >= 0x80 ? 0x80 | (code & 63) : code);
   }
   return text;
 }
 
 std::string trimmed(std::string text) {
-  for (size_t at = text.find("\xC2\xA0"); at != std::string::npos; at = text.find("\xC2\xA0")) text.replace(at, 2, " ");
+  for (size_t at = text.find("\xC2\xA0"); at != std::string::npos; at = text.find("\xC2\xA0"))
+    text.replace(at, 2, " ");
   text.erase(text.find_last_not_of(" \t") + 1);
   return text.erase(0, text.find_first_not_of(" \t"));
 }
@@ -71,27 +74,35 @@ Table find_table(std::string_view text, std::span<const std::string> names) {
   for (const char separator : {',', ';', '\t', '|'}) {
     std::vector<Cells> rows = rows_of(text, separator);
     for (size_t i = 0; i < rows.size(); ++i) {
-      const auto found = std::ranges::count_if(names, [&](const std::string& name) { return column_of(rows[i], name) < rows[i].size(); });
+      const auto found = std::ranges::count_if(names, [&](const std::string& name) {
+        return column_of(rows[i], name) < rows[i].size();
+      });
       if (found == std::ssize(names)) return {std::move(rows), i};
       if (found > most && rows[i].size() > 1) best = rows[i];
       if (rows[i].size() > 1) most = std::max(most, found);
     }
   }
-  const std::string& missing = *std::ranges::find_if(names, [&](const std::string& name) { return column_of(best, name) == best.size(); });
-  throw Error(Fault::input, "has no column \"{}\". Save it as CSV with a row of names.{}", missing, did_you_mean(missing, best));
+  const std::string& missing = *std::ranges::find_if(
+      names, [&](const std::string& name) { return column_of(best, name) == best.size(); });
+  throw Error(Fault::input, "has no column \"{}\". Save it as CSV with a row of names.{}", missing,
+              did_you_mean(missing, best));
 }
 
 std::optional<double> number_in(std::string cell) {
   if (cell.starts_with("\xE2\x88\x92")) cell.replace(0, 3, "-");  // a typeset minus
   std::ranges::replace(cell, ',', '.');
   double number = 0;
-  const auto [end, failure] = std::from_chars(cell.data() + (cell.starts_with('+') ? 1 : 0), cell.data() + cell.size(), number);
-  return failure == std::errc() && end == cell.data() + cell.size() && std::abs(number) < 1e12 ? std::optional(number) : std::nullopt;
+  const auto [end, failure] = std::from_chars(cell.data() + (cell.starts_with('+') ? 1 : 0),
+                                              cell.data() + cell.size(), number);
+  return failure == std::errc() && end == cell.data() + cell.size() && std::abs(number) < 1e12
+             ? std::optional(number)
+             : std::nullopt;
 }
 
 }  // namespace
 
-std::vector<std::vector<double>> read_columns(std::string_view bytes, std::span<const std::string> names) {
+std::vector<std::vector<double>> read_columns(std::string_view bytes,
+                                              std::span<const std::string> names) {
   const auto [rows, header] = find_table(as_utf8(bytes), names);
   std::vector<std::vector<double>> numbers;
   std::set<char> marks;
@@ -99,7 +110,9 @@ std::vector<std::vector<double>> read_columns(std::string_view bytes, std::span<
     const Cells& row = rows[line];
     if (row.empty() || row == rows[header] || row[0].starts_with('#')) continue;
     if (row.size() > rows[header].size()) {
-      throw Error(Fault::input, "line {} has {} cells under {} names. If its numbers have decimal commas, save it with semicolons.",
+      throw Error(Fault::input,
+                  "line {} has {} cells under {} names. If its numbers have decimal commas, save "
+                  "it with semicolons.",
                   line + 1, row.size(), rows[header].size());
     }
     std::vector<double>& values = numbers.emplace_back();
@@ -107,14 +120,23 @@ std::vector<std::vector<double>> read_columns(std::string_view bytes, std::span<
       const size_t column = column_of(rows[header], name);
       const std::string cell = column < row.size() ? row[column] : "";
       const std::optional<double> number = number_in(cell);
-      if (!number) throw Error(Fault::input, R"(line {}: {} is "{}", which is not a plain number. Fill it in, or delete the row.)", line + 1, name, cell);
-      if (const size_t mark = cell.find_first_of(".,"); mark != std::string::npos) marks.insert(cell[mark]);
+      if (!number)
+        throw Error(
+            Fault::input,
+            R"(line {}: {} is "{}", which is not a plain number. Fill it in, or delete the row.)",
+            line + 1, name, cell);
+      if (const size_t mark = cell.find_first_of(".,"); mark != std::string::npos)
+        marks.insert(cell[mark]);
       if (marks.size() > 1)
-        throw Error(Fault::input, "line {}: its numbers have both points and commas. Save it with no thousands separator.", line + 1);
+        throw Error(Fault::input,
+                    "line {}: its numbers have both points and commas. Save it with no thousands "
+                    "separator.",
+                    line + 1);
       values.push_back(*number);
     }
   }
-  if (numbers.empty()) throw Error(Fault::input, "has no numbers below its row of names. Record it again.");
+  if (numbers.empty())
+    throw Error(Fault::input, "has no numbers below its row of names. Record it again.");
   return numbers;
 }
 

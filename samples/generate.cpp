@@ -7,9 +7,10 @@
 
 int main(int argc, char** argv) {
   using namespace vatbake;
-  const std::map<std::string, Model (*)()> generators{{"acrobat", samples::acrobat}, {"bridge", samples::bridge}, {"flyer", samples::flyer},
-                                                      {"wall", samples::wall}, {"warrior", samples::warrior},
-                                                      {"watchtower", samples::watchtower}};
+  const std::map<std::string, Model (*)()> generators{
+      {"acrobat", samples::acrobat}, {"bridge", samples::bridge},
+      {"flyer", samples::flyer},     {"wall", samples::wall},
+      {"warrior", samples::warrior}, {"watchtower", samples::watchtower}};
   if (argc != 3 || !generators.contains(argv[1])) {
     std::fputs("usage: generate_sample NAME OUT.glb\n", stderr);
     return 2;

@@ -9,12 +9,12 @@
 #include "bake/format/write.h"
 #include "bake/pack/pack.h"
 #include "bake/source.h"
+#include "io/csv.h"
 #include "io/fbx_writer.h"
 #include "io/glb_writer.h"
 #include "sim/bones/dynamics.h"
 #include "sim/scene/limits.h"
 #include "sim/scene/parallel.h"
-#include "io/csv.h"
 
 namespace vatbake::bake {
 namespace {
@@ -88,9 +88,12 @@ void complete_graph(BonesJob& job, const io::Springs& springs, const sim::Rig& r
 }
 
 sim::Signal recorded_signal(const Parameter& parameter) {
-  std::vector<std::string> names = parameter.columns.empty() ? std::vector{parameter.name} : parameter.columns;
+  std::vector<std::string> names =
+      parameter.columns.empty() ? std::vector{parameter.name} : parameter.columns;
   if (names.size() != 1 && names.size() != 3)
-    throw Error(Fault::usage, "parameter {} has {} columns. Name one for a number, or three for a point.", parameter.name, names.size());
+    throw Error(Fault::usage,
+                "parameter {} has {} columns. Name one for a number, or three for a point.",
+                parameter.name, names.size());
   names.insert(names.begin(), parameter.time_column);
   const io::Bytes bytes = io::read_file(*parameter.csv);
   return blaming(parameter.csv->string(), [&] {
@@ -99,7 +102,8 @@ sim::Signal recorded_signal(const Parameter& parameter) {
     for (const std::vector<double>& row : rows) {
       if (!signal.keys.empty() && row[0] - rows[0][0] < signal.keys.back().at)
         throw Error(Fault::input, "its time goes back to {:g} s. Sort it by {}.", row[0], names[0]);
-      signal.keys.push_back({row[0] - rows[0][0], signal.is_point ? Vec3(row[1], row[2], row[3]) : Vec3(row[1], 0, 0)});
+      signal.keys.push_back({row[0] - rows[0][0],
+                             signal.is_point ? Vec3(row[1], row[2], row[3]) : Vec3(row[1], 0, 0)});
     }
     return signal;
   });
@@ -175,7 +179,8 @@ std::vector<io::OutputFile> encode(Model model, std::span<BakedClip> baked, Skel
     const auto old = std::ranges::find(model.clips, each.clip.name, &Clip::name);
     (old == model.clips.end() ? model.clips.emplace_back() : *old) = std::move(each.clip);
     record.clips.push_back(each.record);
-    if (&each == baked.data()) record.guides.insert(record.guides.end(), each.guides.begin(), each.guides.end());
+    if (&each == baked.data())
+      record.guides.insert(record.guides.end(), each.guides.begin(), each.guides.end());
     fps = std::max(fps, each.record.fps);
   }
   drop_unused_meshes(model);

@@ -1,15 +1,16 @@
 #include "bake/bones/graph.h"
 
 #include "sim/bones/dynamics.h"
+#include "sim/ragdoll/fall.h"
 #include "sim/scene/error.h"
 #include "sim/scene/names.h"
-#include "sim/ragdoll/fall.h"
 
 namespace vatbake::bake {
 namespace {
 
 bool is_simulated(const GraphNode& node) {
-  return std::holds_alternative<sim::Dynamics>(node.kind) || std::holds_alternative<sim::Ragdoll>(node.kind);
+  return std::holds_alternative<sim::Dynamics>(node.kind) ||
+         std::holds_alternative<sim::Ragdoll>(node.kind);
 }
 
 class Runner {
@@ -42,7 +43,9 @@ class Runner {
   void record_parameters(std::span<const double> times) const {
     for (const auto& [name, series] : parameters_) {
       for (int axis = 0; axis < (series.is_point ? 3 : 1); ++axis) {
-        std::vector<double>& values = baked_.record.parameters[series.is_point ? fmt::format("{}.{}", name, "xyz"[axis]) : name];
+        std::vector<double>& values =
+            baked_.record
+                .parameters[series.is_point ? fmt::format("{}.{}", name, "xyz"[axis]) : name];
         for (const double time : times) {
           const auto tick = static_cast<size_t>(std::lround(time / std::max(take_.step(), 1e-9)));
           values.push_back(std::round(series.values[tick][axis] * 1e4) / 1e4);
@@ -71,15 +74,22 @@ class Runner {
     const sim::FallReport fall = sim::apply(kind, job_.ground, own);
     baked_.record.nodes.push_back({label, {.limit_error = fall.limit_error}});
     for (const sim::DollPart& part : fall.parts)
-      baked_.guides.push_back({"capsule", own.rig.names[part.bone], part.from, part.to - part.from, Vec3(part.radius)});
+      baked_.guides.push_back(
+          {"capsule", own.rig.names[part.bone], part.from, part.to - part.from, Vec3(part.radius)});
     if (!fall.get_up.empty()) {
       baked_.record.get_ups.push_back(fall.get_up);
-      baked_.notes.info("get_up", fmt::format(R"(In {}, it lies still at {:.2f} s and gets up with "{}", whose first pose is {:.2g} m off.)",
-                                              take_.name, *fall.rest_time, fall.get_up, fall.mismatch));
+      baked_.notes.info(
+          "get_up",
+          fmt::format(
+              R"(In {}, it lies still at {:.2f} s and gets up with "{}", whose first pose is {:.2g} m off.)",
+              take_.name, *fall.rest_time, fall.get_up, fall.mismatch));
     }
     if (!kind.get_ups.empty() && (!fall.rest_time || fall.end_time > take_.duration)) {
-      baked_.notes.warn("unfinished_fall", fmt::format("{} ends before it is up again. Give it a duration of {} s.", take_.name,
-                                                       fall.rest_time ? fmt::format("{:.1f}", fall.end_time + 0.05) : fmt::format("more than {:g}", take_.duration)));
+      baked_.notes.warn(
+          "unfinished_fall",
+          fmt::format("{} ends before it is up again. Give it a duration of {} s.", take_.name,
+                      fall.rest_time ? fmt::format("{:.1f}", fall.end_time + 0.05)
+                                     : fmt::format("more than {:g}", take_.duration)));
     }
   }
 
@@ -117,21 +127,28 @@ void add_link_guides(const sim::Link& link, const Transform& box, const std::str
 }
 
 bool meets_ground(const GraphNode& node) {
-  return std::holds_alternative<sim::FootPlacement>(node.kind) || std::holds_alternative<sim::Ragdoll>(node.kind);
+  return std::holds_alternative<sim::FootPlacement>(node.kind) ||
+         std::holds_alternative<sim::Ragdoll>(node.kind);
 }
 
 /// A grid draped over the ground, round where the hips go.
-void add_ground_guides(const sim::Ground& ground, const sim::Take& take, std::vector<Guide>& guides) {
+void add_ground_guides(const sim::Ground& ground, const sim::Take& take,
+                       std::vector<Guide>& guides) {
   if (ground.slope == 0 && !ground.mesh) return;
   Box3 box;
-  for (size_t tick = 0; tick < take.ticks; ++tick) box.extendBy(take.world(take.rig->hips, tick).move);
+  for (size_t tick = 0; tick < take.ticks; ++tick)
+    box.extendBy(take.world(take.rig->hips, tick).move);
   box = grown(box, 0.4 * take.rig->size);
   constexpr int cells = 8;
-  const auto corner = [&](int x, int z) { return ground.under(box.min + box.size() * Vec3(x, cells, z) / cells).first; };
+  const auto corner = [&](int x, int z) {
+    return ground.under(box.min + box.size() * Vec3(x, cells, z) / cells).first;
+  };
   for (int across = 0; across <= cells; ++across) {
     for (int along = 0; along < cells; ++along) {
-      guides.push_back({"line", "", corner(across, along), corner(across, along + 1) - corner(across, along), Vec3(0)});
-      guides.push_back({"line", "", corner(along, across), corner(along + 1, across) - corner(along, across), Vec3(0)});
+      guides.push_back({"line", "", corner(across, along),
+                        corner(across, along + 1) - corner(across, along), Vec3(0)});
+      guides.push_back({"line", "", corner(along, across),
+                        corner(along + 1, across) - corner(along, across), Vec3(0)});
     }
   }
 }
@@ -163,7 +180,8 @@ BakedClip bake_clip(const BonesJob& job, const sim::Rig& rig, const ClipPlan& pl
   Runner runner(job, take, baked);
   for (const GraphNode* node : nodes) runner.run(*node);
   runner.record_parameters(times);
-  if (std::ranges::any_of(nodes, [](const GraphNode* node) { return meets_ground(*node); })) add_ground_guides(job.ground, take, baked.guides);
+  if (std::ranges::any_of(nodes, [](const GraphNode* node) { return meets_ground(*node); }))
+    add_ground_guides(job.ground, take, baked.guides);
   baked.clip = finish(source, take);
   const auto is_baked = [&](const Track& track) {
     return plan.is_new || std::ranges::none_of(plan.source.tracks, [&](const Track& old) {

@@ -10,7 +10,8 @@ namespace {
 using namespace codec;
 
 const std::vector<std::string>& kind_names() {
-  static const std::vector<std::string> names{"dynamics", "driven", "look_at", "modify", "layer", "blend", "aim", "ik", "feet", "ragdoll"};
+  static const std::vector<std::string> names{"dynamics", "driven", "look_at", "modify", "layer",
+                                              "blend",    "aim",    "ik",      "feet",   "ragdoll"};
   return names;
 }
 
@@ -62,10 +63,13 @@ Codec<GraphNode> graph_node() {
 
 Settings ground_settings(BonesJob& job) {
   return {
-      {"ground.level", "", job.ground.level, number(-far, far, metres), "Of the plane that feet and ragdolls meet, at the origin."},
+      {"ground.level", "", job.ground.level, number(-far, far, metres),
+       "Of the plane that feet and ragdolls meet, at the origin."},
       {"ground.slope", "", job.ground.slope, number(-80, 80, degrees), "Its slope."},
       {"ground.uphill", "", job.ground.uphill, direction(), "The way in which it rises."},
-      Setting("ground.mesh", "", job.ground_file, or_none(path()), "A model of terrain, steps or walls that they meet too.").unrecorded(),
+      Setting("ground.mesh", "", job.ground_file, or_none(path()),
+              "A model of terrain, steps or walls that they meet too.")
+          .unrecorded(),
   };
 }
 
@@ -154,7 +158,8 @@ Settings bones_settings(BonesJob& job) {
   Settings common = job_settings(job, "The .glb or .fbx file to write.");
   std::erase_if(common,
                 [](const Setting& setting) { return setting.key == "import.keep_helpers"; });
-  return joined({common, clip_settings(job), graph_settings(job), ground_settings(job), solver_settings(job.surroundings.solver), onward_settings(job)});
+  return joined({common, clip_settings(job), graph_settings(job), ground_settings(job),
+                 solver_settings(job.surroundings.solver), onward_settings(job)});
 }
 
 std::string bones_reference() {

@@ -5,15 +5,17 @@
 
 #include "bake/pack/job.h"
 #include "sim/bones/settings.h"
-#include "sim/pose/controls.h"
 #include "sim/pose/aim.h"
+#include "sim/pose/controls.h"
 #include "sim/pose/ik.h"
 #include "sim/pose/parameters.h"
 #include "sim/ragdoll/doll.h"
 
 namespace vatbake::bake {
 
-using NodeKind = std::variant<sim::Dynamics, sim::DrivenBone, sim::LookAt, sim::ModifyBone, sim::Layer, sim::Blend, sim::Aim, sim::TwoBoneIk, sim::FootPlacement, sim::Ragdoll>;
+using NodeKind =
+    std::variant<sim::Dynamics, sim::DrivenBone, sim::LookAt, sim::ModifyBone, sim::Layer,
+                 sim::Blend, sim::Aim, sim::TwoBoneIk, sim::FootPlacement, sim::Ragdoll>;
 
 struct GraphNode {
   NodeKind kind;

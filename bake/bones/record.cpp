@@ -66,7 +66,9 @@ Json json_of(const ClipRecord& clip) {
           {"duration", clip.duration},
           {"fps", clip.fps},
           {"loop", clip.loops},
-          {"nodes", nodes}, {"get_ups", clip.get_ups}, {"parameters", clip.parameters}};
+          {"nodes", nodes},
+          {"get_ups", clip.get_ups},
+          {"parameters", clip.parameters}};
 }
 
 std::string encode_record(const SkeletalRecord& record, const Json& settings) {

@@ -153,7 +153,8 @@ Show show_of(LoadedSkeletal loaded, std::span<const std::string> clips) {
 
   Show show = show_of(pack({Mode::bone, std::move(mesh), model.palette}, motion, {}, {}),
                       loaded.record.files.at("model"));
-  show.ground_level = std::min({show.ground_level, 0.0, played_bounds(show.bake, false).min.y + 0.1 * shift.length()});
+  show.ground_level = std::min(
+      {show.ground_level, 0.0, played_bounds(show.bake, false).min.y + 0.1 * shift.length()});
   show.overlays = guide_overlays(loaded, timelines, shift - show.bake.manifest.origin);
   for (const ClipRecord& clip : records) show.plots[clip.name] = clip.parameters;
   show.facts = "Before on the left, and after on the right";

@@ -5,10 +5,10 @@
 
 #include "bake/format/manifest.h"
 #include "io/exr.h"
+#include "sim/rigid/controls.h"
 #include "sim/scene/material.h"
 #include "sim/scene/mesh.h"
 #include "sim/scene/motion.h"
-#include "sim/rigid/controls.h"
 
 namespace vatbake::bake {
 

@@ -167,7 +167,10 @@ Manifest parse_manifest(const Input& json) {
   manifest.clips = read_clips(json, manifest.layout.frames);
   for (const Input& socket : io::list_in(json, "sockets")) {
     const auto [x, y, z, w] = field(socket, "rotation").get<std::array<double, 4>>();
-    manifest.sockets.push_back({field(socket, "name"), count_in(socket, "piece", 0, manifest.layout.pieces - 1), vector_in(socket, "position"), {w, x, y, z}});
+    manifest.sockets.push_back({field(socket, "name"),
+                                count_in(socket, "piece", 0, manifest.layout.pieces - 1),
+                                vector_in(socket, "position"),
+                                {w, x, y, z}});
   }
   if (!(manifest.fps > 0)) throw malformed("\"fps\" is not above 0");
   if (json.contains("origin")) manifest.origin = vector_in(json, "origin");
@@ -203,7 +206,10 @@ std::string encode_manifest(const Manifest& manifest, const Json& settings) {
                      {"loop", clip.loops}});
   Json sockets = Json::array();
   for (const auto& [name, piece, position, q] : manifest.sockets)
-    sockets.push_back({{"name", name}, {"piece", piece}, {"position", json_of(position)}, {"rotation", {q.v.x, q.v.y, q.v.z, q.r}}});
+    sockets.push_back({{"name", name},
+                       {"piece", piece},
+                       {"position", json_of(position)},
+                       {"rotation", {q.v.x, q.v.y, q.v.z, q.r}}});
   return json_text(
       {{"format", format_number},
        {"generator", "vatbake"},
@@ -227,7 +233,8 @@ std::string encode_manifest(const Manifest& manifest, const Json& settings) {
        {"files", manifest.files},
        {"hashes", manifest.hashes},
        {"kits", manifest.kit_hashes},
-       {"sockets", sockets},{"stage", json_of(manifest.stage)},
+       {"sockets", sockets},
+       {"stage", json_of(manifest.stage)},
        {"settings", settings},
        {"piece_names", manifest.piece_names}});
 }

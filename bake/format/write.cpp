@@ -1,14 +1,14 @@
 #include "bake/format/write.h"
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 #include <set>
 
+#include "bake/format/hooks.h"
 #include "bake/sidefx/export.h"
 #include "io/glb_writer.h"
 #include "io/json.h"
 #include "sim/scene/error.h"
-#include "bake/format/hooks.h"
-#include <nlohmann/json.hpp>
 
 namespace vatbake::bake {
 namespace {

@@ -8,10 +8,10 @@
 #include <utility>
 
 #include "bake/embedded.h"
+#include "bake/format/hooks.h"
 #include "io/fbx_writer.h"
 #include "io/image.h"
 #include "sim/scene/names.h"
-#include "bake/format/hooks.h"
 
 namespace vatbake::bake {
 namespace {
@@ -147,7 +147,8 @@ Blanks blanks_for(const Bake& bake, const std::string& name, const Json& descrip
   }
   return {
       {"id", description["name"]},
-      {"hooks", hooks_json(bake).dump(-1, ' ', false, Json::error_handler_t::replace)},{"clips", clips},
+      {"hooks", hooks_json(bake).dump(-1, ' ', false, Json::error_handler_t::replace)},
+      {"clips", clips},
       {"first_clip",
        description["clips"][0]["name"].dump(-1, ' ', false, Json::error_handler_t::replace)},
       {"kind", list(description["kind"])},

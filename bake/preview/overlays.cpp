@@ -1,4 +1,5 @@
 #include "bake/preview/overlays.h"
+
 #include "bake/format/hooks.h"
 
 namespace vatbake::bake {
@@ -43,7 +44,9 @@ Overlay event_overlay(const Bake& bake, double size) {
   for (size_t frame = 0; frame < overlay.frames.size(); ++frame) {
     for (const sim::Event& event : bake.events) {
       const double age = (static_cast<double>(frame) / bake.manifest.fps - event.time) / life;
-      if (age >= 0 && age < 1) add_circle(overlay.frames[frame], size * (0.3 + event.strength) * (0.3 + age), compose(event.position));
+      if (age >= 0 && age < 1)
+        add_circle(overlay.frames[frame], size * (0.3 + event.strength) * (0.3 + age),
+                   compose(event.position));
     }
   }
   return overlay;
@@ -52,7 +55,8 @@ Overlay event_overlay(const Bake& bake, double size) {
 Overlay socket_overlay(const Bake& bake, double size) {
   Overlay overlay{"Sockets", {1, 0.4, 0.9}, std::vector<Lines>(bake.manifest.layout.frames), true};
   for (size_t frame = 0; frame < overlay.frames.size(); ++frame) {
-    for (const Socket& socket : bake.manifest.sockets) add_box(overlay.frames[frame], Vec3(size / 2), socket_at(bake, socket, frame).matrix());
+    for (const Socket& socket : bake.manifest.sockets)
+      add_box(overlay.frames[frame], Vec3(size / 2), socket_at(bake, socket, frame).matrix());
   }
   return overlay;
 }

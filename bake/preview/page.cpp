@@ -84,7 +84,8 @@ Json scene_json(const Show& show) {
             {"decoder", embedded_files().at("kits/files/vatbake.glsl")},
             {"grid", {layout.width, layout.rows, layout.order == Order::piece_rows ? 1 : 0, 0}},
             {"kind", {manifest.mode == Mode::bone ? 1 : 0, bake.scale.texels.empty() ? 0 : 1}},
-            {"plots", show.plots}, {"rewinds", manifest.mode == Mode::rigid},
+            {"plots", show.plots},
+            {"rewinds", manifest.mode == Mode::rigid},
             {"model", bake::json_of(model)},
             {"bounds", bake::json_of(manifest.bounds)},
             {"ground", show.ground_level},
@@ -112,7 +113,8 @@ Json scene_json(const Show& show) {
 /// The modules as one, each after those that it imports.
 std::string page_script() {
   std::string script;
-  for (const std::string name : {"gl", "camera", "shaders", "renderer", "plots", "controls", "main"}) {
+  for (const std::string name :
+       {"gl", "camera", "shaders", "renderer", "plots", "controls", "main"}) {
     std::istringstream lines{std::string(embedded_files().at("preview/page/" + name + ".js"))};
     for (std::string line; std::getline(lines, line);) {
       if (!line.starts_with("import ")) script += line + '\n';

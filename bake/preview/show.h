@@ -14,7 +14,8 @@ struct Show {
   std::string facts;
   Coloring coloring = Coloring::material;
   double ground_level = 0;  // m
-  std::map<std::string, std::map<std::string, std::vector<double>>> plots;  // by clip and name, a value a frame
+  std::map<std::string, std::map<std::string, std::vector<double>>>
+      plots;  // by clip and name, a value a frame
 };
 
 /// The ground lies where a collapse had it, or else under all that moves.

@@ -143,10 +143,11 @@ template <class T>
             apply(declare(item), "", value);
             return item;
           },
-          [declare](T item) { 
-Settings settings = declare(item);
-std::erase_if(settings, [](const Setting& setting) { return !setting.shapes_result; });
-return current_values(settings); }};
+          [declare](T item) {
+            Settings settings = declare(item);
+            std::erase_if(settings, [](const Setting& setting) { return !setting.shapes_result; });
+            return current_values(settings);
+          }};
 }
 
 /// As `codec`, for values that also pass `test`.

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <array>
 
+#include "bake/format/hooks.h"
 #include "bake/sidefx/load.h"
 #include "io/model_reader.h"
 #include "sim/scene/error.h"
 #include "sim/scene/names.h"
-#include "bake/format/hooks.h"
 
 namespace vatbake::bake {
 namespace {

@@ -14,8 +14,10 @@ void arms(const Setter& set, double forward, double out, double lift_left = 0) {
 }
 
 void add_still_poses(Figure& figure) {
-  for (const auto& [name, tilt] : {std::pair<std::string, Vec3>("lean_left", {0, 0, -20}), {"lean_right", {0, 0, 20}},
-                                   {"lean_forward", {18, 0, 0}}, {"lean_back", {-15, 0, 0}}}) {
+  for (const auto& [name, tilt] : {std::pair<std::string, Vec3>("lean_left", {0, 0, -20}),
+                                   {"lean_right", {0, 0, 20}},
+                                   {"lean_forward", {18, 0, 0}},
+                                   {"lean_back", {-15, 0, 0}}}) {
     figure.clip(name, 0, [angles = tilt](double, const Setter& set) {
       set("hips", angles, Vec3(-angles.z, 0, angles.x) * (0.9 * degree));  // about the feet
       set("head", angles * -0.7, Vec3(0));
@@ -40,7 +42,8 @@ void add_still_poses(Figure& figure) {
 void flail(double share, const Setter& set) {
   for (const Side& side : sides) {
     const double swing = std::sin(2 * pi * share + side.sign);
-    set("arm" + side.suffix, side.turn(-60 - 50 * swing, 0, 50 + 25 * std::cos(2 * pi * share)), Vec3(0));
+    set("arm" + side.suffix, side.turn(-60 - 50 * swing, 0, 50 + 25 * std::cos(2 * pi * share)),
+        Vec3(0));
     set("forearm" + side.suffix, {-50 + 35 * swing, 0, 0}, Vec3(0));
     set("thigh" + side.suffix, {-15 - 10 * swing, 0, 0}, Vec3(0));
     set("shin" + side.suffix, {30, 0, 0}, Vec3(0));
@@ -53,7 +56,8 @@ void get_up(double share, const Setter& set, bool on_face) {
   const double risen = ease(share, 0.5, 1);
   const double bend = 70 * (gathered - risen);
   const double pitch = (on_face ? 90 : -90) * (1 - gathered);
-  const double height = mix(0.14, 0.98 - 0.86 * (1 - std::cos(70 * degree)), gathered) + 0.86 * (std::cos(70 * (1 - risen) * degree) - std::cos(70 * degree));
+  const double height = mix(0.14, 0.98 - 0.86 * (1 - std::cos(70 * degree)), gathered) +
+                        0.86 * (std::cos(70 * (1 - risen) * degree) - std::cos(70 * degree));
   set("hips", {pitch, 0, 0}, {0, height - 0.98, 0});
   set("spine", {bend * 0.6, 0, 0}, Vec3(0));
   for (const Side& side : sides) {
@@ -71,8 +75,10 @@ Model acrobat() {
   Figure figure = humanoid();
   add_still_poses(figure);
   figure.clip("flail", 0.6, flail);
-  figure.clip("get_up_front", 1.8, [](double share, const Setter& set) { get_up(share, set, true); });
-  figure.clip("get_up_back", 1.8, [](double share, const Setter& set) { get_up(share, set, false); });
+  figure.clip("get_up_front", 1.8,
+              [](double share, const Setter& set) { get_up(share, set, true); });
+  figure.clip("get_up_back", 1.8,
+              [](double share, const Setter& set) { get_up(share, set, false); });
   return std::move(figure).finish("acrobat");
 }
 

@@ -24,7 +24,8 @@ double heading_of(const Scope& scope, size_t tick) {
 Vec3 bearing_of(const Vec3& toward, double heading, const Rig& rig) {
   const Vec3 own = rotate(axis_angle(up, -heading), toward);
   const double level = std::hypot(own.x, own.z);
-  return {std::atan2(own.dot(rig.left), own.dot(rig.left.cross(up))), std::atan2(own.y, level), level};
+  return {std::atan2(own.dot(rig.left), own.dot(rig.left.cross(up))), std::atan2(own.y, level),
+          level};
 }
 
 void steer(const Aim& node, std::span<const Vec3> targets, const Scope& scope) {
@@ -44,10 +45,16 @@ void steer(const Aim& node, std::span<const Vec3> targets, const Scope& scope) {
     // It turns to well within the limit, so that it does not hover on it.
     const bool turns = std::abs(seen.x) > node.limit.x * (std::abs(turn_rate) > 0.05 ? 0.5 : 1);
     const bool is_steep = std::abs(seen.y) > node.limit.y && seen.z < node.distance.x;
-    const Vec3 ahead = is_steep ? rotate(axis_angle(up, heading), scope.rig.left.cross(up)) : (toward * Vec3(1, 0, 1)).normalized();
-    const double pace = is_steep ? -node.speed : std::clamp(eagerness * (seen.z - node.distance.y), 0.0, node.speed);
+    const Vec3 ahead = is_steep ? rotate(axis_angle(up, heading), scope.rig.left.cross(up))
+                                : (toward * Vec3(1, 0, 1)).normalized();
+    const double pace = is_steep
+                            ? -node.speed
+                            : std::clamp(eagerness * (seen.z - node.distance.y), 0.0, node.speed);
     const double share = 1 - std::exp(-take.step() / steering_lag);
-    turn_rate = mix(turn_rate, turns && !is_steep ? std::clamp(eagerness * seen.x, -node.turn_speed, node.turn_speed) : 0, share);
+    turn_rate = mix(
+        turn_rate,
+        turns && !is_steep ? std::clamp(eagerness * seen.x, -node.turn_speed, node.turn_speed) : 0,
+        share);
     velocity = mix(velocity, ahead * pace, share);
     const double step = take.step() * scope.alpha[tick];
     steered = {steered.move + velocity * step, axis_angle(up, turn_rate * step) * steered.turn};
@@ -59,9 +66,11 @@ std::vector<Vec3> angles_to(const Aim& node, std::span<const Vec3> targets, cons
   const size_t eye = scope.bone(node.bone);
   std::vector<Vec3> angles;
   for (size_t tick = 0; tick < scope.take.ticks; ++tick) {
-    Vec3 seen = bearing_of(targets[tick] - scope.take.world(eye, tick).move, heading_of(scope, tick), scope.rig);
+    Vec3 seen = bearing_of(targets[tick] - scope.take.world(eye, tick).move,
+                           heading_of(scope, tick), scope.rig);
     if (tick > 0 && std::abs(seen.x) > 0.85 * pi) seen.x = std::copysign(seen.x, angles.back().x);
-    angles.emplace_back(std::clamp(seen.x, -node.limit.x, node.limit.x), std::clamp(seen.y, -node.limit.y, node.limit.y), 0);
+    angles.emplace_back(std::clamp(seen.x, -node.limit.x, node.limit.x),
+                        std::clamp(seen.y, -node.limit.y, node.limit.y), 0);
   }
   return smoothed(std::move(angles), node.smoothing, scope.take);
 }
@@ -69,7 +78,8 @@ std::vector<Vec3> angles_to(const Aim& node, std::span<const Vec3> targets, cons
 }  // namespace
 
 void apply(const Aim& node, const Scope& scope) {
-  if (node.poses.empty() && node.turn_bones.empty()) throw Error(Fault::usage, "it has nothing to aim with. Give it poses or turn_bones.");
+  if (node.poses.empty() && node.turn_bones.empty())
+    throw Error(Fault::usage, "it has nothing to aim with. Give it poses or turn_bones.");
   Take& take = scope.take;
   const std::vector<Vec3> targets = scope.places(node.target);
   if (node.steers) steer(node, targets, scope);
@@ -86,7 +96,9 @@ void apply(const Aim& node, const Scope& scope) {
     blend.y.keys.push_back({take.time_of(tick), Vec3(angles[tick].y / degree)});
   }
   if (!blend.samples.empty()) {
-    blend.layering.reference = std::ranges::min_element(blend.samples, {}, [](const Sample& pose) { return pose.at.length2(); })->source;
+    blend.layering.reference = std::ranges::min_element(blend.samples, {}, [](const Sample& pose) {
+                                 return pose.at.length2();
+                               })->source;
     apply(blend, scope);
   }
 
@@ -94,8 +106,12 @@ void apply(const Aim& node, const Scope& scope) {
   for (size_t tick = 0; tick < take.ticks && !bones.empty(); ++tick) {
     const Vec3& wanted = angles[tick];
     const double heading = heading_of(scope, tick);
-    const auto facing = [&](double yaw, double pitch) { return axis_angle(up, heading + yaw) * axis_angle(scope.rig.left, -pitch); };
-    const Quat rest = facing(wanted.x, wanted.y) * ~facing(std::clamp(wanted.x, reach.min.x, reach.max.x), std::clamp(wanted.y, reach.min.y, reach.max.y));
+    const auto facing = [&](double yaw, double pitch) {
+      return axis_angle(up, heading + yaw) * axis_angle(scope.rig.left, -pitch);
+    };
+    const Quat rest =
+        facing(wanted.x, wanted.y) * ~facing(std::clamp(wanted.x, reach.min.x, reach.max.x),
+                                             std::clamp(wanted.y, reach.min.y, reach.max.y));
     for (const size_t bone : bones) {
       Transform world = take.world(bone, tick);
       world.turn = slerp({}, rest, 1.0 / static_cast<double>(bones.size())) * world.turn;

@@ -10,7 +10,8 @@ double band(std::span<const Vec2> points, const Vec2& own, const Vec2& at, const
   double weight = 1;
   for (const Vec2& other : points) {
     const Vec2 toward = (other - own) * scale;
-    if (toward != Vec2(0)) weight = std::min(weight, 1 - ((at - own) * scale).dot(toward) / toward.length2());
+    if (toward != Vec2(0))
+      weight = std::min(weight, 1 - ((at - own) * scale).dot(toward) / toward.length2());
   }
   return std::max(weight, 0.0);
 }
@@ -29,8 +30,9 @@ std::vector<double> blend_weights(std::span<const Vec2> points, const Vec2& at) 
   std::vector<double> weights;
   double sum = 0;
   for (const Vec2& own : points) {
-    sum += weights.emplace_back(is_grid ? band(points, own, at, {1, 0}) * band(points, own, at, {0, 1})
-                                        : band(points, own, at, Vec2(1) / extent));
+    sum +=
+        weights.emplace_back(is_grid ? band(points, own, at, {1, 0}) * band(points, own, at, {0, 1})
+                                     : band(points, own, at, Vec2(1) / extent));
   }
   for (double& weight : weights) weight /= sum;
   return weights;

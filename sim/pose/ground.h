@@ -24,7 +24,8 @@ struct Ground {
       return {point - Vec3(0, hit->distance, 0), facing.y < 0 ? -facing : facing};
     }
     const Vec3 facing = normal();
-    return {{point.x, level - (facing.x * point.x + facing.z * point.z) / facing.y, point.z}, facing};
+    return {{point.x, level - (facing.x * point.x + facing.z * point.z) / facing.y, point.z},
+            facing};
   }
 };
 

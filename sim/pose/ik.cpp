@@ -7,7 +7,7 @@ namespace vatbake::sim {
 namespace {
 
 constexpr double straightest = 0.995;  // of a leg's length, before the hips come down to help it
-constexpr double headroom = 0.6;       // skeleton sizes above the last ground, from which to look down
+constexpr double headroom = 0.6;  // skeleton sizes above the last ground, from which to look down
 
 struct Limb {
   size_t upper = 0;
@@ -20,18 +20,20 @@ struct Limb {
 Limb limb_of(size_t end, const Rig& rig) {
   const std::optional<size_t>& lower = rig.parents[end];
   if (!lower || !rig.parents[*lower])
-    throw Error(Fault::usage, "\"{}\" has not two bones above it. Name a hand or a foot.", rig.names[end]);
+    throw Error(Fault::usage, "\"{}\" has not two bones above it. Name a hand or a foot.",
+                rig.names[end]);
   const size_t upper = *rig.parents[*lower];
   const Vec3 knee = seen_from(rig, upper, *lower);
   const Vec3 foot = seen_from(rig, upper, end);
   const Vec3 bend = knee.cross(foot);
   const bool is_bent = bend.length() > 0.005 * foot.length2();
-  return {upper, *lower, end, (is_bent ? bend : rotate(~rig.rest_world[upper].turn, rig.left)).normalized(),
+  return {upper, *lower, end,
+          (is_bent ? bend : rotate(~rig.rest_world[upper].turn, rig.left)).normalized(),
           knee.length() + (foot - knee).length()};
 }
 
-void reach(const Limb& limb, const Vec3& target, const std::optional<Vec3>& pole, double softness, const Quat& end_turn,
-           const Scope& scope, size_t tick) {
+void reach(const Limb& limb, const Vec3& target, const std::optional<Vec3>& pole, double softness,
+           const Quat& end_turn, const Scope& scope, size_t tick) {
   Take& take = scope.take;
   Transform upper = take.world(limb.upper, tick);
   Transform lower = take.world(limb.lower, tick);
@@ -43,13 +45,15 @@ void reach(const Limb& limb, const Vec3& target, const std::optional<Vec3>& pole
   if (a == 0 || b == 0 || toward == Vec3(0)) return;
   const double soft = softness * (a + b);
   const double past = toward.length() - (a + b - soft);
-  const double distance = std::clamp(past > 0 && soft > 0 ? a + b - soft * std::exp(-past / soft) : toward.length(),
-                                     std::abs(a - b) + 1e-9 * a, a + b);
+  const double distance =
+      std::clamp(past > 0 && soft > 0 ? a + b - soft * std::exp(-past / soft) : toward.length(),
+                 std::abs(a - b) + 1e-9 * a, a + b);
 
   // First bend the knee in the plane that it has, and then turn the whole limb.
   Vec3 hinge = first.cross(second) / (a * b) + rotate(upper.turn, limb.hinge) * 1e-3;
   hinge = (hinge - first * (hinge.dot(first) / (a * a))).normalized();
-  const double bend = std::acos(std::clamp((distance * distance - a * a - b * b) / (2 * a * b), -1.0, 1.0));
+  const double bend =
+      std::acos(std::clamp((distance * distance - a * a - b * b) / (2 * a * b), -1.0, 1.0));
   const Vec3 bent = rotate(axis_angle(hinge, bend), first) * (b / a);
   Quat swing = turn_onto(first + bent, toward);
   if (pole) {
@@ -60,8 +64,10 @@ void reach(const Limb& limb, const Vec3& target, const std::optional<Vec3>& pole
   }
   lower.turn = swing * turn_onto(second, bent) * lower.turn;
   upper.turn = swing * upper.turn;
-  const std::array<std::pair<size_t, Quat>, 3> turns{{{limb.upper, relative(take.world(scope.rig.parents[limb.upper], tick), upper).turn},
-      {limb.lower, relative(upper, lower).turn}, {limb.end, relative(lower, {.turn = end_turn}).turn}}};
+  const std::array<std::pair<size_t, Quat>, 3> turns{
+      {{limb.upper, relative(take.world(scope.rig.parents[limb.upper], tick), upper).turn},
+       {limb.lower, relative(upper, lower).turn},
+       {limb.end, relative(lower, {.turn = end_turn}).turn}}};
   for (const auto& [bone, turn] : turns) {
     Transform local = take.local(bone, tick);
     local.turn = turn;
@@ -115,7 +121,8 @@ void apply(const FootPlacement& node, const Ground& ground, const Scope& scope) 
   const Rig& rig = scope.rig;
   const Take& take = scope.take;
   std::vector<Footing> feet;
-  for (const size_t bone : scope.bones(node.feet)) feet.emplace_back(footing_under(bone, ground, node.smoothing, scope)).limb = limb_of(bone, rig);
+  for (const size_t bone : scope.bones(node.feet))
+    feet.emplace_back(footing_under(bone, ground, node.smoothing, scope)).limb = limb_of(bone, rig);
   if (feet.empty()) throw Error(Fault::usage, "it has nothing to place. Give it feet.");
   const Footing middle = footing_under(travelling_bone(take), ground, node.smoothing, scope);
   const double rest_level = rig.root ? rig.rest_world[*rig.root].move.y : 0;
@@ -131,15 +138,19 @@ void apply(const FootPlacement& node, const Ground& ground, const Scope& scope) 
       const double ankle = rig.rest_world[limb.end].move.y - rest_level;
       const Vec3 normal = feet[i].normals[tick].normalized();
       const Quat tilt = slerp({}, turn_onto({0, 1, 0}, normal), node.tilt);
-      goals[i] = {feet[i].points[tick] + Vec3(0, foot.move.y - level - ankle + ankle / std::max(normal.y, 0.5), 0), tilt * foot.turn};
+      goals[i] = {feet[i].points[tick] +
+                      Vec3(0, foot.move.y - level - ankle + ankle / std::max(normal.y, 0.5), 0),
+                  tilt * foot.turn};
       const Vec3 hip = take.world(limb.upper, tick).move;
       const double longest = std::max(straightest * limb.length, (foot.move - hip).length());
       const double across = ((goals[i].move - hip) * Vec3(1, 0, 1)).length2();
-      rise = std::min(rise, goals[i].move.y + std::sqrt(std::max(longest * longest - across, 0.0)) - hip.y);
+      rise = std::min(
+          rise, goals[i].move.y + std::sqrt(std::max(longest * longest - across, 0.0)) - hip.y);
     }
     if (rig.root) lift(*rig.root, root_rise, scope, tick);
     lift(rig.hips, rise - (rig.root ? root_rise : 0), scope, tick);
-    for (size_t i = 0; i < feet.size(); ++i) reach(feet[i].limb, goals[i].move, std::nullopt, 0, goals[i].turn, scope, tick);
+    for (size_t i = 0; i < feet.size(); ++i)
+      reach(feet[i].limb, goals[i].move, std::nullopt, 0, goals[i].turn, scope, tick);
   }
 }
 

@@ -14,7 +14,9 @@ std::vector<double> mask_of(const Layering& layering, const Scope& scope) {
   for (size_t bone = 0; bone < weights.size(); ++bone) {
     const double above = rig.parents[bone] ? weights[*rig.parents[bone]] : weights[bone];
     const bool is_in = above > 0 || std::ranges::count(roots, bone) > 0;
-    weights[bone] = is_in && std::ranges::count(stops, bone) == 0 ? std::min(above + 1 / (layering.falloff + 1), 1.0) : 0;
+    weights[bone] = is_in && std::ranges::count(stops, bone) == 0
+                        ? std::min(above + 1 / (layering.falloff + 1), 1.0)
+                        : 0;
   }
   return weights;
 }
@@ -22,8 +24,11 @@ std::vector<double> mask_of(const Layering& layering, const Scope& scope) {
 class Mixer {
  public:
   Mixer(const Layering& layering, const Scope& scope)
-      : layering_(layering), scope_(scope), mask_(mask_of(layering, scope)),
-        reference_(Playback(layering.reference, scope.rig).at(0)), reference_world_(world_pose(scope.rig, reference_)) {}
+      : layering_(layering),
+        scope_(scope),
+        mask_(mask_of(layering, scope)),
+        reference_(Playback(layering.reference, scope.rig).at(0)),
+        reference_world_(world_pose(scope.rig, reference_)) {}
 
   [[nodiscard]] double alpha(size_t tick) const {
     const double time = scope_.take.time_of(tick);
@@ -35,17 +40,23 @@ class Mixer {
     Take& take = scope_.take;
     const double strength = alpha(tick);
     const Pose world = layering_.in_mesh_space ? world_pose(scope_.rig, pose) : Pose();
-    const Pose incoming = layering_.in_mesh_space ? world_pose(scope_.rig, take.pose(tick)) : Pose();
+    const Pose incoming =
+        layering_.in_mesh_space ? world_pose(scope_.rig, take.pose(tick)) : Pose();
     for (size_t bone = 0; bone < pose.size(); ++bone) {
       const double weight = strength * mask_[bone];
       if (weight == 0) continue;
       const Transform& base = take.local(bone, tick);
-      Transform goal = layering_.is_additive ? added(base, pose[bone], reference_[bone]) : pose[bone];
+      Transform goal =
+          layering_.is_additive ? added(base, pose[bone], reference_[bone]) : pose[bone];
       if (weight < 1) goal = mix(base, goal, weight);
       if (layering_.in_mesh_space) {
         const Quat& before = incoming[bone].turn;
-        const Quat wanted = layering_.is_additive ? world[bone].turn * ~reference_world_[bone].turn * before : world[bone].turn;
-        goal.turn = relative(take.world(scope_.rig.parents[bone], tick), {.turn = slerp(before, wanted, weight)}).turn;
+        const Quat wanted = layering_.is_additive
+                                ? world[bone].turn * ~reference_world_[bone].turn * before
+                                : world[bone].turn;
+        goal.turn = relative(take.world(scope_.rig.parents[bone], tick),
+                             {.turn = slerp(before, wanted, weight)})
+                        .turn;
       }
       take.set_local(bone, tick, goal);
     }
@@ -54,7 +65,8 @@ class Mixer {
  private:
   static Transform added(const Transform& base, const Transform& pose, const Transform& reference) {
     if (pose == reference) return base;
-    return {base.move + pose.move - reference.move, base.turn * ~reference.turn * pose.turn, base.scale * relative(reference, pose).scale};
+    return {base.move + pose.move - reference.move, base.turn * ~reference.turn * pose.turn,
+            base.scale * relative(reference, pose).scale};
   }
 
   const Layering& layering_;
@@ -70,40 +82,48 @@ std::vector<std::vector<double>> weights_of(const Blend& node, const Scope& scop
   if (!node.x) {
     for (const Sample& sample : node.samples) {
       const std::vector<double> own = scope.numbers(sample.weight);
-      for (size_t tick = 0; tick < own.size(); ++tick) weights[tick].push_back(std::max(own[tick], 0.0));
+      for (size_t tick = 0; tick < own.size(); ++tick)
+        weights[tick].push_back(std::max(own[tick], 0.0));
     }
     return weights;
   }
   std::vector<Vec2> points;
   for (const Sample& sample : node.samples) {
     if (std::count(points.begin(), points.end(), sample.at) > 0)
-      throw Error(Fault::usage, "two samples are at [{:g}, {:g}]. Give each a place of its own.", sample.at.x, sample.at.y);
+      throw Error(Fault::usage, "two samples are at [{:g}, {:g}]. Give each a place of its own.",
+                  sample.at.x, sample.at.y);
     points.push_back(sample.at);
   }
   const std::vector<double> x = scope.numbers(*node.x);
   const std::vector<double> y = scope.numbers(node.y);
-  for (size_t tick = 0; tick < weights.size(); ++tick) weights[tick] = blend_weights(points, {x[tick], y[tick]});
+  for (size_t tick = 0; tick < weights.size(); ++tick)
+    weights[tick] = blend_weights(points, {x[tick], y[tick]});
   return weights;
 }
 
 class Blender {
  public:
-  Blender(const Blend& node, const Rig& rig) : node_(node), cycles_(node.samples.size()), travelled_(rig.names.size(), Vec3(0)) {
+  Blender(const Blend& node, const Rig& rig)
+      : node_(node), cycles_(node.samples.size()), travelled_(rig.names.size(), Vec3(0)) {
     for (const Sample& sample : node.samples) players_.emplace_back(sample.source, rig);
   }
 
   /// Weights must sum to 1.
   void advance(std::span<const double> weights, double seconds) {
-    const auto keeps_phase = [&](const Playback& player) { return node_.syncs && player.loops() && player.duration() > 0; };
+    const auto keeps_phase = [&](const Playback& player) {
+      return node_.syncs && player.loops() && player.duration() > 0;
+    };
     Vec2 mean(0);  // the weighted length of the cycles, and their weight
     for (size_t i = 0; i < players_.size(); ++i) {
       if (keeps_phase(players_[i])) mean += Vec2(players_[i].duration(), 1) * (weights[i] + 1e-12);
     }
     for (size_t i = 0; i < players_.size(); ++i) {
       if (players_[i].duration() == 0) continue;
-      const double step = seconds / (keeps_phase(players_[i]) ? mean.x / mean.y : players_[i].duration());
+      const double step =
+          seconds / (keeps_phase(players_[i]) ? mean.x / mean.y : players_[i].duration());
       cycles_[i] += step;
-      for (const auto& [bone, way] : players_[i].travel()) travelled_[bone] += way * (step * weights[i]);
+      for (const auto& [bone, way] : players_[i].travel())
+        travelled_[bone] += way * (step * weights[i]);
     }
   }
 
@@ -111,7 +131,9 @@ class Blender {
   const Pose& pose(std::span<const double> weights) {
     size_t heaviest = 0;
     for (size_t i = 1; i < weights.size(); ++i) {
-      if (std::tie(weights[i], node_.samples[i].source.clip) > std::tie(weights[heaviest], node_.samples[heaviest].source.clip)) heaviest = i;
+      if (std::tie(weights[i], node_.samples[i].source.clip) >
+          std::tie(weights[heaviest], node_.samples[heaviest].source.clip))
+        heaviest = i;
     }
     const Pose& lead = players_[heaviest].at(cycles_[heaviest]);
     sum_ = lead;
@@ -122,7 +144,9 @@ class Blender {
         const Transform& own = other[bone];
         sum_[bone].move += (own.move - lead[bone].move) * weights[i];
         sum_[bone].scale += (own.scale - lead[bone].scale) * weights[i];
-        sum_[bone].turn += (own.turn * std::copysign(1.0, own.turn ^ lead[bone].turn) - lead[bone].turn) * weights[i];
+        sum_[bone].turn +=
+            (own.turn * std::copysign(1.0, own.turn ^ lead[bone].turn) - lead[bone].turn) *
+            weights[i];
       }
     }
     for (size_t bone = 0; bone < sum_.size(); ++bone) {
@@ -157,7 +181,8 @@ void apply(const Blend& node, const Scope& scope) {
     for (const double weight : weights[tick]) sum += weight;
     if (sum == 0) continue;
     for (double& weight : weights[tick]) weight /= sum;
-    blender.advance(weights[tick], std::clamp(take.time_of(tick) - node.layering.start, 0.0, take.step()));
+    blender.advance(weights[tick],
+                    std::clamp(take.time_of(tick) - node.layering.start, 0.0, take.step()));
     if (mixer.alpha(tick) > 0) mixer.lay(blender.pose(weights[tick]), tick);
   }
 }

@@ -27,7 +27,7 @@ struct Layer {
 
 struct Sample {
   Source source;
-  Vec2 at{0};                    // in a blend space
+  Vec2 at{0};                   // in a blend space
   Signal weight = constant(1);  // or else
 };
 

@@ -5,28 +5,36 @@
 namespace vatbake::sim {
 namespace {
 
-constexpr double window = 0.1;        // s each way; keys are joined by straight lines, which have no bend
-constexpr double turnaround = 0.15;   // s, to pass from one response curve to the other
+constexpr double window = 0.1;  // s each way; keys are joined by straight lines, which have no bend
+constexpr double turnaround = 0.15;  // s, to pass from one response curve to the other
 
 /// A loop's path goes on past its ends, a cycle's travel further each time.
 Vec3 place_at(std::span<const Vec3> path, const Take& take, double time) {
   const double cycles = take.loops ? std::floor(time / take.duration) : 0;
-  const double at = std::clamp((time - cycles * take.duration) / take.step(), 0.0, static_cast<double>(path.size() - 1));
+  const double at = std::clamp((time - cycles * take.duration) / take.step(), 0.0,
+                               static_cast<double>(path.size() - 1));
   const size_t tick = std::min(static_cast<size_t>(at), path.size() - 2);
-  return (mix(path[tick], path[tick + 1], at - static_cast<double>(tick)) + (path.back() - path[0]) * cycles) * Vec3(1, 0, 1);
+  return (mix(path[tick], path[tick + 1], at - static_cast<double>(tick)) +
+          (path.back() - path[0]) * cycles) *
+         Vec3(1, 0, 1);
 }
 
 std::vector<Vec3> measured(std::span<const Vec3> path, Measure measure, const Take& take) {
   std::vector<Vec3> values(path.size(), Vec3(0));
   const double half = std::min(window, take.duration / 2);
   for (size_t tick = 0; tick < path.size() && path.size() > 1; ++tick) {
-    const double time = take.loops ? take.time_of(tick) : std::clamp(take.time_of(tick), half, take.duration - half);
-    const std::array near{place_at(path, take, time - half), place_at(path, take, time), place_at(path, take, time + half)};
+    const double time = take.loops ? take.time_of(tick)
+                                   : std::clamp(take.time_of(tick), half, take.duration - half);
+    const std::array near{place_at(path, take, time - half), place_at(path, take, time),
+                          place_at(path, take, time + half)};
     const Vec3 velocity = (near[2] - near[0]) / (2 * half);
     const Vec3 acceleration = (near[2] - near[1] * 2 + near[0]) / (half * half);
     const Vec3 ahead = velocity.normalized();
-    values[tick].x = measure == Measure::speed ? velocity.length()
-                     : acceleration.dot(measure == Measure::forward_acceleration ? ahead : Vec3(0, 1, 0).cross(ahead));
+    values[tick].x = measure == Measure::speed
+                         ? velocity.length()
+                         : acceleration.dot(measure == Measure::forward_acceleration
+                                                ? ahead
+                                                : Vec3(0, 1, 0).cross(ahead));
   }
   return values;
 }
@@ -35,13 +43,18 @@ void respond(std::vector<Vec3>& values, const Parameter& parameter, const Take& 
   std::vector<Vec3> falling(values.size(), Vec3(0));
   for (size_t tick = 1; tick < values.size(); ++tick) {
     const double change = values[tick].x - values[tick - 1].x;
-    falling[tick] = std::abs(change) < 1e-3 * take.step() ? falling[tick - 1] : Vec3(change < 0 ? 1 : 0);
+    falling[tick] =
+        std::abs(change) < 1e-3 * take.step() ? falling[tick - 1] : Vec3(change < 0 ? 1 : 0);
   }
   if (falling.size() > 1) falling[0] = falling[1];
   falling = smoothed(std::move(falling), turnaround, take);
   for (size_t tick = 0; tick < values.size(); ++tick) {
-    const Vec3 rising = parameter.curve.empty() ? values[tick] : value_at(parameter.curve, values[tick].x);
-    values[tick] = parameter.falling_curve.empty() ? rising : mix(rising, value_at(parameter.falling_curve, values[tick].x), falling[tick].x);
+    const Vec3 rising =
+        parameter.curve.empty() ? values[tick] : value_at(parameter.curve, values[tick].x);
+    values[tick] =
+        parameter.falling_curve.empty()
+            ? rising
+            : mix(rising, value_at(parameter.falling_curve, values[tick].x), falling[tick].x);
   }
 }
 
@@ -56,11 +69,13 @@ std::vector<Vec3> smoothed(std::vector<Vec3> values, double lag, const Take& tak
     std::vector<Vec3> result = values;
     const auto follow = [&] {
       for (size_t tick = 1; tick < values.size(); ++tick)
-        result[tick] = values[tick] + (result[tick - 1] - values[tick - 1]) * kept - (values[tick] - values[tick - 1]) * behind;
+        result[tick] = values[tick] + (result[tick - 1] - values[tick - 1]) * kept -
+                       (values[tick] - values[tick - 1]) * behind;
     };
     follow();
     if (take.loops) {  // start as far behind as it ends
-      result[0] += (result.back() - values.back()) / (1 - std::pow(kept, static_cast<double>(values.size() - 1)));
+      result[0] += (result.back() - values.back()) /
+                   (1 - std::pow(kept, static_cast<double>(values.size() - 1)));
       follow();
     }
     values = std::move(result);
@@ -73,7 +88,8 @@ Series evaluate(const Parameter& parameter, const Scope& scope) {
   const Signal travel{.name = scope.rig.names[travelling_bone(take)]};
   Series series = parameter.measure == Measure::none
                       ? scope.series(parameter.value.value_or(constant(0)))
-                      : Series{measured(scope.places(parameter.value.value_or(travel)), parameter.measure, take)};
+                      : Series{measured(scope.places(parameter.value.value_or(travel)),
+                                        parameter.measure, take)};
   if (!parameter.curve.empty() || !parameter.falling_curve.empty()) {
     if (series.is_point) throw Error(Fault::usage, "a curve shapes a number, and this is a point.");
     respond(series.values, parameter, take);
@@ -82,8 +98,10 @@ Series evaluate(const Parameter& parameter, const Scope& scope) {
   uint64_t stream = 0;
   for (const char c : parameter.name) stream = stream * 131 + static_cast<unsigned char>(c);
   for (int axis = 0; parameter.noise > 0 && axis < (series.is_point ? 3 : 1); ++axis) {
-    const Noise noise(scope.seed, 3 * stream + static_cast<uint64_t>(axis), parameter.noise_frequency, take.loops ? take.duration : 0);
-    for (size_t tick = 0; tick < take.ticks; ++tick) series.values[tick][axis] += parameter.noise * noise.at(take.time_of(tick));
+    const Noise noise(scope.seed, 3 * stream + static_cast<uint64_t>(axis),
+                      parameter.noise_frequency, take.loops ? take.duration : 0);
+    for (size_t tick = 0; tick < take.ticks; ++tick)
+      series.values[tick][axis] += parameter.noise * noise.at(take.time_of(tick));
   }
   return series;
 }

@@ -9,7 +9,8 @@ Playback::Playback(const Source& source, const Rig& rig) : source_(source), pose
   const Clip& clip = find_clip(rig, source.clip);
   span_ = source.hold ? Vec2(*source.hold) : source.range.value_or(Vec2(0, duration_of(clip)));
   if (span_.x > span_.y || span_.y > duration_of(clip) + 0.02) {
-    throw Error(Fault::usage, "\"{}\" lasts {:.3g} s, so it has no stretch from {:g} to {:g} s.", clip.name, duration_of(clip), span_.x, span_.y);
+    throw Error(Fault::usage, "\"{}\" lasts {:.3g} s, so it has no stretch from {:g} to {:g} s.",
+                clip.name, duration_of(clip), span_.x, span_.y);
   }
   duration_ = source.rate == 0 ? 0 : (span_.y - span_.x) / std::abs(source.rate);
   if (source.rate < 0) std::swap(span_.x, span_.y);
@@ -17,7 +18,8 @@ Playback::Playback(const Source& source, const Rig& rig) : source_(source), pose
   for (const Track& track : clip.tracks) {
     if (duration_ == 0 || track.property == Property::morph || is_constant(track)) continue;
     moving_.push_back(&track);
-    if (!source.loops || track.property != Property::move || !is_within(rig, rig.hips, track.node)) continue;
+    if (!source.loops || track.property != Property::move || !is_within(rig, rig.hips, track.node))
+      continue;
     Transform end;
     sample(track, span_.y, end);
     travel_.emplace_back(track.node, end.move - pose_[track.node].move);

@@ -6,9 +6,9 @@
 namespace vatbake::sim {
 
 struct Source {
-  std::string clip;            // or else the rest pose
-  double rate = 1;             // negative plays it backward
-  std::optional<Vec2> range;   // s of the clip
+  std::string clip;           // or else the rest pose
+  double rate = 1;            // negative plays it backward
+  std::optional<Vec2> range;  // s of the clip
   bool loops = true;
   std::optional<double> hold;  // s; the one pose at this time
 };

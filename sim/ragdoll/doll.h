@@ -15,11 +15,11 @@ struct PartOverride {
 };
 
 struct Ragdoll {
-  double start = 0;                // s
-  double blend_in = 0.1;           // s
-  Vec3 push{0};                    // m/s, given to the upper body
-  Signal strength = constant(0);   // of the motors, from 0 to 1
-  std::optional<Source> follow;    // what they pull toward; by default the incoming pose
+  double start = 0;               // s
+  double blend_in = 0.1;          // s
+  Vec3 push{0};                   // m/s, given to the upper body
+  Signal strength = constant(0);  // of the motors, from 0 to 1
+  std::optional<Source> follow;   // what they pull toward; by default the incoming pose
   double friction = 0.7;
   std::vector<std::string> except;  // bones that get no body, with all below them
   std::vector<PartOverride> parts;
@@ -37,15 +37,16 @@ struct DollPart {
   double radius = 0;
   double mass = 0;
 
-  Quat axes;  // the joint's: X is its main bend, and Y runs along the bone
-  Quat seat;  // the middle of its range, in the parent's axes
+  Quat axes;   // the joint's: X is its main bend, and Y runs along the bone
+  Quat seat;   // the middle of its range, in the parent's axes
   Box3 range;  // of `joint_angles`
 };
 
 /// About the joint's X, Y and Z, as Bullet measures them.
 [[nodiscard]] Vec3 joint_angles(const DollPart& part, const Quat& parent_turn, const Quat& turn);
 
-/// The hips first. A joint's range is all that the rig's clips and the take's hand-over use, and more.
+/// The hips first. A joint's range is all that the rig's clips and the take's hand-over use, and
+/// more.
 [[nodiscard]] std::vector<DollPart> build_doll(const Ragdoll& node, const Scope& scope);
 
 }  // namespace vatbake::sim

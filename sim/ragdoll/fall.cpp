@@ -1,8 +1,9 @@
 #include "sim/ragdoll/fall.h"
 
+#include <utility>
+
 #include "sim/ragdoll/puppet.h"
 #include "sim/scene/error.h"
-#include <utility>
 
 namespace vatbake::sim {
 namespace {
@@ -24,7 +25,8 @@ Pose with_parts(Pose local, std::span<const DollPart> parts, const Pose& doll, c
   for (size_t i = 0; i < parts.size(); ++i) {
     const size_t bone = parts[i].bone;
     world[bone] = {doll[i].move, doll[i].turn, world[bone].scale};
-    const Transform own = rig.parents[bone] ? relative(world[*rig.parents[bone]], world[bone]) : world[bone];
+    const Transform own =
+        rig.parents[bone] ? relative(world[*rig.parents[bone]], world[bone]) : world[bone];
     local[bone].turn = own.turn;
     if (i == 0) local[bone].move = own.move;
   }
@@ -35,7 +37,8 @@ Pose with_parts(Pose local, std::span<const DollPart> parts, const Pose& doll, c
 std::vector<Vec3> marks_of(std::span<const DollPart> parts, const Pose& doll, const Rig& rig) {
   std::vector<Vec3> marks;
   for (size_t i = 0; i < parts.size(); ++i) {
-    const Vec3 front = rotate(doll[i].turn * ~rig.rest_world[parts[i].bone].turn, rig.left.cross({0, 1, 0}));
+    const Vec3 front =
+        rotate(doll[i].turn * ~rig.rest_world[parts[i].bone].turn, rig.left.cross({0, 1, 0}));
     marks.insert(marks.end(), {doll[i].move, doll[i].move + front * (0.2 * rig.size)});
   }
   return marks;
@@ -47,22 +50,27 @@ struct Fit {
 };
 
 /// By least squares.
-Fit fit(std::span<const Vec3> from, std::span<const Vec3> to, const Ground& ground, double rig_size) {
+Fit fit(std::span<const Vec3> from, std::span<const Vec3> to, const Ground& ground,
+        double rig_size) {
   const auto count = static_cast<double>(from.size());
   std::array middles{Vec3(0), Vec3(0)};
-  for (size_t i = 0; i < from.size(); ++i) middles = {middles[0] + from[i] / count, middles[1] + to[i] / count};
+  for (size_t i = 0; i < from.size(); ++i)
+    middles = {middles[0] + from[i] / count, middles[1] + to[i] / count};
   Vec2 sum(0);
   for (size_t i = 0; i < from.size(); ++i) {
     const Vec3 a = (from[i] - middles[0]) * Vec3(1, 0, 1);
     sum += Vec2(a.dot(to[i] - middles[1]), a.cross(to[i] - middles[1]).y);
   }
   Fit result{{.turn = axis_angle({0, 1, 0}, std::atan2(sum.y, sum.x))}};
-  result.shift.move = ground.under(middles[1] + Vec3(0, 0.2 * rig_size, 0)).first - result.shift(middles[0] * Vec3(1, 0, 1));
-  for (size_t i = 0; i < from.size(); ++i) result.mismatch += (result.shift(from[i]) - to[i]).length() / count;
+  result.shift.move = ground.under(middles[1] + Vec3(0, 0.2 * rig_size, 0)).first -
+                      result.shift(middles[0] * Vec3(1, 0, 1));
+  for (size_t i = 0; i < from.size(); ++i)
+    result.mismatch += (result.shift(from[i]) - to[i]).length() / count;
   return result;
 }
 
-void get_up(const Ragdoll& node, const Ground& ground, const Pose& doll, size_t first, const Scope& scope, FallReport& report) {
+void get_up(const Ragdoll& node, const Ground& ground, const Pose& doll, size_t first,
+            const Scope& scope, FallReport& report) {
   const Rig& rig = scope.rig;
   Take& take = scope.take;
   std::optional<Playback> chosen;
@@ -70,7 +78,8 @@ void get_up(const Ragdoll& node, const Ground& ground, const Pose& doll, size_t 
   for (Source source : node.get_ups) {
     source.loops = false;
     Playback player(source, rig);
-    const Fit own = fit(marks_of(report.parts, of_parts(report.parts, rig, player.at(0)), rig), marks_of(report.parts, doll, rig), ground, rig.size);
+    const Fit own = fit(marks_of(report.parts, of_parts(report.parts, rig, player.at(0)), rig),
+                        marks_of(report.parts, doll, rig), ground, rig.size);
     if (chosen && own.mismatch >= best.mismatch) continue;
     best = own;
     chosen = std::move(player);
@@ -93,13 +102,17 @@ void get_up(const Ragdoll& node, const Ground& ground, const Pose& doll, size_t 
 double limit_error(std::span<const DollPart> parts, const Pose& doll) {
   double worst = 0;
   for (size_t i = 1; i < parts.size(); ++i)
-    worst = std::max(worst, std::sqrt(squared_gap(parts[i].range, joint_angles(parts[i], doll[*parts[i].parent].turn, doll[i].turn))));
+    worst = std::max(
+        worst,
+        std::sqrt(squared_gap(parts[i].range,
+                              joint_angles(parts[i], doll[*parts[i].parent].turn, doll[i].turn))));
   return worst;
 }
 
 double fastest_move(const Pose& before, const Pose& after) {
   double most = 0;
-  for (size_t i = 0; i < before.size(); ++i) most = std::max(most, (after[i].move - before[i].move).length());
+  for (size_t i = 0; i < before.size(); ++i)
+    most = std::max(most, (after[i].move - before[i].move).length());
   return most;
 }
 
@@ -109,7 +122,10 @@ FallReport apply(const Ragdoll& node, const Ground& ground, const Scope& scope) 
   const Rig& rig = scope.rig;
   Take& take = scope.take;
   if (node.start >= take.duration - take.step()) {
-    throw Error(Fault::usage, "start is {:g} s, and \"{}\" ends at {:.3g} s. Make a longer clip with [[new_clip]].", node.start, take.name, take.duration);
+    throw Error(
+        Fault::usage,
+        "start is {:g} s, and \"{}\" ends at {:.3g} s. Make a longer clip with [[new_clip]].",
+        node.start, take.name, take.duration);
   }
   FallReport report{build_doll(node, scope)};
   const std::span<const DollPart> parts = report.parts;
@@ -119,7 +135,8 @@ FallReport apply(const Ragdoll& node, const Ground& ground, const Scope& scope) 
 
   const auto first = static_cast<size_t>(node.start / take.step());
   Pose doll = of_parts(parts, rig, take.pose(first));
-  Puppet puppet(parts, doll, of_parts(parts, rig, take.pose(first + 1)), take.step(), ground, node.friction, rig.size);
+  Puppet puppet(parts, doll, of_parts(parts, rig, take.pose(first + 1)), take.step(), ground,
+                node.friction, rig.size);
   const Pose upright = doll;
   const double floor = ground.under(doll[0].move).first.y;
   double still = 0;
@@ -128,18 +145,27 @@ FallReport apply(const Ragdoll& node, const Ground& ground, const Scope& scope) 
     const double elapsed = take.time_of(tick - first);
     const double pushed = eased(elapsed, push_time) - eased(elapsed - take.step(), push_time);
     for (size_t i = 0; i < parts.size() && pushed > 0; ++i)
-      puppet.add_velocity(i, node.push * (pushed * std::clamp((upright[i].move.y - floor) / rig.size, 0.0, 1.0)));
+      puppet.add_velocity(
+          i, node.push * (pushed * std::clamp((upright[i].move.y - floor) / rig.size, 0.0, 1.0)));
     if (!at_rest || take.time_of(tick - at_rest->first) < node.blend_out || node.get_ups.empty()) {
-      puppet.step(take.step(), of_parts(parts, rig, followed ? followed->at(elapsed / std::max(followed->duration(), 1e-9)) : take.pose(tick)), strengths[tick]);
+      puppet.step(take.step(),
+                  of_parts(parts, rig,
+                           followed ? followed->at(elapsed / std::max(followed->duration(), 1e-9))
+                                    : take.pose(tick)),
+                  strengths[tick]);
     }
     const Pose before = std::exchange(doll, puppet.pose());
-    still = fastest_move(before, doll) < still_speed * rig.size * take.step() && elapsed > push_time ? still + take.step() : 0;
+    still = fastest_move(before, doll) < still_speed * rig.size * take.step() && elapsed > push_time
+                ? still + take.step()
+                : 0;
     if (!at_rest && (still > still_time || elapsed > node.longest_fall)) at_rest = {tick, doll};
     report.limit_error = std::max(report.limit_error, limit_error(parts, doll));
-    take.set_pose(tick, with_parts(take.pose(tick), parts, doll, rig), scope.alpha[tick] * eased(elapsed, node.blend_in));
+    take.set_pose(tick, with_parts(take.pose(tick), parts, doll, rig),
+                  scope.alpha[tick] * eased(elapsed, node.blend_in));
   }
   if (at_rest) report.rest_time = take.time_of(at_rest->first);
-  if (at_rest && !node.get_ups.empty()) get_up(node, ground, at_rest->second, at_rest->first, scope, report);
+  if (at_rest && !node.get_ups.empty())
+    get_up(node, ground, at_rest->second, at_rest->first, scope, report);
   return report;
 }
 

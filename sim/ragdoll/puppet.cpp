@@ -7,12 +7,13 @@
 namespace vatbake::sim {
 namespace {
 
-constexpr double usual_size = 1.8;  // Bullet's thresholds suit a person, so the world is scaled to one
+constexpr double usual_size =
+    1.8;  // Bullet's thresholds suit a person, so the world is scaled to one
 constexpr int substeps = 3;
 constexpr int iterations = 40;
-constexpr float inertia_boost = 3;     // thin capsules spin up faster than joints can be solved
-constexpr double motor_gain = 25;      // 1/s
-constexpr double full_strength = 4;    // times the torque that holds a limb level
+constexpr float inertia_boost = 3;       // thin capsules spin up faster than joints can be solved
+constexpr double motor_gain = 25;        // 1/s
+constexpr double full_strength = 4;      // times the torque that holds a limb level
 constexpr double joint_friction = 0.03;  // likewise, so that it comes to rest
 
 btVector3 to_bullet(const Vec3& v) {
@@ -51,11 +52,13 @@ struct Puppet::World {
     return within({(pose[part].move - origin) * scale, pose[part].turn}, capsules[part]);
   }
 
-  btRigidBody& add_body(std::unique_ptr<btCollisionShape> shape, double mass, const Transform& at, double friction) {
+  btRigidBody& add_body(std::unique_ptr<btCollisionShape> shape, double mass, const Transform& at,
+                        double friction) {
     btVector3 inertia(0, 0, 0);
     if (mass > 0) shape->calculateLocalInertia(static_cast<float>(mass), inertia);
     btRigidBody& body = *bodies.emplace_back(std::make_unique<btRigidBody>(
-        static_cast<float>(mass), nullptr, shapes.emplace_back(std::move(shape)).get(), inertia * inertia_boost));
+        static_cast<float>(mass), nullptr, shapes.emplace_back(std::move(shape)).get(),
+        inertia * inertia_boost));
     body.setCenterOfMassTransform(to_bullet(at));
     body.setFriction(static_cast<float>(std::sqrt(friction)));  // Bullet multiplies a pair's
     body.setActivationState(DISABLE_DEACTIVATION);
@@ -81,12 +84,16 @@ struct Puppet::World {
 
   /// Parts that start close together would push each other apart.
   void excuse_overlaps(const Pose& pose) {
-    const auto end_of = [&](size_t i, double share) { return pose[i].move + rotate(pose[i].turn, mix(parts[i].from, parts[i].to, share)); };
+    const auto end_of = [&](size_t i, double share) {
+      return pose[i].move + rotate(pose[i].turn, mix(parts[i].from, parts[i].to, share));
+    };
     for (size_t a = 0; a < parts.size(); ++a) {
       for (size_t b = 0; b < a; ++b) {
         double gap = std::numeric_limits<double>::infinity();
         for (const double share : {0.0, 0.25, 0.5, 0.75, 1.0})
-          gap = std::min(gap, (nearest_on_segment(end_of(b, 0), end_of(b, 1), end_of(a, share)) - end_of(a, share)).length());
+          gap = std::min(gap, (nearest_on_segment(end_of(b, 0), end_of(b, 1), end_of(a, share)) -
+                               end_of(a, share))
+                                  .length());
         if (gap > 1.1 * (parts[a].radius + parts[b].radius)) continue;
         bodies[a]->setIgnoreCollisionCheck(bodies[b].get(), true);
         bodies[b]->setIgnoreCollisionCheck(bodies[a].get(), true);
@@ -96,16 +103,19 @@ struct Puppet::World {
 
   void add_ground(const Ground& ground, double friction) {
     const Vec3 point = (Vec3(0, ground.level, 0) - origin) * scale;
-    add_body(std::make_unique<btStaticPlaneShape>(to_bullet(ground.normal()), static_cast<float>(ground.normal().dot(point))), 0, {}, friction);
+    add_body(std::make_unique<btStaticPlaneShape>(to_bullet(ground.normal()),
+                                                  static_cast<float>(ground.normal().dot(point))),
+             0, {}, friction);
     if (!ground.mesh || ground.mesh->triangles().empty()) return;
     for (const auto& [a, b, c] : ground.mesh->triangles())
-      triangles.addTriangle(to_bullet((a - origin) * scale), to_bullet((b - origin) * scale), to_bullet((c - origin) * scale));
+      triangles.addTriangle(to_bullet((a - origin) * scale), to_bullet((b - origin) * scale),
+                            to_bullet((c - origin) * scale));
     add_body(std::make_unique<btBvhTriangleMeshShape>(&triangles, true), 0, {}, friction);
   }
 };
 
-Puppet::Puppet(std::span<const DollPart> parts, const Pose& pose, const Pose& next, double seconds, const Ground& ground,
-               double friction, double rig_size)
+Puppet::Puppet(std::span<const DollPart> parts, const Pose& pose, const Pose& next, double seconds,
+               const Ground& ground, double friction, double rig_size)
     : world_(std::make_unique<World>()) {
   World& world = *world_;
   world.parts = parts;
@@ -117,17 +127,23 @@ Puppet::Puppet(std::span<const DollPart> parts, const Pose& pose, const Pose& ne
   for (size_t i = 0; i < parts.size(); ++i) {
     const DollPart& part = parts[i];
     const double mass = part.mass * std::pow(world.scale, 3);
-    world.capsules.push_back({(part.from + part.to) * (world.scale / 2), turn_onto({0, 1, 0}, part.to - part.from)});
+    world.capsules.push_back(
+        {(part.from + part.to) * (world.scale / 2), turn_onto({0, 1, 0}, part.to - part.from)});
     const Transform at = world.capsule_in(pose, i);
     const Transform later = world.capsule_in(next, i);
-    btRigidBody& body = world.add_body(std::make_unique<btCapsuleShape>(static_cast<float>(part.radius * world.scale),
-                                       static_cast<float>((part.to - part.from).length() * world.scale)), mass, at, friction);
+    btRigidBody& body =
+        world.add_body(std::make_unique<btCapsuleShape>(
+                           static_cast<float>(part.radius * world.scale),
+                           static_cast<float>((part.to - part.from).length() * world.scale)),
+                       mass, at, friction);
     body.setLinearVelocity(to_bullet((later.move - at.move) / seconds));
     body.setAngularVelocity(to_bullet(turn_vector(later.turn * ~at.turn) / seconds));
     body.setDamping(0, 0.4F);
     if (part.parent) world.add_joint(i, pose);
     for (std::optional<size_t> above = i; above; above = parts[*above].parent)
-      world.holding[*above] += mass * earth_gravity * world.scale * (at.move - (pose[*above].move - world.origin) * world.scale).length();
+      world.holding[*above] +=
+          mass * earth_gravity * world.scale *
+          (at.move - (pose[*above].move - world.origin) * world.scale).length();
   }
   world.excuse_overlaps(pose);
   world.add_ground(ground, friction);
@@ -151,11 +167,15 @@ void Puppet::step(double seconds, const Pose& goal, double strength) {
     for (int axis = 0; axis < 3; ++axis) {
       const double wanted = std::clamp(angles[axis], part.range.min[axis], part.range.max[axis]);
       joint.setServoTarget(3 + axis, static_cast<float>(wanted));
-      joint.setTargetVelocity(3 + axis, static_cast<float>(motor_gain * std::abs(wanted - joint.getAngle(axis)) * pull / (pull + joint_friction)));
-      joint.setMaxMotorForce(3 + axis, static_cast<float>((pull + joint_friction) * world.holding[i]));
+      joint.setTargetVelocity(
+          3 + axis, static_cast<float>(motor_gain * std::abs(wanted - joint.getAngle(axis)) * pull /
+                                       (pull + joint_friction)));
+      joint.setMaxMotorForce(3 + axis,
+                             static_cast<float>((pull + joint_friction) * world.holding[i]));
     }
   }
-  for (int i = 0; i < substeps; ++i) world.physics.stepSimulation(static_cast<float>(seconds / substeps), 0);
+  for (int i = 0; i < substeps; ++i)
+    world.physics.stepSimulation(static_cast<float>(seconds / substeps), 0);
 }
 
 Pose Puppet::pose() const {
@@ -163,7 +183,8 @@ Pose Puppet::pose() const {
   for (size_t i = 0; i < world_->parts.size(); ++i) {
     const btTransform& at = world_->bodies[i]->getWorldTransform();
     const btQuaternion q = at.getRotation();
-    const Transform capsule{{at.getOrigin().x(), at.getOrigin().y(), at.getOrigin().z()}, Quat(q.w(), q.x(), q.y(), q.z()).normalized()};
+    const Transform capsule{{at.getOrigin().x(), at.getOrigin().y(), at.getOrigin().z()},
+                            Quat(q.w(), q.x(), q.y(), q.z()).normalized()};
     const Transform bone = within(capsule, inverse_of(world_->capsules[i]));
     pose.push_back({bone.move / world_->scale + world_->origin, bone.turn});
   }

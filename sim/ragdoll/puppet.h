@@ -11,8 +11,8 @@ namespace vatbake::sim {
 class Puppet {
  public:
   /// It starts in `pose`, moving as it would to reach `next` in `seconds`.
-  Puppet(std::span<const DollPart> parts, const Pose& pose, const Pose& next, double seconds, const Ground& ground,
-         double friction, double rig_size);
+  Puppet(std::span<const DollPart> parts, const Pose& pose, const Pose& next, double seconds,
+         const Ground& ground, double friction, double rig_size);
   Puppet(const Puppet&) = delete;
   Puppet& operator=(const Puppet&) = delete;
   ~Puppet();

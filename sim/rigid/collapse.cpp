@@ -1,9 +1,10 @@
 #include "sim/rigid/collapse.h"
 
 #include <algorithm>
+#include <utility>
+
 #include "sim/rigid/structure.h"
 #include "sim/scene/transform.h"
-#include <utility>
 
 namespace vatbake::sim {
 namespace {
@@ -30,17 +31,22 @@ struct Cast {
   Neighbours neighbours;
   std::vector<std::vector<uint32_t>> chunks;
 
-  explicit Cast(const Collapse& collapse) : bodies(collapse.bodies), substances(collapse.substances) {
+  explicit Cast(const Collapse& collapse)
+      : bodies(collapse.bodies), substances(collapse.substances) {
     const Controls& controls = collapse.controls;
-    if (controls.needs_support || controls.glue.size > 1) neighbours = neighbours_of(bodies, touching * typical_size(bodies));
-    if (controls.glue.size > 1) chunks = chunks_of(bodies, neighbours, collapse.is_pinned, controls.glue.size, collapse.seed);
+    if (controls.needs_support || controls.glue.size > 1)
+      neighbours = neighbours_of(bodies, touching * typical_size(bodies));
+    if (controls.glue.size > 1)
+      chunks = chunks_of(bodies, neighbours, collapse.is_pinned, controls.glue.size, collapse.seed);
     bodies.insert(bodies.end(), collapse.colliders.begin(), collapse.colliders.end());
     substances.resize(bodies.size());
     for (const std::vector<uint32_t>& members : chunks) {
       bodies.push_back(joined_body(collapse.bodies, members));
       Substance& substance = substances.emplace_back(collapse.substances[members[0]]);
       substance.density = 0;
-      for (const uint32_t i : members) substance.density += collapse.substances[i].density * bodies[i].mass.volume / bodies.back().mass.volume;
+      for (const uint32_t i : members)
+        substance.density +=
+            collapse.substances[i].density * bodies[i].mass.volume / bodies.back().mass.volume;
     }
   }
 };
@@ -48,14 +54,23 @@ struct Cast {
 class Director {
  public:
   Director(const Collapse& collapse, double step_seconds)
-      : collapse_(collapse), controls_(collapse.controls), cast_(collapse), pieces_(collapse.bodies.size()),
-        first_chunk_(pieces_ + collapse.colliders.size()), step_seconds_(step_seconds), size_(typical_size(collapse.bodies)),
-        world_(cast_.bodies, cast_.substances, pieces_, collapse.floor, collapse.physics, step_seconds),
-        outcome_{{collapse.fps}, ReleaseTimes(pieces_)}, is_held_(cast_.bodies.size(), true), is_kicked_(pieces_) {
+      : collapse_(collapse),
+        controls_(collapse.controls),
+        cast_(collapse),
+        pieces_(collapse.bodies.size()),
+        first_chunk_(pieces_ + collapse.colliders.size()),
+        step_seconds_(step_seconds),
+        size_(typical_size(collapse.bodies)),
+        world_(cast_.bodies, cast_.substances, pieces_, collapse.floor, collapse.physics,
+               step_seconds),
+        outcome_{{collapse.fps}, ReleaseTimes(pieces_)},
+        is_held_(cast_.bodies.size(), true),
+        is_kicked_(pieces_) {
     for (size_t i = 0; i < pieces_; ++i) {
       carriers_.push_back(i);
       outcome_.motion.pivots.push_back(collapse.bodies[i].mass.center);
-      is_anchor_.push_back(collapse.is_pinned[i] || bounds_of(collapse.bodies[i]).min.y < collapse.ground_level + touching * size_);
+      is_anchor_.push_back(collapse.is_pinned[i] || bounds_of(collapse.bodies[i]).min.y <
+                                                        collapse.ground_level + touching * size_);
     }
     for (size_t chunk = 0; chunk < cast_.chunks.size(); ++chunk) {
       for (const uint32_t piece : cast_.chunks[chunk]) {
@@ -64,8 +79,11 @@ class Director {
       }
     }
     outcome_.motion.placements.reserve(collapse.is_over ? 0 : collapse.frames * pieces_);
-    for (const std::optional<double>& speed : {controls_.freeing_impact, cast_.chunks.empty() ? std::nullopt : std::optional(controls_.glue.strength),
-                                               collapse.wants_events ? std::optional(audible * std::sqrt(earth_gravity * size_)) : std::nullopt}) {
+    for (const std::optional<double>& speed :
+         {controls_.freeing_impact,
+          cast_.chunks.empty() ? std::nullopt : std::optional(controls_.glue.strength),
+          collapse.wants_events ? std::optional(audible * std::sqrt(earth_gravity * size_))
+                                : std::nullopt}) {
       if (speed) least_impact_ = std::min(least_impact_.value_or(*speed), *speed);
     }
   }
@@ -76,7 +94,9 @@ class Director {
       if (step_at(blast.time, step_seconds_) == step_) set_off(blast);
     }
     if (controls_.needs_support && std::exchange(has_lost_pieces_, false)) free_unsupported();
-    for (size_t body = first_chunk_; body < cast_.bodies.size() && time() >= controls_.glue.until.value_or(1e9); ++body) shatter(body);
+    for (size_t body = first_chunk_;
+         body < cast_.bodies.size() && time() >= controls_.glue.until.value_or(1e9); ++body)
+      shatter(body);
     if (controls_.drag > 0) blow();
     drive_colliders();
     for (const Impact& impact : world_.step(least_impact_)) suffer(impact);
@@ -92,7 +112,9 @@ class Director {
 
  private:
   [[nodiscard]] double time() const { return static_cast<double>(step_) * step_seconds_; }
-  [[nodiscard]] double mass_of(size_t body) const { return cast_.bodies[body].mass.volume * cast_.substances[body].density; }
+  [[nodiscard]] double mass_of(size_t body) const {
+    return cast_.bodies[body].mass.volume * cast_.substances[body].density;
+  }
 
   [[nodiscard]] Placement placement(size_t piece) const {
     Placement placed = world_.placement(carriers_[piece]);
@@ -104,7 +126,8 @@ class Director {
   /// None for a collider or the floor.
   [[nodiscard]] std::vector<uint32_t> pieces_in(size_t body) const {
     if (body < pieces_) return {static_cast<uint32_t>(body)};
-    return body >= first_chunk_ && body < cast_.bodies.size() ? cast_.chunks[body - first_chunk_] : std::vector<uint32_t>();
+    return body >= first_chunk_ && body < cast_.bodies.size() ? cast_.chunks[body - first_chunk_]
+                                                              : std::vector<uint32_t>();
   }
 
   /// A glued piece takes its whole chunk with it.
@@ -117,7 +140,9 @@ class Director {
     for (const uint32_t member : pieces_in(body)) {
       is_held_[member] = false;
       outcome_.releases[member] = time();
-      if (collapse_.wants_events) outcome_.events.push_back({EventKind::release, time(), cast_.bodies[member].mass.center, mass_of(member), member});
+      if (collapse_.wants_events)
+        outcome_.events.push_back({EventKind::release, time(), cast_.bodies[member].mass.center,
+                                   mass_of(member), member});
     }
   }
 
@@ -143,7 +168,10 @@ class Director {
       if (blast.frees) release(i);
       const double speed = blast.speed * std::pow(1 - away.length() / blast.radius, blast.falloff);
       if (speed > controls_.glue.strength) shatter(carriers_[i]);
-      if (!is_held_[i]) world_.add_velocity(carriers_[i], away.normalized() * (speed * mass_of(i) / mass_of(carriers_[i])), Vec3(0));
+      if (!is_held_[i])
+        world_.add_velocity(carriers_[i],
+                            away.normalized() * (speed * mass_of(i) / mass_of(carriers_[i])),
+                            Vec3(0));
     }
   }
 
@@ -155,7 +183,9 @@ class Director {
   }
 
   void shatter(size_t body) {
-    if (body < first_chunk_ || body >= cast_.bodies.size() || is_held_[body] || carriers_[pieces_in(body)[0]] != body) return;
+    if (body < first_chunk_ || body >= cast_.bodies.size() || is_held_[body] ||
+        carriers_[pieces_in(body)[0]] != body)
+      return;
     for (const uint32_t piece : pieces_in(body)) world_.take_over(carriers_[piece] = piece, body);
     world_.park(body);
   }
@@ -164,10 +194,14 @@ class Director {
     for (size_t i = 0; i < pieces_; ++i) {
       const size_t body = carriers_[i];
       if (is_held_[i]) continue;
-      const double rate = controls_.drag * size_ / (diameter_of(cast_.bodies[body]) * cast_.substances[body].density);
+      const double rate = controls_.drag * size_ /
+                          (diameter_of(cast_.bodies[body]) * cast_.substances[body].density);
       const Vec3 velocity = world_.velocity(body);
       if (velocity == Vec3(0)) continue;  // it is asleep
-      world_.add_velocity(body, (controls_.wind - velocity) * (-std::expm1(-rate * step_seconds_) * mass_of(i) / mass_of(body)), Vec3(0));
+      world_.add_velocity(body,
+                          (controls_.wind - velocity) *
+                              (-std::expm1(-rate * step_seconds_) * mass_of(i) / mass_of(body)),
+                          Vec3(0));
     }
   }
 
@@ -187,11 +221,14 @@ class Director {
       if (members.empty()) continue;
       if (impact.speed > controls_.freeing_impact.value_or(1e9)) release(members[0]);
       if (impact.speed > controls_.glue.strength) shatter(body);
-      if (!is_held_[members[0]] && (!lightest || mass_of(members[0]) < mass_of(*lightest))) lightest = members[0];
+      if (!is_held_[members[0]] && (!lightest || mass_of(members[0]) < mass_of(*lightest)))
+        lightest = members[0];
     }
     // Nobody sees or hears the bowl.
-    if (collapse_.wants_events && lightest && impact.point.y > collapse_.ground_level - touching * size_)
-      outcome_.events.push_back({EventKind::impact, time(), impact.point, impact.speed * mass_of(*lightest), *lightest});
+    if (collapse_.wants_events && lightest &&
+        impact.point.y > collapse_.ground_level - touching * size_)
+      outcome_.events.push_back(
+          {EventKind::impact, time(), impact.point, impact.speed * mass_of(*lightest), *lightest});
   }
 
   const Collapse& collapse_;
@@ -225,7 +262,8 @@ int substeps_for(const Collapse& collapse) {
   const double speed = std::min(std::sqrt(2 * gravity * drop), gravity * duration);
   const double step = std::min(std::sqrt(most_sag * size / gravity), most_travel * size / speed);
   const double stride = std::array{2.5, 1.0, 0.5}.at(static_cast<size_t>(collapse.physics.quality));
-  return static_cast<int>(step_at(1 / collapse.fps, stride * std::clamp(step, shortest_step, longest_step)));
+  return static_cast<int>(
+      step_at(1 / collapse.fps, stride * std::clamp(step, shortest_step, longest_step)));
 }
 
 Outcome simulate(const Collapse& collapse, const Progress& progress) {
@@ -237,7 +275,9 @@ Outcome simulate(const Collapse& collapse, const Progress& progress) {
   while (motion.frames < collapse.frames && !(collapse.is_over && collapse.is_over(motion))) {
     for (int substep = 0; substep < substeps; ++substep) director.step();
     director.record_frame();
-    if (motion.frames < collapse.frames) progress("simulate", static_cast<double>(motion.frames) / static_cast<double>(collapse.frames));
+    if (motion.frames < collapse.frames)
+      progress("simulate",
+               static_cast<double>(motion.frames) / static_cast<double>(collapse.frames));
   }
   progress("simulate", 1);
   return std::move(director.outcome());

@@ -1,11 +1,11 @@
 // Simulates a collapse: frees each piece at its time, kicks it, and records where everything goes.
 #pragma once
 
+#include "sim/rigid/controls.h"
 #include "sim/rigid/kick.h"
 #include "sim/rigid/sweep.h"
 #include "sim/rigid/world.h"
 #include "sim/scene/notes.h"
-#include "sim/rigid/controls.h"
 
 namespace vatbake::sim {
 
@@ -25,7 +25,8 @@ struct Collapse {
   std::vector<bool> is_pinned;        // likewise
   double ground_level = 0;            // m
   std::vector<Body> colliders;
-  Motion collider_motion;  // about their centres of mass, a frame for each of the clip's; it holds its end
+  Motion collider_motion;  // about their centres of mass, a frame for each of the clip's; it holds
+                           // its end
   bool wants_events = false;
   std::function<bool(const Motion&)> is_over;  // ends it early; may be empty
 };

@@ -8,10 +8,10 @@
 namespace vatbake::sim {
 
 struct Blast {
-  double time = 0;    // s
-  Vec3 position{0};   // m
-  double speed = 5;   // m/s, outward, at its centre
-  double radius = 3;  // m, where it has died away
+  double time = 0;     // s
+  Vec3 position{0};    // m
+  double speed = 5;    // m/s, outward, at its centre
+  double radius = 3;   // m, where it has died away
   double falloff = 1;  // the power of the share of the radius that is left
   bool frees = true;
 };

@@ -13,8 +13,10 @@ bool is_quiet(const Collapse& collapse, const Motion& motion, size_t frame, doub
     const Placement& now = motion.at(i, frame);
     if (now == before) continue;
     const double change = (now.offset - before.offset).length() / diameter_of(collapse.bodies[i]) +
-                          angle_between(now.rotation, before.rotation) / 2 + std::abs(now.scale - before.scale);
-    if (change * motion.fps > speed && top_of(collapse.bodies[i], before) > collapse.ground_level) return false;
+                          angle_between(now.rotation, before.rotation) / 2 +
+                          std::abs(now.scale - before.scale);
+    if (change * motion.fps > speed && top_of(collapse.bodies[i], before) > collapse.ground_level)
+      return false;
   }
   return true;
 }
@@ -24,7 +26,8 @@ bool is_quiet(const Collapse& collapse, const Motion& motion, size_t frame, doub
 double top_of(const Body& body, const Placement& placement) {
   double top = -std::numeric_limits<double>::infinity();
   for (const Polytope& hull : body.hulls) {
-    for (const Vec3& vertex : hull.vertices) top = std::max(top, place(vertex, body.mass.center, placement).y);
+    for (const Vec3& vertex : hull.vertices)
+      top = std::max(top, place(vertex, body.mass.center, placement).y);
   }
   return top;
 }
@@ -32,7 +35,8 @@ double top_of(const Body& body, const Placement& placement) {
 bool has_died_down(const Collapse& collapse, const Motion& motion) {
   const auto lull = static_cast<size_t>(0.1 * motion.fps) + 1;
   for (size_t back = 1; back <= lull; ++back) {
-    if (motion.frames <= back || !is_quiet(collapse, motion, motion.frames - back, all_but_still)) return false;
+    if (motion.frames <= back || !is_quiet(collapse, motion, motion.frames - back, all_but_still))
+      return false;
   }
   return true;
 }
@@ -42,7 +46,8 @@ void retime(Outcome& outcome, size_t frames, size_t total) {
   const double pace = static_cast<double>(old.frames - 1) / static_cast<double>(frames - 1);
   outcome.motion = {old.fps, total, old.pivots};
   for (size_t frame = 0; frame < total; ++frame) {
-    for (size_t i = 0; i < old.pivots.size(); ++i) outcome.motion.placements.push_back(placement_at(old, i, pace * static_cast<double>(frame)));
+    for (size_t i = 0; i < old.pivots.size(); ++i)
+      outcome.motion.placements.push_back(placement_at(old, i, pace * static_cast<double>(frame)));
   }
   for (Event& event : outcome.events) event.time /= pace;
 }
@@ -55,12 +60,16 @@ void clear_debris(const Collapse& collapse, const EndingSettings& ending, Outcom
   for (size_t i = 0; i < collapse.bodies.size(); ++i) {
     if (!outcome.releases[i]) continue;
     const Placement stopped = placement_at(old, i, last - span / 2);
-    const double depth = std::max(top_of(collapse.bodies[i], stopped) - collapse.ground_level, 0.0) + 0.05 * diameter_of(collapse.bodies[i]);
+    const double depth =
+        std::max(top_of(collapse.bodies[i], stopped) - collapse.ground_level, 0.0) +
+        0.05 * diameter_of(collapse.bodies[i]);
     for (auto frame = static_cast<size_t>(last - span) + 1; frame < old.frames; ++frame) {
       const double since = static_cast<double>(frame) - (last - span);
       Placement& now = outcome.motion.at(i, frame);
-      now = placement_at(old, i, last - span + since - since * since / (2 * span));  // time slows to a stop
-      if (ending.debris == Debris::sink) now.offset.y -= static_cast<float>(depth * eased(since, span));
+      now = placement_at(old, i,
+                         last - span + since - since * since / (2 * span));  // time slows to a stop
+      if (ending.debris == Debris::sink)
+        now.offset.y -= static_cast<float>(depth * eased(since, span));
       if (ending.debris == Debris::shrink) now.scale = static_cast<float>(1 - eased(since, span));
     }
   }
@@ -68,22 +77,30 @@ void clear_debris(const Collapse& collapse, const EndingSettings& ending, Outcom
 
 void trim(const Collapse& collapse, Outcome& outcome) {
   Motion& motion = outcome.motion;
-  while (motion.frames > 2 && is_quiet(collapse, motion, motion.frames - 1, all_but_still / 10)) --motion.frames;
+  while (motion.frames > 2 && is_quiet(collapse, motion, motion.frames - 1, all_but_still / 10))
+    --motion.frames;
   motion.placements.resize(motion.frames * motion.pivots.size());
-  std::erase_if(outcome.events, [&](const Event& event) { return event.time * motion.fps > static_cast<double>(motion.frames - 1); });
+  std::erase_if(outcome.events, [&](const Event& event) {
+    return event.time * motion.fps > static_cast<double>(motion.frames - 1);
+  });
 }
 
 std::vector<Event> thinned(std::vector<Event> events, size_t count, double model_size) {
   std::array<double, 2> strongest{};
-  for (const Event& event : events) strongest.at(static_cast<size_t>(event.kind)) = std::max(strongest.at(static_cast<size_t>(event.kind)), event.strength);
+  for (const Event& event : events)
+    strongest.at(static_cast<size_t>(event.kind)) =
+        std::max(strongest.at(static_cast<size_t>(event.kind)), event.strength);
   std::vector<double> claims;
-  for (Event& event : events) claims.push_back(event.strength /= strongest.at(static_cast<size_t>(event.kind)));
+  for (Event& event : events)
+    claims.push_back(event.strength /= strongest.at(static_cast<size_t>(event.kind)));
   std::vector<Event> kept;
   while (kept.size() < std::min(count, events.size())) {
     const auto best = static_cast<size_t>(std::ranges::max_element(claims) - claims.begin());
     const Event& chosen = kept.emplace_back(events[best]);
     for (size_t i = 0; i < events.size(); ++i) {
-      const double apart = std::abs(events[i].time - chosen.time) / crowded_time + (events[i].position - chosen.position).length() / (crowded_place * model_size);
+      const double apart =
+          std::abs(events[i].time - chosen.time) / crowded_time +
+          (events[i].position - chosen.position).length() / (crowded_place * model_size);
       if (events[i].kind == chosen.kind) claims[i] *= 1 - 0.9 / (1 + apart * apart);
     }
     claims[best] = -1;

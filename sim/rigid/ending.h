@@ -30,6 +30,7 @@ void trim(const Collapse& collapse, Outcome& outcome);
 
 /// At most `count`, strong ones first but spread over time and place. Strengths are scaled to a
 /// largest of 1 for each kind, and they come in order of time.
-[[nodiscard]] std::vector<Event> thinned(std::vector<Event> events, size_t count, double model_size);
+[[nodiscard]] std::vector<Event> thinned(std::vector<Event> events, size_t count,
+                                         double model_size);
 
 }  // namespace vatbake::sim

@@ -62,8 +62,8 @@ void set_friction(btManifoldPoint& point, const btVector3& velocity, const btVec
 
 /// Bullet takes a gap from the rebound, as it would from the approach. So a contact that is to
 /// bounce in this step says that it touches already, and the rest do not bounce at all.
-void set_bounce(btManifoldPoint& point, const btVector3& velocity, const btRigidBody& body, float bounce,
-                float seconds) {
+void set_bounce(btManifoldPoint& point, const btVector3& velocity, const btRigidBody& body,
+                float bounce, float seconds) {
   const float closing = -velocity.dot(point.m_normalWorldOnB);
   const bool bounces = bounce > 0 && closing * seconds > point.m_distance1 &&
                        closing > least_bounce * body.getLinearSleepingThreshold();
@@ -211,7 +211,8 @@ void PairTest::place_contacts(Link& link, const Step& step) const {
         a_.getVelocityInLocalPoint(point.m_positionWorldOnA - a_.getCenterOfMassPosition()) -
         b_.getVelocityInLocalPoint(point.m_positionWorldOnB - b_.getCenterOfMassPosition());
     set_friction(point, velocity, impulse_of(point).friction);
-    set_bounce(point, velocity, a_, std::max(a_.getRestitution(), b_.getRestitution()), step.seconds);
+    set_bounce(point, velocity, a_, std::max(a_.getRestitution(), b_.getRestitution()),
+               step.seconds);
   }
 }
 

@@ -25,9 +25,9 @@ struct PieceBody : btRigidBody {
   [[nodiscard]] const Floor& floor() const { return static_cast<const FloorShape&>(*shape).floor; }
 
   std::unique_ptr<btCollisionShape> shape;
-  float travel = 0;  // how far its centre will go in this step, if nothing stops it
-  float swing = 0;   // how much further spin can carry a corner
-  uint32_t slot = 0;  // its index, plus one
+  float travel = 0;        // how far its centre will go in this step, if nothing stops it
+  float swing = 0;         // how much further spin can carry a corner
+  uint32_t slot = 0;       // its index, plus one
   bool is_hidden = false;  // below the ground, where it need not meet others that are
 };
 

@@ -10,9 +10,10 @@
 namespace vatbake::sim {
 namespace {
 
-constexpr size_t colors = 64;         // and one more, whose manifolds are solved one by one
-constexpr float carried_over = 0.97F;  // of the last step's impulses; piles creep by what is left out
-constexpr float pushed_out = 0.4F;     // of an overlap, in one step
+constexpr size_t colors = 64;  // and one more, whose manifolds are solved one by one
+constexpr float carried_over =
+    0.97F;                          // of the last step's impulses; piles creep by what is left out
+constexpr float pushed_out = 0.4F;  // of an overlap, in one step
 constexpr size_t batches_a_task = 24;
 
 const PieceBody& body_of(const btPersistentManifold& manifold, size_t side) {
@@ -36,7 +37,8 @@ Velocity free_velocity(const PieceBody& body, float seconds) {
   return {linear.x(), linear.y(), linear.z(), angular.x(), angular.y(), angular.z()};
 }
 
-void load_lane(const btPersistentManifold& manifold, size_t lane, float seconds, ContactBatch& batch) {
+void load_lane(const btPersistentManifold& manifold, size_t lane, float seconds,
+               ContactBatch& batch) {
   const PieceBody& a = body_of(manifold, 0);
   const PieceBody& b = body_of(manifold, 1);
   for (size_t side = 0; side < 2; ++side) {
@@ -52,7 +54,8 @@ void load_lane(const btPersistentManifold& manifold, size_t lane, float seconds,
   for (size_t i = 0; i < batch.count; ++i) {
     const btManifoldPoint& source = manifold.getContactPoint(static_cast<int>(i));
     ContactBatch::Point& point = batch.points[i];
-    const std::array arms{source.m_positionWorldOnA - a.getCenterOfMassPosition(), source.m_positionWorldOnB - b.getCenterOfMassPosition()};
+    const std::array arms{source.m_positionWorldOnA - a.getCenterOfMassPosition(),
+                          source.m_positionWorldOnB - b.getCenterOfMassPosition()};
     put(point.arms[0], lane, arms[0]);
     put(point.arms[1], lane, arms[1]);
     put(point.normal, lane, source.m_normalWorldOnB);
@@ -63,7 +66,9 @@ void load_lane(const btPersistentManifold& manifold, size_t lane, float seconds,
     const float gap = source.m_distance1 + tolerance::slop;
     point.speed[lane] = -std::max(gap, 0.0F) / seconds;
     if (source.m_combinedRestitution > 0)
-      point.speed[lane] -= source.m_combinedRestitution * source.m_normalWorldOnB.dot(a.getVelocityInLocalPoint(arms[0]) - b.getVelocityInLocalPoint(arms[1]));
+      point.speed[lane] -= source.m_combinedRestitution *
+                           source.m_normalWorldOnB.dot(a.getVelocityInLocalPoint(arms[0]) -
+                                                       b.getVelocityInLocalPoint(arms[1]));
     point.push_speed[lane] = -gap * (gap < 0 ? pushed_out : 1) / seconds;
     batch.overlaps = batch.overlaps || gap < 0;
   }
@@ -75,7 +80,8 @@ void load(std::span<btPersistentManifold* const> lanes, float seconds, ContactBa
   batch.friction = {};
   batch.overlaps = false;
   std::fill_n(batch.points.begin(), batch.count, ContactBatch::Point());
-  for (size_t lane = 0; lane < batch_width && lanes[lane] != nullptr; ++lane) load_lane(*lanes[lane], lane, seconds, batch);
+  for (size_t lane = 0; lane < batch_width && lanes[lane] != nullptr; ++lane)
+    load_lane(*lanes[lane], lane, seconds, batch);
 }
 
 void keep_impulses(const ContactBatch& batch, std::span<btPersistentManifold* const> lanes) {
@@ -100,7 +106,8 @@ void Solver::sort_into_batches(size_t slots, std::span<btPersistentManifold* con
     const uint32_t b = body_of(*manifold, 1).is_free() ? body_of(*manifold, 1).slot : 0;
     if (a == 0 && b == 0) continue;
     const auto color = static_cast<size_t>(std::countr_one(taken[a] | taken[b]));
-    for (const uint32_t slot : {a, b}) taken[slot] |= slot != 0 && color < colors ? uint64_t{1} << color : 0;
+    for (const uint32_t slot : {a, b})
+      taken[slot] |= slot != 0 && color < colors ? uint64_t{1} << color : 0;
     bins_[4 * color + static_cast<size_t>(manifold->getNumContacts()) - 1].push_back(manifold);
   }
   lanes_.clear();
@@ -112,7 +119,8 @@ void Solver::sort_into_batches(size_t slots, std::span<btPersistentManifold* con
       lanes_.back()[k % width] = bins_[i][k];
       if (width == 1) color_ends_.push_back(lanes_.size());
     }
-    if (i % 4 == 3 && lanes_.size() > (color_ends_.empty() ? 0 : color_ends_.back())) color_ends_.push_back(lanes_.size());
+    if (i % 4 == 3 && lanes_.size() > (color_ends_.empty() ? 0 : color_ends_.back()))
+      color_ends_.push_back(lanes_.size());
   }
   batches_.resize(std::max(batches_.size(), lanes_.size()));
 }
@@ -121,22 +129,28 @@ void Solver::run(Pass pass, std::vector<Velocity>& velocities) {
   size_t first = 0;
   for (const size_t end : color_ends_) {
     parallel_for(end - first, batches_a_task, [&](size_t i) {
-      if (ContactBatch& batch = batches_[first + i]; pass != Pass::push || batch.overlaps) run_pass(pass, batch, velocities.data());
+      if (ContactBatch& batch = batches_[first + i]; pass != Pass::push || batch.overlaps)
+        run_pass(pass, batch, velocities.data());
     });
     first = end;
   }
 }
 
-void Solver::solve(std::span<PieceBody* const> bodies, std::span<btPersistentManifold* const> manifolds, float seconds, int iterations) {
+void Solver::solve(std::span<PieceBody* const> bodies,
+                   std::span<btPersistentManifold* const> manifolds, float seconds,
+                   int iterations) {
   velocities_.resize(bodies.size() + 1);
   pushes_.assign(bodies.size() + 1, {});
-  parallel_for(bodies.size(), 256, [&](size_t i) { velocities_[i + 1] = free_velocity(*bodies[i], seconds); });
+  parallel_for(bodies.size(), 256,
+               [&](size_t i) { velocities_[i + 1] = free_velocity(*bodies[i], seconds); });
   sort_into_batches(velocities_.size(), manifolds);
-  parallel_for(lanes_.size(), batches_a_task, [&](size_t i) { load(lanes_[i], seconds, batches_[i]); });
+  parallel_for(lanes_.size(), batches_a_task,
+               [&](size_t i) { load(lanes_[i], seconds, batches_[i]); });
   run(Pass::prepare, velocities_);
   for (int i = 0; i < iterations; ++i) run(Pass::solve, velocities_);
   for (int i = 0; i < iterations / 2 + 1; ++i) run(Pass::push, pushes_);
-  parallel_for(lanes_.size(), batches_a_task, [&](size_t i) { keep_impulses(batches_[i], lanes_[i]); });
+  parallel_for(lanes_.size(), batches_a_task,
+               [&](size_t i) { keep_impulses(batches_[i], lanes_[i]); });
   parallel_for(bodies.size(), 256, [&](size_t i) {
     PieceBody& body = *bodies[i];
     if (!body.is_free()) return;
@@ -146,7 +160,8 @@ void Solver::solve(std::span<PieceBody* const> bodies, std::span<btPersistentMan
     body.setAngularVelocity({v[3], v[4], v[5]});
     if (push == Velocity()) return;
     btTransform moved;
-    btTransformUtil::integrateTransform(body.getWorldTransform(), {push[0], push[1], push[2]}, {push[3], push[4], push[5]}, seconds, moved);
+    btTransformUtil::integrateTransform(body.getWorldTransform(), {push[0], push[1], push[2]},
+                                        {push[3], push[4], push[5]}, seconds, moved);
     body.setWorldTransform(moved);
   });
 }

@@ -13,7 +13,8 @@ class Solver {
  public:
   /// Each body's `slot` is its place in `bodies`, plus one. Leaves them with their new velocities,
   /// moved out of each other, and the manifolds with their impulses.
-  void solve(std::span<PieceBody* const> bodies, std::span<btPersistentManifold* const> manifolds, float seconds, int iterations);
+  void solve(std::span<PieceBody* const> bodies, std::span<btPersistentManifold* const> manifolds,
+             float seconds, int iterations);
 
  private:
   using Lanes = std::array<btPersistentManifold*, batch_width>;

@@ -11,11 +11,15 @@ using Neighbours = std::vector<std::vector<uint32_t>>;
 [[nodiscard]] Neighbours neighbours_of(std::span<const Body> bodies, double gap);
 
 /// For each piece, whether it is held and has a path through held pieces to a held anchor.
-[[nodiscard]] std::vector<bool> supported(const Neighbours& neighbours, const std::vector<bool>& is_anchor, const std::vector<bool>& is_held);
+[[nodiscard]] std::vector<bool> supported(const Neighbours& neighbours,
+                                          const std::vector<bool>& is_anchor,
+                                          const std::vector<bool>& is_held);
 
 /// Compact, connected groups of two to `size` pieces. Those that `is_loose` marks are in none.
-[[nodiscard]] std::vector<std::vector<uint32_t>> chunks_of(std::span<const Body> bodies, const Neighbours& neighbours,
-                                                           std::vector<bool> is_loose, size_t size, uint64_t seed);
+[[nodiscard]] std::vector<std::vector<uint32_t>> chunks_of(std::span<const Body> bodies,
+                                                           const Neighbours& neighbours,
+                                                           std::vector<bool> is_loose, size_t size,
+                                                           uint64_t seed);
 
 /// The members as one body, of their mean density.
 [[nodiscard]] Body joined_body(std::span<const Body> bodies, std::span<const uint32_t> members);

@@ -1,5 +1,6 @@
 #include "sim/rigid/world.h"
 
+#include <BulletCollision/CollisionDispatch/btSimulationIslandManager.h>
 #include <btBulletDynamicsCommon.h>
 
 #include <algorithm>
@@ -11,7 +12,6 @@
 #include "sim/rigid/solver.h"
 #include "sim/rigid/tolerances.h"
 #include "sim/scene/parallel.h"
-#include <BulletCollision/CollisionDispatch/btSimulationIslandManager.h>
 #include "sim/scene/transform.h"
 
 namespace vatbake::sim {
@@ -47,7 +47,8 @@ class SweptWorld : public btDiscreteDynamicsWorld {
 
   void solveConstraints(btContactSolverInfo& info) override {
     getSimulationIslandManager()->buildIslands(getDispatcher(), this);  // which puts them to sleep
-    const std::span manifolds(getDispatcher()->getInternalManifoldPointer(), static_cast<size_t>(getDispatcher()->getNumManifolds()));
+    const std::span manifolds(getDispatcher()->getInternalManifoldPointer(),
+                              static_cast<size_t>(getDispatcher()->getNumManifolds()));
     before_solving(manifolds);
     solver_.solve(bodies, manifolds, info.m_timeStep, info.m_numIterations);
   }
@@ -90,7 +91,8 @@ btTransform to_transform(const Quat& turn, const btVector3& place) {
   return btTransform(btQuaternion(xyz.x(), xyz.y(), xyz.z(), static_cast<float>(turn.r)), place);
 }
 
-Piece make_piece(const Body& body, double density, const Vec3& origin, double unit, double typical_volume) {
+Piece make_piece(const Body& body, double density, const Vec3& origin, double unit,
+                 double typical_volume) {
   const Quat axes = principal_axes(body.mass.inertia);
   const Mat4 to_body = compose(body.mass.center, axes, Vec3(unit)).inverse();
   std::vector<Hull> hulls;
@@ -150,8 +152,9 @@ struct World::State {
     for (int i = 0; i < manifold.getNumContacts(); ++i) {
       const btManifoldPoint& point = manifold.getContactPoint(i);
       const btVector3& at = point.m_positionWorldOnB;
-      const float closing = point.m_normalWorldOnB.dot(b.getVelocityInLocalPoint(at - b.getCenterOfMassPosition()) -
-                                                       a.getVelocityInLocalPoint(at - a.getCenterOfMassPosition()));
+      const float closing =
+          point.m_normalWorldOnB.dot(b.getVelocityInLocalPoint(at - b.getCenterOfMassPosition()) -
+                                     a.getVelocityInLocalPoint(at - a.getCenterOfMassPosition()));
       if (closing * step_seconds > point.m_distance1 && closing * unit > impact.speed)
         impact = {impact.bodies, from_bullet(at) * unit + origin, closing * unit};
     }
@@ -165,8 +168,8 @@ double typical_size(std::span<const Body> bodies) {
   return median(diameters);
 }
 
-World::World(std::span<const Body> bodies, std::span<const Substance> substances, size_t pieces, const std::optional<Floor>& floor,
-             const PhysicsSettings& physics, double step_seconds)
+World::World(std::span<const Body> bodies, std::span<const Substance> substances, size_t pieces,
+             const std::optional<Floor>& floor, const PhysicsSettings& physics, double step_seconds)
     : state_(std::make_unique<State>(bodies.size())) {
   State& state = *state_;
   const double unit = state.unit = typical_size(bodies.first(pieces));
@@ -177,11 +180,14 @@ World::World(std::span<const Body> bodies, std::span<const Substance> substances
   state.rocking_kept =
       static_cast<float>(std::exp(-rocking_damping * std::sqrt(gravity) * step_seconds));
   state.world.setGravity(to_bullet({0, -gravity, 0}));
-  state.world.getSolverInfo().m_numIterations = physics.iterations.value_or(usual_iterations(pieces, physics.quality));
-  if (physics.hidden_below) state.world.hidden_below = static_cast<float>((*physics.hidden_below - origin.y) / unit);
+  state.world.getSolverInfo().m_numIterations =
+      physics.iterations.value_or(usual_iterations(pieces, physics.quality));
+  if (physics.hidden_below)
+    state.world.hidden_below = static_cast<float>((*physics.hidden_below - origin.y) / unit);
 
   std::vector<double> volumes;
-  for (size_t i = 0; i < pieces; ++i) volumes.push_back(bodies[i].mass.volume * substances[i].density);
+  for (size_t i = 0; i < pieces; ++i)
+    volumes.push_back(bodies[i].mass.volume * substances[i].density);
   const double typical_volume = median(volumes);
   parallel_for(bodies.size(), 16, [&](size_t i) {
     state.pieces[i] = make_piece(bodies[i], substances[i].density, origin, unit, typical_volume);
@@ -250,16 +256,20 @@ void World::park(size_t body) {
   PieceBody& own = *state_->pieces[body].body;
   own.setMassProps(0, {0, 0, 0});
   const btVector3 far(BT_LARGE_FLOAT, BT_LARGE_FLOAT, BT_LARGE_FLOAT);
-  state_->broad_phase.setAabb(own.getBroadphaseHandle(), far * 2, far * -2, nullptr);  // a box that meets none
+  state_->broad_phase.setAabb(own.getBroadphaseHandle(), far * 2, far * -2,
+                              nullptr);  // a box that meets none
 }
 
 void World::take_over(size_t body, size_t whole) {
   const Piece& part = state_->pieces[body];
   const Piece& from = state_->pieces[whole];
   release(body);
-  part.body->setCenterOfMassTransform(from.body->getWorldTransform() *
-      to_transform(from.rest_rotation, from.rest_position).inverseTimes(to_transform(part.rest_rotation, part.rest_position)));
-  part.body->setLinearVelocity(from.body->getVelocityInLocalPoint(part.body->getCenterOfMassPosition() - from.body->getCenterOfMassPosition()));
+  part.body->setCenterOfMassTransform(
+      from.body->getWorldTransform() *
+      to_transform(from.rest_rotation, from.rest_position)
+          .inverseTimes(to_transform(part.rest_rotation, part.rest_position)));
+  part.body->setLinearVelocity(from.body->getVelocityInLocalPoint(
+      part.body->getCenterOfMassPosition() - from.body->getCenterOfMassPosition()));
   part.body->setAngularVelocity(from.body->getAngularVelocity());
 }
 
@@ -268,16 +278,21 @@ void World::drive(size_t body, const Placement& from, const Placement& to) {
   PieceBody& own = *driven.body;
   own.setCollisionFlags(btCollisionObject::CF_KINEMATIC_OBJECT);
   own.forceActivationState(DISABLE_DEACTIVATION);
-  own.setWorldTransform(to_transform(Quat(from.rotation) * driven.rest_rotation, driven.rest_position + to_bullet(Vec3(from.offset) / state_->unit)));
-  own.setLinearVelocity(to_bullet(Vec3(to.offset - from.offset) / state_->unit) / state_->step_seconds);
-  own.setAngularVelocity(to_bullet(turn_vector(Quat(to.rotation) * ~Quat(from.rotation))) / state_->step_seconds);
+  own.setWorldTransform(
+      to_transform(Quat(from.rotation) * driven.rest_rotation,
+                   driven.rest_position + to_bullet(Vec3(from.offset) / state_->unit)));
+  own.setLinearVelocity(to_bullet(Vec3(to.offset - from.offset) / state_->unit) /
+                        state_->step_seconds);
+  own.setAngularVelocity(to_bullet(turn_vector(Quat(to.rotation) * ~Quat(from.rotation))) /
+                         state_->step_seconds);
 }
 
 std::vector<Impact> World::step(std::optional<double> least_speed) {
   std::vector<Impact> impacts;
   state_->world.before_solving = [&](std::span<btPersistentManifold* const> manifolds) {
     for (size_t i = 0; least_speed && i < manifolds.size(); ++i) {
-      if (const Impact impact = state_->impact_of(*manifolds[i]); impact.speed > *least_speed) impacts.push_back(impact);
+      if (const Impact impact = state_->impact_of(*manifolds[i]); impact.speed > *least_speed)
+        impacts.push_back(impact);
     }
   };
   state_->world.stepSimulation(state_->step_seconds, 0);

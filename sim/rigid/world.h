@@ -24,7 +24,8 @@ struct PhysicsSettings {
   std::optional<int> substeps;     // a frame; more lessens overlap in hard impacts
   std::optional<int> iterations;   // of the solver in a substep; more firms up deep piles
   Quality quality = Quality::normal;
-  std::optional<double> hidden_below;  // m; pieces that are both wholly below this pass through each other
+  std::optional<double>
+      hidden_below;  // m; pieces that are both wholly below this pass through each other
 };
 
 /// The length that the world takes as its unit: the median piece's diameter.
@@ -46,8 +47,8 @@ struct Impact {
 class World {
  public:
   /// Every body starts held: it collides, but does not move. The first `pieces` set the scale.
-  World(std::span<const Body> bodies, std::span<const Substance> substances, size_t pieces, const std::optional<Floor>& floor,
-        const PhysicsSettings& physics, double step_seconds);
+  World(std::span<const Body> bodies, std::span<const Substance> substances, size_t pieces,
+        const std::optional<Floor>& floor, const PhysicsSettings& physics, double step_seconds);
   World(const World&) = delete;
   World& operator=(const World&) = delete;
   ~World();

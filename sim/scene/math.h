@@ -41,7 +41,8 @@ template <class T>
 
 /// From 0 to 1 with no kink, as `elapsed` goes from 0 to `length`.
 [[nodiscard]] inline double eased(double elapsed, double length) {
-  const double t = length > 0 ? std::clamp(elapsed / length, 0.0, 1.0) : static_cast<double>(elapsed >= 0);
+  const double t =
+      length > 0 ? std::clamp(elapsed / length, 0.0, 1.0) : static_cast<double>(elapsed >= 0);
   return t * t * (3 - 2 * t);
 }
 

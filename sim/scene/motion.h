@@ -54,7 +54,9 @@ struct Motion {
   const Placement& b = motion.at(piece, std::min(whole + 1, motion.frames - 1));
   const double share = frame - static_cast<double>(whole);
   if (a == b || share == 0) return a;
-  return {mix<Vec3>(a.offset, b.offset, share), static_cast<float>(mix<double>(a.scale, b.scale, share)), nlerp(a.rotation, b.rotation, share)};
+  return {mix<Vec3>(a.offset, b.offset, share),
+          static_cast<float>(mix<double>(a.scale, b.scale, share)),
+          nlerp(a.rotation, b.rotation, share)};
 }
 
 }  // namespace vatbake

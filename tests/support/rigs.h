@@ -1,10 +1,11 @@
 // Small rigs, and a way to run nodes on them.
 #pragma once
 
+#include <fmt/core.h>
+
 #include "samples/figure.h"
 #include "sim/bones/dynamics.h"
 #include "tests/support/scenes.h"
-#include <fmt/core.h>
 
 namespace vatbake::test {
 
