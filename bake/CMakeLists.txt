@@ -11,4 +11,7 @@ list(FILTER embedded EXCLUDE REGEX "__pycache__")
 add_custom_command(OUTPUT embedded_files.cpp DEPENDS embed.cmake ${embedded} VERBATIM
   COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_CURRENT_SOURCE_DIR} "-DFILES=${embedded}"
           -DOUTPUT=embedded_files.cpp -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake)
-target_sources(vatbake_bake PRIVATE embedded_files.cpp)
+add_library(vatbake_embedded OBJECT embedded_files.cpp)
+target_link_libraries(vatbake_embedded PRIVATE vatbake_io)
+set_target_properties(vatbake_embedded PROPERTIES EXPORT_COMPILE_COMMANDS OFF)  # nothing to lint
+target_sources(vatbake_bake PRIVATE $<TARGET_OBJECTS:vatbake_embedded>)

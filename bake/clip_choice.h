@@ -1,4 +1,4 @@
-// Picks clips by name.
+// Picks clips by name, and their frame rate.
 #pragma once
 
 #include <algorithm>
@@ -7,6 +7,11 @@
 #include "sim/scene/names.h"
 
 namespace vatbake::bake {
+
+/// The rate to bake at, given that of the source's keys. Sparse keys say nothing of a frame rate.
+[[nodiscard]] inline double usual_fps(double key_rate) {
+  return key_rate >= 24 ? key_rate : 30;
+}
 
 /// In the patterns' order, or all of them if there is none. Fails on a pattern that matches
 /// nothing.

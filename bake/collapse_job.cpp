@@ -10,7 +10,6 @@ namespace {
 
 using namespace codec;
 
-constexpr double an_hour = 3600;  // s
 
 Settings key_settings(sim::BoxKey& key) {
   return {

@@ -6,7 +6,6 @@ namespace {
 
 using namespace codec;
 
-constexpr double an_hour = 3600;  // s
 constexpr Unit speed_unit{"m/s"};
 
 Settings sphere_settings(sim::SweepSphere& sphere) {

@@ -13,8 +13,8 @@ namespace {
 constexpr size_t fewest_taken_as_cut = 8;  // mesh nodes
 
 // Bytes, while cutting.
-constexpr double per_piece = 30'000;
-constexpr double per_triangle = 2'000;
+constexpr double cut_per_piece = 30'000;
+constexpr double cut_per_triangle = 2'000;
 
 void choose_defaults(PieceSettings& settings, size_t nodes, Notes& notes) {
   if (settings.count || settings.split) return;
@@ -90,8 +90,8 @@ std::vector<sim::Block> blocks_of(std::vector<Part> parts, const PieceSettings& 
 void cut(Source& source, const Job& job, PieceSettings settings, Notes& notes,
          const Progress& progress) {
   const size_t before = triangle_count(source.parts);
-  check_memory(job, per_piece * static_cast<double>(*settings.count) +
-                        per_triangle * static_cast<double>(before));
+  check_memory(job, cut_per_piece * static_cast<double>(*settings.count) +
+                        cut_per_triangle * static_cast<double>(before));
   check_patterns("keep", settings.keep, names_of(source.parts), notes);
   check_paint(settings.fracture.scatter, source.parts);
   settings.fracture.inside.material = add_inside_material(settings.inside, source);

@@ -7,13 +7,13 @@
 namespace vatbake::cli {
 namespace {
 
-struct Request {
+struct InitRequest {
   std::optional<size_t> kind;
   std::string model = "model.glb";
   bool reference = false;
 };
 
-void init(const Request& request, const Command& command, Run& run) {
+void init(const InitRequest& request, const Command& command, Run& run) {
   if (request.reference) {
     run.text = bake::reference_table(command.settings);
     if (command.more_reference) run.text += command.more_reference();
@@ -22,7 +22,7 @@ void init(const Request& request, const Command& command, Run& run) {
     bake::apply(command.settings, "output", {.text = command.usual_output});
     run.text = bake::job_template(command.name, command.settings,
                                   std::array<std::string, 2>{"input", "output"});
-    if (command.propose && request.model != Request().model)
+    if (command.propose && request.model != InitRequest().model)
       run.text += command.propose(request.model, run.notes);
   }
   run.json["text"] = run.text;
@@ -37,7 +37,7 @@ Command init_command() {
   std::vector<std::string> names;
   names.reserve(kinds.size());
   for (const Command& kind : kinds) names.push_back(kind.name);
-  auto request = std::make_shared<Request>();
+  auto request = std::make_shared<InitRequest>();
   const std::string allowed = one_of(names).allowed;
   return {"init",
           "Print a job file with every setting explained",

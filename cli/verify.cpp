@@ -13,7 +13,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-struct Request {
+struct VerifyRequest {
   std::vector<io::Path> bakes;
   std::optional<size_t> piece;
   std::optional<double> frame;
@@ -47,7 +47,7 @@ void report(const io::Path& path, const bake::Verdict& verdict, Run& run) {
   run.passed = run.passed && passed;
 }
 
-void report_transform(const Request& request, Run& run) {
+void report_transform(const VerifyRequest& request, Run& run) {
   if (!request.piece || !request.frame || request.bakes.size() > 1)
     throw Error(Fault::usage, "--piece and --frame go together, with one bake.");
   const bake::Bake bake = bake::load_sound_bake(request.bakes[0]).bake.value();
@@ -76,7 +76,7 @@ void report_transform(const Request& request, Run& run) {
   run.text_is_product = true;
 }
 
-void verify(const Request& request, Run& run) {
+void verify(const VerifyRequest& request, Run& run) {
   if (request.bakes.empty())
     throw Error(Fault::usage, "No bake given. Name its folder or manifest.");
   for (const io::Path& target : request.bakes) {
@@ -89,7 +89,7 @@ void verify(const Request& request, Run& run) {
 
 Command verify_command() {
   using namespace bake::codec;
-  auto request = std::make_shared<Request>();
+  auto request = std::make_shared<VerifyRequest>();
   return {"verify",
           "Check bakes from their files alone",
           {{"bakes", "BAKE", request->bakes, list_of(path()), "Folders or manifests."},

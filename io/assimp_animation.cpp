@@ -9,7 +9,7 @@
 namespace vatbake::io {
 namespace {
 
-Vec3 to_vector(const aiVector3D& v) {
+Vec3 vector_of(const aiVector3D& v) {
   return {v.x, v.y, v.z};
 }
 
@@ -26,7 +26,7 @@ void add_track(Clip& clip, Track track, std::span<const Key> keys, double rate, 
 void add_tracks(Clip& clip, size_t node, const aiNodeAnim& channel, double rate) {
   add_track<aiVectorKey>(clip, {node, Property::move},
                          {channel.mPositionKeys, channel.mNumPositionKeys}, rate,
-                         [](const aiVector3D& v) { return Transform{.move = to_vector(v)}; });
+                         [](const aiVector3D& v) { return Transform{.move = vector_of(v)}; });
   add_track<aiQuatKey>(clip, {node, Property::turn},
                        {channel.mRotationKeys, channel.mNumRotationKeys}, rate,
                        [](const aiQuaternion& q) {
@@ -34,7 +34,7 @@ void add_tracks(Clip& clip, size_t node, const aiNodeAnim& channel, double rate)
                        });
   add_track<aiVectorKey>(clip, {node, Property::scale},
                          {channel.mScalingKeys, channel.mNumScalingKeys}, rate,
-                         [](const aiVector3D& v) { return Transform{.scale = to_vector(v)}; });
+                         [](const aiVector3D& v) { return Transform{.scale = vector_of(v)}; });
 }
 
 /// A key names only the targets that are keyed at its time, so each target is a curve of its own.
@@ -141,7 +141,7 @@ void read_morphs(const aiMesh& source, Mesh& mesh) {
       for (size_t i = 0; before != nullptr && after != nullptr &&
                          i < std::min(target->mNumVertices, source.mNumVertices);
            ++i)
-        changes[i] = to_vector(after[i] - before[i]);
+        changes[i] = vector_of(after[i] - before[i]);
       return changes;
     };
     mesh.morph_offsets.push_back(change(source.mVertices, target->mVertices));

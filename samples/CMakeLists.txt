@@ -1,13 +1,13 @@
 set(samples acrobat bridge flyer wall warrior watchtower)
 
-add_library(vatbake_samples STATIC figure.cpp humanoid.cpp shapes.cpp)
-target_link_libraries(vatbake_samples PUBLIC vatbake_io)
+add_library(sample_generators STATIC figure.cpp humanoid.cpp shapes.cpp)
+target_link_libraries(sample_generators PUBLIC vatbake_io)
 add_executable(generate_sample generate.cpp)
-target_link_libraries(generate_sample PRIVATE vatbake_samples)
+target_link_libraries(generate_sample PRIVATE sample_generators)
 
 # Each model goes beside its job file, where a user would keep it.
 foreach(sample IN LISTS samples)
-  target_sources(vatbake_samples PRIVATE ${sample}/${sample}.cpp)
+  target_sources(sample_generators PRIVATE ${sample}/${sample}.cpp)
   set(model ${CMAKE_CURRENT_SOURCE_DIR}/${sample}/${sample}.glb)
   add_custom_command(OUTPUT ${model} COMMAND generate_sample ${sample} ${model}
                      DEPENDS generate_sample)

@@ -3,7 +3,7 @@ include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS support/*.cpp sim/*.cpp io/*.cpp bake/*.cpp cli/*.cpp)
 add_executable(vatbake_tests ${sources})
-target_link_libraries(vatbake_tests PRIVATE vatbake_bake vatbake_samples GTest::gmock_main
+target_link_libraries(vatbake_tests PRIVATE vatbake_bake sample_generators GTest::gmock_main
                       PkgConfig::bullet hwy::hwy OpenEXR::OpenEXR)
 # Tests spend their time in the libraries, so optimising them would only slow the build.
 target_compile_options(vatbake_tests PRIVATE $<$<CONFIG:Release>:-O0>)

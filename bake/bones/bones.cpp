@@ -20,7 +20,6 @@ namespace vatbake::bake {
 namespace {
 
 constexpr double usual_duration = 4;  // s, of a clip made from nothing
-constexpr double least_usual_fps = 24;
 constexpr double noticeable_blend = 0.1 * degree;
 
 struct Named {
@@ -61,7 +60,7 @@ std::vector<ClipPlan> plan_clips(const BonesJob& job, const sim::Rig& rig, Notes
   std::vector<ClipPlan> plans;
   for (auto& [name, plan] : picked_clips(std::move(all), job.clips)) {
     const double own_rate = key_rate(plan.source).value_or(0);
-    plan.fps = job.fps.value_or(own_rate >= least_usual_fps ? own_rate : 30);
+    plan.fps = job.fps.value_or(usual_fps(own_rate));
     plan.loops = plan.loops || job.loop || matches_any(job.looping_clips, name);
     enforce(frame_limit, static_cast<uint64_t>(plan.duration * plan.fps));
     check_memory(job, 3 * plan.duration * std::max(plan.fps, sim::simulation_rate) *

@@ -6,7 +6,6 @@
 
 namespace vatbake::bake::codec {
 
-inline constexpr double an_hour = 3600;  // s
 inline constexpr double huge = 1e9;
 
 [[nodiscard]] Codec<sim::Signal> number_signal(double low = -huge, double high = huge);

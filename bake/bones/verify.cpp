@@ -10,7 +10,7 @@ namespace vatbake::bake {
 namespace {
 
 constexpr double widest_seam = 0.1 * degree;
-constexpr double fastest_turn = 120 * degree;  // between two keys
+constexpr double widest_key_turn = 120 * degree;  // between two keys
 constexpr double most_stretch = 1e-3;
 constexpr double most_limit_error = 0.5 * degree;
 
@@ -74,7 +74,7 @@ std::string turn_problem(const LoadedSkeletal& loaded) {
     for (const double time : frame_times(duration_of(*clip), stated.fps)) {
       sample(*clip, time, now);
       for (size_t i = 0; i < now.size(); ++i) {
-        if (angle_between(before[i].turn, now[i].turn) > fastest_turn)
+        if (angle_between(before[i].turn, now[i].turn) > widest_key_turn)
           return fmt::format("{} flips at {:.2f} s of {}; raise --fps, or limit it",
                              loaded.model.nodes[i].name, time, stated.name);
       }

@@ -15,7 +15,6 @@
 namespace vatbake::bake {
 namespace {
 
-constexpr double least_usual_fps = 24;
 constexpr double bytes_a_texel = 96;
 
 struct Sampled {
@@ -58,7 +57,7 @@ sim::Timeline timeline_of(const PackJob& job, std::span<const Clip> clips, doubl
     names.push_back(clip.name);
   }
   if (job.looping_clips) check_patterns("looping_clips", *job.looping_clips, names, notes);
-  sim::Timeline timeline{job.fps.value_or(own_rate >= least_usual_fps ? own_rate : 30)};
+  sim::Timeline timeline{job.fps.value_or(usual_fps(own_rate))};
   for (const Clip& clip : clips) {
     const double start = job.start / timeline.fps;
     const double end = std::min(duration_of(clip), job.end.value_or(1e9) / timeline.fps);

@@ -13,7 +13,7 @@
 namespace vatbake::bake {
 namespace {
 
-constexpr int columns = 4;
+constexpr int tiles_across = 4;
 constexpr int rows = 3;
 constexpr int gutter = 2;              // pixels
 constexpr double deepest_shown = 1.2;  // below the ground, in model sizes; a fall may have no end
@@ -34,7 +34,7 @@ void color_by_piece(Bake& bake) {
 }
 
 std::vector<size_t> chosen_frames(const ClipRange& clip) {
-  const size_t count = std::min<size_t>(size_t{columns} * rows, clip.frames);
+  const size_t count = std::min<size_t>(size_t{tiles_across} * rows, clip.frames);
   std::vector<size_t> chosen{clip.first};
   for (size_t i = 1; i < count; ++i)
     chosen.push_back(clip.first + i * (clip.frames - 1) / (count - 1));
@@ -102,9 +102,9 @@ io::Picture contact_sheet(Show show, int width) {
   const Ground ground{{model.center().x, show.ground_level, model.center().z},
                       0.7 * std::max({seen.size().x, seen.size().z, model.size().y})};
 
-  const int side = width / columns;
+  const int side = width / tiles_across;
   const Renderer renderer(bake.palette, subject, ground, side - gutter, side - gutter);
-  io::Picture sheet{width, side * ((static_cast<int>(frames.size()) + columns - 1) / columns)};
+  io::Picture sheet{width, side * ((static_cast<int>(frames.size()) + tiles_across - 1) / tiles_across)};
   sheet.pixels.resize(static_cast<size_t>(sheet.width) * sheet.height, {10, 11, 14, 255});
   parallel_for(frames.size(), 1, [&](size_t i) {
     const auto frame = static_cast<double>(frames[i]);
@@ -116,7 +116,7 @@ io::Picture contact_sheet(Show show, int width) {
     }
     write_label(tile, fmt::format("{}   {:.1f} s", frames[i] - frames[0],
                                   static_cast<double>(frames[i] - frames[0]) / bake.manifest.fps));
-    paste(tile, static_cast<int>(i) % columns, static_cast<int>(i) / columns, sheet);
+    paste(tile, static_cast<int>(i) % tiles_across, static_cast<int>(i) / tiles_across, sheet);
   });
   return sheet;
 }

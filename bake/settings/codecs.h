@@ -20,6 +20,7 @@ inline constexpr Unit metres{"metres"};
 inline constexpr Unit seconds{"seconds"};
 inline constexpr Unit degrees{"degrees", degree};
 
+inline constexpr double an_hour = 3600;  // s; the bound on any time
 inline constexpr double far = 1e7;  // m; the bound on any place or length
 
 [[nodiscard]] Codec<double> number(double low, double high, Unit unit = {});

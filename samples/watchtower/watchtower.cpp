@@ -102,7 +102,7 @@ Part painted(std::string name, Mesh mesh) {
 }
 
 /// A square metre of grey blocks in staggered courses, for a material to tint.
-Image courses(std::string name, int across, int down) {
+Image brick_courses(std::string name, int across, int down) {
   constexpr int size = 96;
   io::Picture picture{size, size};
   Random grain(1);
@@ -134,7 +134,7 @@ Model watchtower() {
         {.name = "cloth", .base_color{0.8F, 0.5F, 0.05F, 1}, .double_sided = true},
         {"bronze", {0.7F, 0.45F, 0.15F, 1}, 1, 0.4},
         {"shadow", {0.02F, 0.02F, 0.03F, 1}}},
-       {courses("blocks", 2, 3), courses("tiles", 4, 4)}});
+       {brick_courses("blocks", 2, 3), brick_courses("tiles", 4, 4)}});
 }
 
 }  // namespace vatbake::samples

@@ -12,7 +12,7 @@ namespace {
 constexpr double touching_angle = 2e-3;        // rad; faces closer than this lie on each other
 constexpr size_t most_faces_on_an_edge = 256;  // pairing is quadratic, and no solid has so many
 
-struct Edge {
+struct HalfEdge {
   uint64_t vertices = 0;  // the lower, then the higher
   uint32_t id = 0;
   uint32_t from = 0;
@@ -21,7 +21,7 @@ struct Edge {
 };
 
 /// The angle from a's face to b's, through the solid that lies behind a's.
-double inner_angle(std::span<const Vec3> positions, const Edge& a, const Edge& b) {
+double inner_angle(std::span<const Vec3> positions, const HalfEdge& a, const HalfEdge& b) {
   const Vec3& origin = positions[a.from];
   const Vec3 along = (positions[a.to] - origin).normalized();
   const Vec3 normal = along.cross(positions[a.apex] - origin);
@@ -30,11 +30,11 @@ double inner_angle(std::span<const Vec3> positions, const Edge& a, const Edge& b
   return angle < touching_angle ? angle + 2 * pi : angle;
 }
 
-void pair_fan(std::span<const Vec3> positions, std::span<const Edge> fan,
+void pair_fan(std::span<const Vec3> positions, std::span<const HalfEdge> fan,
               std::vector<uint32_t>& twins) {
   std::vector<std::tuple<double, uint32_t, uint32_t>> choices;
-  for (const Edge& a : fan) {
-    for (const Edge& b : fan) {
+  for (const HalfEdge& a : fan) {
+    for (const HalfEdge& b : fan) {
       if (a.from < a.to && b.from == a.to)
         choices.emplace_back(inner_angle(positions, a, b), a.id, b.id);
     }
@@ -57,7 +57,7 @@ std::vector<uint32_t> edges_of(std::span<const uint32_t> triangles) {
 
 std::vector<uint32_t> pair_edges(std::span<const Vec3> positions,
                                  std::span<const Corners> triangles) {
-  std::vector<Edge> edges;
+  std::vector<HalfEdge> edges;
   edges.reserve(triangles.size() * 3);
   for (uint32_t id = 0; id < triangles.size() * 3; ++id) {
     const Corners& corners = triangles[id / 3];
@@ -67,10 +67,10 @@ std::vector<uint32_t> pair_edges(std::span<const Vec3> positions,
     edges.push_back({uint64_t{std::min(from, to)} << 32 | std::max(from, to), id, from, to,
                      corners[(id + 2) % 3]});
   }
-  std::ranges::stable_sort(edges, {}, &Edge::vertices);
+  std::ranges::stable_sort(edges, {}, &HalfEdge::vertices);
 
   std::vector<uint32_t> twins(triangles.size() * 3, no_edge);
-  for_each_run(edges, &Edge::vertices, [&](std::span<const Edge> fan) {
+  for_each_run(edges, &HalfEdge::vertices, [&](std::span<const HalfEdge> fan) {
     if (fan.size() == 2) {
       twins[fan[0].id] = fan[1].id;
       twins[fan[1].id] = fan[0].id;

@@ -142,7 +142,7 @@ void clip_ears(Ring ring, std::vector<Corners>& triangles) {
 std::vector<Ring> flattened(std::span<const Vec3> points, std::span<const Loop> loops) {
   Vec3 normal(0);
   for (const Loop& loop : loops) {
-    const Vec3 area = area_vector(points, loop);
+    const Vec3 area = loop_area(points, loop);
     if (area.length2() > normal.length2()) normal = area;
   }
   normal = normal == Vec3(0) ? Vec3(0, 1, 0) : normal.normalized();
@@ -207,10 +207,10 @@ std::vector<Loop> loops_of(std::vector<Line> edges) {
   return loops;
 }
 
-Vec3 area_vector(std::span<const Vec3> points, const Loop& loop) {
+Vec3 loop_area(std::span<const Vec3> points, const Loop& loop) {
   Vec3 area(0);
   for (size_t i = 2; i < loop.size(); ++i)
-    area += vatbake::area_vector({points[loop[0]], points[loop[i - 1]], points[loop[i]]});
+    area += area_vector({points[loop[0]], points[loop[i - 1]], points[loop[i]]});
   return area;
 }
 

@@ -15,7 +15,7 @@ using Loop = std::vector<uint32_t>;
 [[nodiscard]] std::vector<Loop> loops_of(std::vector<Line> edges);
 
 /// Points out of the side from which the loop runs anticlockwise, and is as long as its area.
-[[nodiscard]] Vec3 area_vector(std::span<const Vec3> points, const Loop& loop);
+[[nodiscard]] Vec3 loop_area(std::span<const Vec3> points, const Loop& loop);
 
 /// The loops share a plane. One that lies in another and runs the other way is a hole in it.
 [[nodiscard]] std::vector<Corners> triangulate(std::span<const Vec3> points,

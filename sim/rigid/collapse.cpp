@@ -261,9 +261,10 @@ int substeps_for(const Collapse& collapse) {
   const double duration = static_cast<double>(collapse.frames) / collapse.fps;
   const double speed = std::min(std::sqrt(2 * gravity * drop), gravity * duration);
   const double step = std::min(std::sqrt(most_sag * size / gravity), most_travel * size / speed);
-  const double stride = std::array{2.5, 1.0, 0.5}.at(static_cast<size_t>(collapse.physics.quality));
-  return static_cast<int>(
-      step_at(1 / collapse.fps, stride * std::clamp(step, shortest_step, longest_step)));
+  const auto usual =
+      static_cast<int>(step_at(1 / collapse.fps, std::clamp(step, shortest_step, longest_step)));
+  if (collapse.physics.quality == Quality::draft) return std::max((usual + 1) / 3, 1);
+  return collapse.physics.quality == Quality::high ? 2 * usual : usual;
 }
 
 Outcome simulate(const Collapse& collapse, const Progress& progress) {

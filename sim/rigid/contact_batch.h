@@ -34,7 +34,7 @@ struct ContactBatch {
   alignas(32) std::array<Side, 2> sides;
   Wide friction;
   std::array<Point, 4> points;
-  uint32_t count;  // of points, in every lane that is used
+  uint32_t count;  // of points in the first lane, which has the most; the others end in zeros
   bool overlaps;
 };
 

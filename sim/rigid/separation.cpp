@@ -60,7 +60,7 @@ Simplex nearest_on_triangle(Corner a, Corner b, Corner c) {
 }
 
 /// The part of the simplex and one more corner that is nearest the origin; empty if they hold it.
-Simplex grown(const Simplex& simplex, const Corner& added) {
+Simplex with_corner(const Simplex& simplex, const Corner& added) {
   const auto& [a, b, c] = simplex.corners;
   if (simplex.count == 0) return {{added}, 1, added.point};
   if (simplex.count == 1) return nearest_on_edge(a, added);
@@ -108,10 +108,10 @@ void store(const HullPair& pair, const Simplex& simplex, Separation& separation)
 bool gjk(const HullPair& pair, const btVector3& shift, Separation& separation) {
   Simplex simplex;
   for (size_t i = 0; i < static_cast<size_t>(separation.corners); ++i) {
-    simplex = grown(simplex, corner_at(pair, separation.simplex[i], shift));
+    simplex = with_corner(simplex, corner_at(pair, separation.simplex[i], shift));
   }
   if (simplex.count == 0)
-    simplex = grown(simplex, corner_at(pair, facing_vertices(pair, separation.axis), shift));
+    simplex = with_corner(simplex, corner_at(pair, facing_vertices(pair, separation.axis), shift));
   for (int step = 0;; ++step) {
     const double distance = simplex.count == 0 ? 0 : std::sqrt(simplex.nearest.length2());
     if (distance < converged) return false;
@@ -125,7 +125,7 @@ bool gjk(const HullPair& pair, const btVector3& shift, Separation& separation) {
       store(pair, simplex, separation);
       return true;
     }
-    simplex = grown(simplex, next);
+    simplex = with_corner(simplex, next);
   }
 }
 

@@ -51,9 +51,9 @@ void load_lane(const btPersistentManifold& manifold, size_t lane, float seconds,
     for (size_t i = 0; i < 6; ++i) batch.sides[side].inverse_inertia[i][lane] = entries[i];
   }
   batch.friction[lane] = manifold.getContactPoint(0).m_combinedFriction;
-  for (size_t i = 0; i < batch.count; ++i) {
-    const btManifoldPoint& source = manifold.getContactPoint(static_cast<int>(i));
-    ContactBatch::Point& point = batch.points[i];
+  for (int i = 0; i < manifold.getNumContacts(); ++i) {
+    const btManifoldPoint& source = manifold.getContactPoint(i);
+    ContactBatch::Point& point = batch.points[static_cast<size_t>(i)];
     const std::array arms{source.m_positionWorldOnA - a.getCenterOfMassPosition(),
                           source.m_positionWorldOnB - b.getCenterOfMassPosition()};
     put(point.arms[0], lane, arms[0]);
@@ -86,7 +86,7 @@ void load(std::span<btPersistentManifold* const> lanes, float seconds, ContactBa
 
 void keep_impulses(const ContactBatch& batch, std::span<btPersistentManifold* const> lanes) {
   for (size_t lane = 0; lane < batch_width && lanes[lane] != nullptr; ++lane) {
-    for (size_t i = 0; i < batch.count; ++i) {
+    for (size_t i = 0; i < static_cast<size_t>(lanes[lane]->getNumContacts()); ++i) {
       btManifoldPoint& point = lanes[lane]->getContactPoint(static_cast<int>(i));
       point.m_appliedImpulse = batch.points[i].impulses[0][lane];
       point.m_appliedImpulseLateral1 = batch.points[i].impulses[1][lane];
@@ -108,19 +108,22 @@ void Solver::sort_into_batches(size_t slots, std::span<btPersistentManifold* con
     const auto color = static_cast<size_t>(std::countr_one(taken[a] | taken[b]));
     for (const uint32_t slot : {a, b})
       taken[slot] |= slot != 0 && color < colors ? uint64_t{1} << color : 0;
-    bins_[4 * color + static_cast<size_t>(manifold->getNumContacts()) - 1].push_back(manifold);
+    bins_[4 * color + 4 - static_cast<size_t>(manifold->getNumContacts())].push_back(manifold);
   }
   lanes_.clear();
   color_ends_.clear();
-  for (size_t i = 0; i < bins_.size(); ++i) {
-    const size_t width = i < 4 * colors ? batch_width : 1;
-    for (size_t k = 0; k < bins_[i].size(); ++k) {
-      if (k % width == 0) lanes_.emplace_back();
-      lanes_.back()[k % width] = bins_[i][k];
-      if (width == 1) color_ends_.push_back(lanes_.size());
+  // Within a colour the fullest manifolds come first, so that a batch's lanes have like work.
+  for (size_t color = 0; color <= colors; ++color) {
+    const size_t width = color < colors ? batch_width : 1;
+    size_t count = 0;
+    for (const auto& bin : std::span(bins_).subspan(4 * color, 4)) {
+      for (btPersistentManifold* manifold : bin) {
+        if (count % width == 0) lanes_.emplace_back();
+        lanes_.back()[count++ % width] = manifold;
+        if (width == 1) color_ends_.push_back(lanes_.size());
+      }
     }
-    if (i % 4 == 3 && lanes_.size() > (color_ends_.empty() ? 0 : color_ends_.back()))
-      color_ends_.push_back(lanes_.size());
+    if (width > 1 && count > 0) color_ends_.push_back(lanes_.size());
   }
   batches_.resize(std::max(batches_.size(), lanes_.size()));
 }

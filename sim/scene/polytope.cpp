@@ -18,33 +18,36 @@ struct Crossing {
 class Clipper {
  public:
   Clipper(const Polytope& polytope, const Plane& plane) : old_(polytope.vertices) {
-    for (const Vec3& vertex : old_) {
+    distances_.reserve(old_.size());
+new_index_.reserve(old_.size());
+vertices_.reserve(old_.size() + 8);
+for (const Vec3& vertex : old_) {
       distances_.push_back(plane.distance(vertex));
       new_index_.push_back(static_cast<uint32_t>(vertices_.size()));
       if (distances_.back() <= 0) vertices_.push_back(vertex);
     }
   }
 
-  std::vector<uint32_t> clip_face(std::span<const uint32_t> corners) {
-    const auto start = std::ranges::find_if(corners, [&](uint32_t v) { return is_kept(v); });
-    std::vector<uint32_t> kept;
-    if (start == corners.end()) return kept;
-    const auto first = static_cast<size_t>(start - corners.begin());
+  void clip_face(std::vector<uint32_t>& corners) {
+const auto start = std::ranges::find_if(corners, [&](uint32_t v) { return is_kept(v); });
+if (start == corners.end()) return corners.clear();
+kept_.clear();
+const auto first = static_cast<size_t>(start - corners.begin());
     uint32_t leaving = 0;
     for (size_t i = first; i < first + corners.size(); ++i) {
       const uint32_t from = corners[i % corners.size()];
       const uint32_t to = corners[(i + 1) % corners.size()];
-      if (is_kept(from)) kept.push_back(new_index_[from]);
+      if (is_kept(from)) kept_.push_back(new_index_[from]);
       if (is_kept(from) == is_kept(to)) continue;
       const uint32_t crossing = is_kept(from) ? crossing_of(from, to) : crossing_of(to, from);
-      kept.push_back(crossings_[crossing].vertex);
+      kept_.push_back(crossings_[crossing].vertex);
       if (is_kept(from)) {
         leaving = crossing;
       } else {
         crossings_[crossing].next = leaving;
       }
     }
-    return kept;
+    corners = kept_;
   }
 
   [[nodiscard]] std::vector<uint32_t> new_face() const {
@@ -77,6 +80,7 @@ class Clipper {
   std::vector<uint32_t> new_index_;
   std::vector<Vec3> vertices_;
   std::vector<Crossing> crossings_;
+  std::vector<uint32_t> kept_;  // one face's corners; a member, to spare allocations
 };
 
 }  // namespace
@@ -104,7 +108,7 @@ double reach_along(std::span<const Vec3> points, const Vec3& direction) {
 void clip(Polytope& polytope, const Plane& plane) {
   if (reach_along(polytope.vertices, plane.normal) <= plane.offset) return;
   Clipper clipper(polytope, plane);
-  for (Polytope::Face& face : polytope.faces) face.corners = clipper.clip_face(face.corners);
+  for (Polytope::Face& face : polytope.faces) clipper.clip_face(face.corners);
   polytope.faces.push_back({plane, clipper.new_face()});
   std::erase_if(polytope.faces, [](const Polytope::Face& face) { return face.corners.size() < 3; });
   polytope.vertices = clipper.take_vertices();

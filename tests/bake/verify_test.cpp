@@ -14,7 +14,7 @@ namespace vatbake::test {
 namespace {
 
 using bake::Status;
-using Json = nlohmann::ordered_json;
+using OrderedJson = nlohmann::ordered_json;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
@@ -27,12 +27,12 @@ struct Verify : testing::Test {
 
   void write() const {
     Notes notes;
-    EXPECT_FALSE(bake::write_bake(baked, Json::object(), {manifest.parent_path(), "a"}, notes)
+    EXPECT_FALSE(bake::write_bake(baked, OrderedJson::object(), {manifest.parent_path(), "a"}, notes)
                      .files.empty());
   }
 
-  void edit_manifest(const std::function<void(Json&)>& edit) {
-    Json json = Json::parse(io::read_file(manifest));
+  void edit_manifest(const std::function<void(OrderedJson&)>& edit) {
+    OrderedJson json = OrderedJson::parse(io::read_file(manifest));
     edit(json);
     scratch.write(manifest, json.dump());
   }
@@ -108,7 +108,7 @@ TEST_F(Verify, FindsSizesThatDisagree) {
   for (const char* key :
        {"/frames", "/texture/width", "/texture/height", "/texture/rows_per_frame"}) {
     write();
-    edit_manifest([&](Json& json) { json[Json::json_pointer(key)] = 21; });
+    edit_manifest([&](OrderedJson& json) { json[OrderedJson::json_pointer(key)] = 21; });
     EXPECT_THAT(checks_with(Status::fault), ElementsAre("sizes")) << key;
   }
   baked.rotation.height = 19;
@@ -183,7 +183,7 @@ TEST_F(Verify, ReportsWhatHalvingCosts) {
 
 TEST_F(Verify, NeedsOnlyTheRequiredKeys) {
   write();
-  edit_manifest([](Json& json) {
+  edit_manifest([](OrderedJson& json) {
     for (const char* key :
          {"generator", "version", "origin", "hashes", "stage", "settings", "piece_names"})
       json.erase(key);
@@ -194,7 +194,7 @@ TEST_F(Verify, NeedsOnlyTheRequiredKeys) {
 }
 
 TEST_F(Verify, RefusesAManifestThatItCannotHonourAndSaysWhy) {
-  const std::vector<std::tuple<std::string, Json, std::string>> cases{
+  const std::vector<std::tuple<std::string, OrderedJson, std::string>> cases{
       {"/format", 2, "format 2"},
       {"/mode", "fluid", "mode \"fluid\""},
       {"/requires", {"wobble"}, "requirement \"wobble\""},
@@ -204,7 +204,7 @@ TEST_F(Verify, RefusesAManifestThatItCannotHonourAndSaysWhy) {
   for (const auto& one : cases) {
     write();
     edit_manifest(
-        [&](Json& json) { json[Json::json_pointer(std::get<0>(one))] = std::get<1>(one); });
+        [&](OrderedJson& json) { json[OrderedJson::json_pointer(std::get<0>(one))] = std::get<1>(one); });
     EXPECT_THAT(error_of([&] { return bake::verify(manifest); }), HasSubstr(std::get<2>(one)));
   }
 }

@@ -8,7 +8,7 @@
 namespace vatbake::test {
 namespace {
 
-constexpr double gravity = earth_gravity / 2;
+constexpr double usual_gravity = earth_gravity / 2;
 
 struct Directing : testing::Test {
   Scratch scratch;
@@ -85,7 +85,7 @@ TEST_F(Directing, OnlyAHardEnoughImpactFreesAPiece) {
         fmt::format(
             "floor.kind = 'none'\nsweep.sphere = {{center = [0.5, 2.5, 0.5]}}\nrelease.impact = {}",
             speed));
-    EXPECT_EQ(offset(bake, 0, 60).y < -1, speed < std::sqrt(2 * gravity));
+    EXPECT_EQ(offset(bake, 0, 60).y < -1, speed < std::sqrt(2 * usual_gravity));
   }
 }
 
@@ -131,7 +131,7 @@ TEST_F(Directing, CollidersCatchAndPush) {
 TEST_F(Directing, FitEndsWithTheClipAndTrimDropsTheStillFrames) {
   const std::string drop =
       "sweep.direction = 'all'\nfloor = {kind = 'ground', ground_level = -2}\n";
-  const double landing = 30 * std::sqrt(4 / gravity);
+  const double landing = 30 * std::sqrt(4 / usual_gravity);
   EXPECT_NEAR(run(blocks(1, 1, 1), drop + "ending.trim = true").manifest.layout.frames, landing + 2,
               2);
   for (const int frames : {12, 100}) {
@@ -161,7 +161,7 @@ TEST_F(Directing, EventsTellWhenAndWhereAndSocketsRide) {
       run(model, "sweep.direction = 'all'\nfloor.kind = 'ground'\nevents.count = 3");
   ASSERT_EQ(bake.events.size(), 3);
   EXPECT_EQ(bake.events[2].kind, sim::EventKind::impact);
-  EXPECT_NEAR(bake.events[2].time, std::sqrt(4 / gravity), 0.03);
+  EXPECT_NEAR(bake.events[2].time, std::sqrt(4 / usual_gravity), 0.03);
   EXPECT_THAT(bake.events[2].position, IsNear(Vec3(3.5, 0, 0.5), 0.75));
   EXPECT_THAT(socket_at(bake, bake.manifest.sockets.at(0), 119).move,
               IsNear(Vec3(3.5, 1.1, 0.5), 0.02));

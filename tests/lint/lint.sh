@@ -11,15 +11,15 @@ sources() {
   done | sort
 }
 
-# The build remakes an object whenever its source or a header changes, so a file whose object is
-# older than its last clean check can be passed over.
+# clang-tidy spends its time in the libraries' headers, so it reads each layer as one file, which
+# takes a sixth as long. File-local names must therefore differ within a layer. A layer is passed
+# over if the build has remade none of its objects since its last clean check.
 tidy() {
-  local stamp=build/tidy/$1.clean object
-  object=$(grep -o -m1 -- "-o [^ ]* -c [^ ]*/$1" build/compile_commands.json | cut -d' ' -f2)
-  [[ $stamp -nt .clang-tidy && -n $object && $stamp -nt build/$object ]] && return
-  clang-tidy -p build --quiet "$1" 2> >(grep -v 'warnings\? generated' >&2) || return
-  mkdir -p "$(dirname "$stamp")"
-  touch "$stamp"
+  local stamp objects
+  stamp=build/tidy/$(tr / _ <<<"$1").clean
+  objects=$(sed -n 's|.*/build/tidy/\(.*\)/Unity/.*|build/\1|p' <<<"$1")
+  [[ -n $objects && -f $stamp && -z $(find "$objects" .clang-tidy -newer "$stamp") ]] && return
+  clang-tidy -p build/tidy --quiet "$1" 2> >(grep -v 'warnings\? generated' >&2) && touch "$stamp"
 }
 export -f tidy
 
@@ -31,7 +31,8 @@ sources '*.py' | xargs /usr/bin/flake8 --max-line-length 120
 sources '*.py' | xargs /usr/bin/mypy --config-file tests/lint/mypy.ini
 tests/node_modules/.bin/tsc --project tests/lint/tsconfig.json
 sources '*.mjs' '*.js' | xargs tests/node_modules/.bin/eslint --config tests/lint/eslint.config.mjs
-# The Unreal plugin needs that engine's headers.
+cmake --preset tidy >/dev/null
 # shellcheck disable=SC2016
-sources '*.cpp' | grep -v kits/files | xargs -n 1 -P "$(nproc)" bash -c 'tidy "$0"'
+sed -n 's/^ *"file": "\(.*\)".*/\1/p' build/tidy/compile_commands.json | tac |
+  xargs -d '\n' -n 1 -P "$(nproc)" bash -c 'tidy "$0"'
 echo "Lint is clean."

@@ -9,7 +9,7 @@
 namespace vatbake::sim {
 namespace {
 
-constexpr double same_attribute = 1e-6;
+constexpr double same_value = 1e-6;
 
 /// Projected flat, and upright on walls. Overlapping solids' faces in one plane then match.
 void add_inside_vertex(Mesh& mesh, const Vec3& point, const Vec3& normal, const InsideLook& look) {
@@ -57,7 +57,7 @@ uint32_t keep_if_new(Mesh& mesh, std::vector<uint32_t>& earlier) {
   for (const uint32_t vertex : earlier) {
     bool same = true;
     for_each_attribute(mesh, [&](const auto& values) {
-      same = same && (values[vertex] - values.back()).length2() <= same_attribute * same_attribute;
+      same = same && (values[vertex] - values.back()).length2() <= same_value * same_value;
     });
     if (!same) continue;
     for_each_attribute(mesh, [](auto& values) { values.pop_back(); });

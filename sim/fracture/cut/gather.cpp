@@ -84,10 +84,10 @@ std::vector<Group> single_groups(std::span<const Lump> lumps, std::span<const Si
   return groups;
 }
 
-Box3 bounds_of(const Lump& lump) {
+Box3 box_round(const Lump& lump) {
   Box3 box;
   for (const Fragment& fragment : lump.fragments)
-    box.extendBy(vatbake::bounds_of(fragment.shell.points));
+    box.extendBy(bounds_of(fragment.shell.points));
   return box;
 }
 
@@ -97,7 +97,7 @@ class Merger {
       : lumps_(lumps), groups_(std::move(groups)), sets_(lumps.size()) {
     for (uint32_t i = 0; i < lumps.size(); ++i) {
       waiting_.emplace(groups_[i].worth, i);
-      boxes_.push_back(bounds_of(lumps[i]));
+      boxes_.push_back(box_round(lumps[i]));
       count_ += 1;
     }
   }

@@ -30,7 +30,7 @@ FlatLoops plane_of(std::span<const Vec3> points, const Loop& loop) {
   Box3 box;
   for (const uint32_t point : loop) box.extendBy(points[point]);
   return {points[loop[0]],
-          area_vector(points, loop).normalized(),
+          loop_area(points, loop).normalized(),
           flatness * longest_side(box),
           {loop}};
 }
@@ -115,7 +115,7 @@ std::vector<Cap> caps_for(const Shell& shell, const Rim& rim) {
   for (const auto& [line, normal] : rim) lines.push_back(line);
   std::vector<Loop> loops = loops_of(std::move(lines));
   std::ranges::stable_sort(
-      loops, {}, [&](const Loop& loop) { return -area_vector(shell.points, loop).length2(); });
+      loops, {}, [&](const Loop& loop) { return -loop_area(shell.points, loop).length2(); });
   std::vector<Cap> caps;
   std::vector<FlatLoops> planes;
   for (const Loop& loop : loops) {
