@@ -1,7 +1,11 @@
 cmake_minimum_required(VERSION 3.24)
-project(vatbake VERSION 0.1.0 LANGUAGES C CXX)
+project(vatbake VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Offline baker of physics and animation for games")
 
 option(VATBAKE_TESTS "Build the tests" ON)
+option(VATBAKE_FUZZ "Build the fuzzer; needs Clang" OFF)
+
+include(GNUInstallDirs)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -61,3 +65,19 @@ if(VATBAKE_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
+install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN *.sh EXCLUDE)
+install(DIRECTORY samples DESTINATION ${CMAKE_INSTALL_DOCDIR} FILES_MATCHING
+        PATTERN *.toml PATTERN *.csv PATTERN *.glb PATTERN *.yml PATTERN out EXCLUDE)
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The vatbake authors")
+set(CPACK_PACKAGE_DESCRIPTION "Cuts models into pieces and bakes their collapse into a mesh and \
+textures.\nIt also packs existing animation, and bakes bone dynamics into clips.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+include(CPack)

@@ -8,7 +8,9 @@
 namespace vatbake::bake {
 
 Settings fracture_settings(FractureJob& job) {
-  return joined({job_settings(job, "The .glb file to write."), piece_settings(job.pieces)});
+  Settings budget = budget_settings(job.budget);
+  budget.erase(budget.begin() + mesh_budgets, budget.end());
+  return joined({job_settings(job, "The .glb file to write."), piece_settings(job.pieces), budget});
 }
 
 FractureReport run_fracture(FractureJob job, Notes& notes, const Progress& progress) {
@@ -31,6 +33,7 @@ FractureReport run_fracture(FractureJob job, Notes& notes, const Progress& progr
   const std::array files{io::OutputFile{
       job.output, io::encode_glb(model_of(std::move(source.parts), std::move(source.palette)))}};
   io::write_files(files, source.files);
+  enforce_budget(job.budget, {report.pieces, report.triangles}, job.output);
   return report;
 }
 

@@ -1,12 +1,14 @@
 // `vatbake fracture`: the cut alone, as a glb with one node a piece.
 #pragma once
 
+#include "bake/budget.h"
 #include "bake/pieces.h"
 
 namespace vatbake::bake {
 
 struct FractureJob : Job {
   PieceSettings pieces;
+  Budget budget;
 };
 
 struct FractureReport {

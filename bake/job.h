@@ -20,12 +20,26 @@ struct Job {
   uint64_t seed = 1;
   int threads = 0;
   std::optional<double> max_memory;  // bytes
+  std::vector<uint64_t> seeds;       // these two are for batches
+  std::optional<double> timeout;     // s
 };
+
+inline constexpr double mebibyte = 1 << 20;
+
+/// A bare number is of `unit` bytes, which are called `unit_name`.
+[[nodiscard]] Codec<double> byte_size(double unit, std::string_view unit_name);
+[[nodiscard]] Codec<double> memory_size();
+[[nodiscard]] Codec<double> time_limit();
 
 [[nodiscard]] Settings import_settings(ImportSettings& import);
 [[nodiscard]] Settings job_settings(Job& job, const std::string& output_help);
 
-/// Fails if the job has no input or no output.
+/// In a batch, an output may hold {model}, {folder} and {seed}.
+[[nodiscard]] bool has_blanks(std::string_view text);
+[[nodiscard]] std::string with_blanks_filled(std::string text, const std::string& model,
+                                             const std::string& folder, uint64_t seed);
+
+/// Fails if the job has no input or no output, or stands for several bakes.
 void check_paths(const Job& job);
 
 /// Fails if `bytes` is more than the job may use.

@@ -51,7 +51,7 @@ Settings output_settings(OutputSettings& output, PackSettings& pack) {
       {"mesh.fbx", "--fbx", output.fbx, boolean(),
        "Write the mesh as FBX too. The Unreal and Unity kits always do."},
   };
-  return joined({own, texture_settings(pack)});
+  return joined({own, texture_settings(pack), budget_settings(output.budget)});
 }
 
 void settle(OutputSettings& output, PackSettings& pack, Notes& notes) {

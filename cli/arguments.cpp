@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "bake/format/manifest.h"
+#include "bake/settings/job_file.h"
 #include "sim/scene/error.h"
 #include "sim/scene/names.h"
 
@@ -12,19 +13,25 @@ namespace {
 using bake::Setting;
 using bake::Value;
 
-void add_setting(CLI::App& app, const Setting& setting) {
+Flag flag_of(const Setting& setting) {
   const Value value = setting.get();
-  if (value.type == Value::Type::boolean) {
-    app.add_flag(setting.flag, setting.help);
-    return;
-  }
+  if (value.type == Value::Type::boolean) return {setting.flag, "", setting.help};
   const bool has_default = !value.text.empty() || value.type == Value::Type::number;
   std::string help = setting.help;
   if (has_default) help += fmt::format(" Takes {}. Default: {}.", setting.allowed, to_toml(value));
-  const bool is_positional = !setting.flag.starts_with('-');
+  return {setting.flag, setting.flag.starts_with('-') ? "VALUE" : "", help,
+          value.type == Value::Type::list, setting.choices};
+}
+
+void add_flag(CLI::App& app, const Flag& flag) {
+  const bool is_positional = !flag.names.starts_with('-');
+  if (!is_positional && flag.value_name.empty()) {
+    app.add_flag(flag.names, flag.help);
+    return;
+  }
   CLI::Option* option =
-      app.add_option(setting.flag)->description(help)->type_name(is_positional ? "" : "VALUE");
-  if (value.type != Value::Type::list) {
+      app.add_option(flag.names)->description(flag.help)->type_name(flag.value_name);
+  if (!flag.is_list) {
     if (!is_positional) option->take_last();
   } else if (is_positional) {
     option->expected(1, -1)->allow_extra_args()->take_all();
@@ -35,21 +42,10 @@ void add_setting(CLI::App& app, const Setting& setting) {
 
 void add_command(CLI::App& parent, const Command& command) {
   CLI::App& app = *parent.add_subcommand(command.name, command.summary);
-  for (const Setting& setting : command.settings) {
-    if (!setting.flag.empty()) add_setting(app, setting);
-  }
-  if (command.takes_job_file()) {
-    app.add_option("--job")->description("A TOML job file. Flags win over it.")->type_name("FILE");
-    app.add_option("--set")
-        ->description("Any setting of the job file.")
-        ->type_name("KEY=VALUE")
-        ->take_all();
+  for (const Flag& flag : flags_of(command)) add_flag(app, flag);
+  if (command.takes_job_file())
     app.footer(
         fmt::format("`vatbake init {}` prints a job file with every setting.", command.name));
-  }
-  app.add_flag("--json")->description("Print one JSON document, for a failure too.");
-  app.add_flag("-q,--quiet")->description("Print only warnings and errors.");
-  app.add_flag("-v,--verbose")->description("Also print how long each stage takes.");
 }
 
 void apply_flag(const CLI::App& app, const Command& command, const Setting& setting) {
@@ -67,7 +63,7 @@ void apply_flag(const CLI::App& app, const Command& command, const Setting& sett
 void apply_arguments(const CLI::App& app, const Command& command) {
   if (command.takes_job_file()) {
     for (const std::string& path : app["--job"]->results())
-      bake::apply_job_file(command.settings, path, command.name);
+      bake::apply_job_file(command.settings, bake::read_job_file(path), command.name);
     for (const std::string& pair : app["--set"]->results()) {
       const size_t equals = pair.find('=');
       if (equals == std::string::npos || equals == 0)
@@ -104,6 +100,23 @@ void refuse_extras(const CLI::App& app) {
 
 }  // namespace
 
+std::vector<Flag> flags_of(const Command& command) {
+  std::vector<Flag> flags;
+  for (const Setting& setting : command.settings) {
+    if (!setting.flag.empty()) flags.push_back(flag_of(setting));
+  }
+  if (command.takes_job_file()) {
+    flags.push_back({"--job", "FILE", "A TOML job file. Flags win over it.", true});
+    flags.push_back({"--set", "KEY=VALUE", "Any setting of the job file.", true});
+    flags.push_back(
+        {"--depfile", "FILE", "Write a rule for Make or Ninja, with every file that was read."});
+  }
+  flags.push_back({"--json", "", "Print one JSON document, for a failure too."});
+  flags.push_back({"-q,--quiet", "", "Print only warnings and errors."});
+  flags.push_back({"-v,--verbose", "", "Also print how long each stage takes."});
+  return flags;
+}
+
 Invocation parse_arguments(std::span<const std::string> arguments,
                            std::span<const Command> commands) {
   CLI::App app("Bakes physics into animation textures that a game plays from a material.",
@@ -127,7 +140,10 @@ Invocation parse_arguments(std::span<const std::string> arguments,
     refuse_extras(chosen);
     apply_arguments(chosen, command);
     const Verbosity wordy = chosen.count("-v") > 0 ? Verbosity::verbose : Verbosity::normal;
-    return {.command = &command, .verbosity = chosen.count("-q") > 0 ? Verbosity::quiet : wordy};
+    const bool has_depfile = command.takes_job_file() && chosen.count("--depfile") > 0;
+    return {.command = &command,
+            .verbosity = chosen.count("-q") > 0 ? Verbosity::quiet : wordy,
+            .depfile = has_depfile ? chosen["--depfile"]->results().back() : ""};
   }
   throw Error(Fault::usage,
               "No command given. Try vatbake collapse MODEL -o DIR, or see vatbake --help.");

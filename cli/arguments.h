@@ -12,7 +12,19 @@ struct Invocation {
   const Command* command = nullptr;  // none for --help and --version
   std::string text;                  // what those print
   Verbosity verbosity = Verbosity::normal;
+  io::Path depfile;  // of a baking command; may be empty
 };
+
+/// A flag or a positional argument, as help and manuals show it.
+struct Flag {
+  std::string names;       // "-o,--output", or "MODEL"
+  std::string value_name;  // empty for a switch or a positional argument
+  std::string help;
+  bool is_list = false;
+  std::vector<std::string> choices;
+};
+
+[[nodiscard]] std::vector<Flag> flags_of(const Command& command);
 
 /// The job file is applied first, then each --set, then the flags.
 [[nodiscard]] Invocation parse_arguments(std::span<const std::string> arguments,

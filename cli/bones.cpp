@@ -39,6 +39,7 @@ void report(const bake::BonesReport& baked, Run& run) {
   for (const bake::ClipRecord& clip : baked.clips) run.json["clips"].push_back(json_of(clip));
   run.json.update({{"manifest", baked.files.back().string()}, {"files", baked.files}});
   for (const io::Path& path : baked.texture_files) run.json["files"].push_back(path.string());
+  run.product = baked.files[0];
   run.text =
       node_table(baked.clips) +
       fmt::format("Baked {}.\n{}\n", counted(baked.clips.size(), "clip"), baked.files[0].string());

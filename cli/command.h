@@ -19,6 +19,8 @@ struct Run {
   std::string text;
   bool text_is_product = false;  // and so is printed even with -q
   bool passed = true;            // false gives exit code 1
+  std::function<void()> print;   // the result so far, for a command that does not end
+  io::Path product;              // of a baking command: what a depfile names
 };
 
 struct Command {
@@ -42,5 +44,9 @@ struct Command {
 [[nodiscard]] Command preview_command();
 [[nodiscard]] Command inspect_command();
 [[nodiscard]] Command init_command();
+[[nodiscard]] Command run_command();
+[[nodiscard]] Command describe_command();
+
+[[nodiscard]] std::vector<Command> all_commands();
 
 }  // namespace vatbake::cli

@@ -19,6 +19,7 @@ Command fracture_command() {
                              {"triangles", cut.triangles},
                              {"vertices", cut.vertices},
                              {"files", std::vector{job->output.string()}}});
+            run.product = job->output;
             run.text = job->output.string() + "\n";
           },
           "pieces.glb"};

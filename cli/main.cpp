@@ -2,9 +2,11 @@
 #include <cstdio>
 #include <nlohmann/json.hpp>
 
+#include "bake/batch/reports.h"
+#include "bake/depfile.h"
 #include "bake/format/manifest.h"
 #include "cli/arguments.h"
-#include "io/system.h"
+#include "io/journal.h"
 #include "sim/scene/error.h"
 
 namespace vatbake::cli {
@@ -12,21 +14,8 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-Json json_of(const Notes& notes) {
-  Json list = Json::array();
-  for (const Note& note : notes.all) {
-    list.push_back({{"level", note.level == Level::warning ? "warning" : "info"},
-                    {"code", note.code},
-                    {"count", note.count},
-                    {"message", note.message}});
-  }
-  return list;
-}
-
 void dispatch(std::span<const std::string> arguments, Console& console, Run& run) {
-  const std::array commands{collapse_command(), fracture_command(), pack_command(),
-                            bones_command(),    verify_command(),   preview_command(),
-                            inspect_command(),  init_command()};
+  const std::vector<Command> commands = all_commands();
   const Invocation invocation = parse_arguments(arguments, commands);
   run.text = invocation.text;
   if (invocation.command == nullptr) {
@@ -35,7 +24,11 @@ void dispatch(std::span<const std::string> arguments, Console& console, Run& run
   }
   console.set_verbosity(invocation.verbosity);
   run.json["command"] = invocation.command->name;
+  if (!invocation.depfile.empty()) bake::check_depfile(invocation.depfile);
+  if (invocation.command->takes_job_file()) run.json["inputs"] = Json::array();
   invocation.command->run(run);
+  if (!invocation.depfile.empty())
+    bake::write_depfile(invocation.depfile, run.product, io::noted_inputs());
   if (invocation.verbosity == Verbosity::quiet && run.passed && !run.text_is_product)
     run.text.clear();
 }
@@ -55,8 +48,25 @@ std::optional<Error> failure_of(const std::function<void()>& work) {
   }
 }
 
+std::string finished(Json json, int code, const Notes& notes) {
+  json.update({{"ok", code == 0}, {"exit_code", code}, {"notes", bake::json_of(notes.all)}});
+  if (json.contains("inputs")) json["inputs"] = io::noted_inputs();
+  return bake::json_text(json);
+}
+
+io::LastWords last_words_for(const Error& error, bool wants_json) {
+  const int code = static_cast<int>(error.fault());
+  const Json json{{"ok", false}, {"error", error.what()}, {"crashed", true}};
+  return {wants_json ? finished(json, code, {}) : "", "error: " + printable(error.what()) + "\n",
+          code};
+}
+
 int run_program(std::span<const std::string> arguments) {
+  // Looked for here, as a failure to parse the arguments must be JSON too.
+  const bool wants_json = std::ranges::count(arguments, "--json") > 0;
   io::survive_failed_writes();
+  io::report_crashes(
+      [wants_json](const Error& error) { return last_words_for(error, wants_json); });
   Console console;
   Notes notes{.listener = [&](const Note& note) { console.note(note); }};
   const Progress progress = [&](std::string_view stage, double done) {
@@ -64,29 +74,37 @@ int run_program(std::span<const std::string> arguments) {
   };
   Json json{{"ok", false}};
   Run run{notes, progress, json};
+  std::optional<Error> error;
+  const auto exit_code = [&] {
+    return error ? static_cast<int>(error->fault()) : static_cast<int>(!run.passed);
+  };
+  run.print = [&] {
+    const std::string output =
+        wants_json ? finished(json, exit_code(), notes) : printable(run.text);
+    notes.all.clear();
+    if (std::fputs(output.c_str(), stdout) < 0 || std::fflush(stdout) != 0)
+      throw Error(Fault::output, "Cannot write to standard output.");
+  };
 
-  int code = 0;
-  if (const std::optional<Error> error = failure_of([&] { dispatch(arguments, console, run); })) {
-    code = static_cast<int>(error->fault());
+  error = failure_of([&] { dispatch(arguments, console, run); });
+  if (error) {
     console.error(error->what());
     json["error"] = error->what();
     run.text.clear();
-  } else if (!run.passed) {
-    code = static_cast<int>(Fault::check);
   }
-  json["ok"] = code == 0;
-  json["exit_code"] = code;
-  json["notes"] = json_of(notes);
-
-  // Looked for here, as a failure to parse the arguments must be JSON too.
-  const bool wants_json = std::ranges::count(arguments, "--json") > 0;
-  const std::string output = wants_json ? bake::json_text(json) : printable(run.text);
-  if (std::fputs(output.c_str(), stdout) >= 0 && std::fflush(stdout) == 0) return code;
-  console.error("Cannot write to standard output.");
-  return static_cast<int>(Fault::output);
+  if (std::optional<Error> unprinted = failure_of(run.print))
+    console.error((error = unprinted)->what());
+  return exit_code();
 }
 
 }  // namespace
+
+std::vector<Command> all_commands() {
+  return {collapse_command(), fracture_command(), pack_command(),    bones_command(),
+          run_command(),      verify_command(),   preview_command(), inspect_command(),
+          init_command(),     describe_command()};
+}
+
 }  // namespace vatbake::cli
 
 int main(int argc, char** argv) {

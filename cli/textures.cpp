@@ -24,6 +24,7 @@ void report(const bake::BakeReport& baked, Run& run) {
                    {"vertices", baked.vertices},
                    {"bounds", bake::json_of(baked.manifest.bounds)},
                    {"files", baked.files}});
+  run.product = baked.files.back();
   run.text = fmt::format("Baked {} over {} frames: {}, {} x {} texels.\n{}\n",
                          bake::counted_columns(baked.manifest), layout.frames,
                          counted(baked.triangles, "triangle"), size.x, size.y,

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "bake/settings/codecs.h"
+#include "bake/verify/compare.h"
 #include "bake/verify/structure.h"
 #include "cli/command.h"
 #include "sim/scene/limits.h"
@@ -17,6 +18,8 @@ struct VerifyRequest {
   std::vector<io::Path> bakes;
   std::optional<size_t> piece;
   std::optional<double> frame;
+  std::optional<io::Path> against;
+  double tolerance = 1e-4;  // m
 };
 
 const char* name_of(bake::Status status) {
@@ -36,6 +39,7 @@ void report(const io::Path& path, const bake::Verdict& verdict, Run& run) {
     run.text += fmt::format("{}: {}, {}\n", path.string(), bake::counted_columns(verdict.manifest),
                             counted(layout.frames, "frame"));
   }
+  if (verdict.distance) json["distance_m"] = *verdict.distance;
   if (verdict.half_error) json["half_error_m"] = *verdict.half_error;
   for (const bake::Check& check : verdict.checks) {
     json["checks"].push_back(
@@ -76,11 +80,23 @@ void report_transform(const VerifyRequest& request, Run& run) {
   run.text_is_product = true;
 }
 
+bake::Verdict verdict_on(const io::Path& path, const VerifyRequest& request) {
+  bake::Verdict verdict = bake::verify(path);
+  if (request.against && verdict.first_fault() == nullptr) {
+    const auto [check, distance] =
+        bake::compare_bakes(path, bake::counterpart_of(path, *request.against), request.tolerance);
+    verdict.checks.push_back(check);
+    verdict.distance = distance;
+  }
+  return verdict;
+}
+
 void verify(const VerifyRequest& request, Run& run) {
   if (request.bakes.empty())
     throw Error(Fault::usage, "No bake given. Name its folder or manifest.");
   for (const io::Path& target : request.bakes) {
-    for (const io::Path& path : bake::find_manifests(target)) report(path, bake::verify(path), run);
+    for (const io::Path& path : bake::find_manifests(target))
+      report(path, verdict_on(path, request), run);
   }
   if (run.passed && (request.piece || request.frame)) report_transform(request, run);
 }
@@ -96,7 +112,11 @@ Command verify_command() {
            {"piece", "--piece", request->piece, or_unset(whole<size_t>(0, piece_limit.most)),
             "With --frame, print this piece's transform in place of the table."},
            {"frame", "--frame", request->frame, or_unset(number(0, frame_limit.most)),
-            "Counted from 0. It may be fractional."}},
+            "Counted from 0. It may be fractional."},
+           {"against", "--against", request->against, or_unset(path()),
+            "Also fail unless it plays as this other bake does."},
+           {"tolerance", "--tolerance", request->tolerance, number(0, far, metres),
+            "How far a vertex may be from the other's."}},
           [request](Run& run) { verify(*request, run); }};
 }
 

@@ -2,12 +2,14 @@
 
 #include <xxhash.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <fstream>
+#include <random>
 #include <system_error>
 #include <vector>
 
-#include "io/system.h"
+#include "io/journal.h"
 #include "sim/scene/error.h"
 #include "sim/scene/limits.h"
 #include "sim/scene/names.h"
@@ -32,6 +34,17 @@ void make_folder(const Path& folder) {
   if (failure) throw cannot_write(folder, failure.message());
 }
 
+/// Those of a killed bake. Younger ones may be another machine's, still being written.
+void remove_stale_parts(const Path& folder) {
+  std::error_code ignored;
+  for (const fs::directory_entry& entry :
+       fs::directory_iterator(folder.empty() ? "." : folder, ignored)) {
+    if (matches(".vatbake-*.part", entry.path().filename().string()) &&
+        fs::file_time_type::clock::now() - entry.last_write_time(ignored) > std::chrono::hours(1))
+      fs::remove(entry.path(), ignored);
+  }
+}
+
 /// Files under temporary names. Any not renamed by the end are removed.
 class Staging {
  public:
@@ -46,7 +59,7 @@ class Staging {
   /// Errors speak of `shown`, as the user never hears of the temporary name.
   void write(const Path& folder, std::string_view bytes, const Path& shown) {
     make_folder(folder);
-    paths_.push_back(folder / fmt::format(".vatbake-{}-{}.part", process_id(), paths_.size()));
+    paths_.push_back(folder / fmt::format(".vatbake-{}-{}.part", token_, paths_.size()));
     std::ofstream stream(paths_.back(), std::ios::binary);
     stream.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
     if (stream) stream.close();
@@ -57,15 +70,19 @@ class Staging {
     std::error_code failure;
     fs::rename(paths_[index], target, failure);
     if (failure) throw cannot_write(target, failure.message());
+    note_output(target);
   }
 
  private:
+  uint32_t token_ =
+      std::random_device()();  // containers that share a folder often share a process id
   std::vector<Path> paths_;
 };
 
 }  // namespace
 
 Bytes read_file(const Path& path) {
+  note_input(path);
   return blaming(path.string(), [&] {
     std::error_code failure;
     if (fs::is_directory(path, failure)) throw Error(Fault::input, "is a folder. Name a file.");
@@ -91,6 +108,7 @@ Bytes read_start(const Path& path, size_t count) {
 
 void check_writable(const Path& folder) {
   Staging().write(folder, "?", folder);
+  remove_stale_parts(folder);
 }
 
 void check_replaceable(const Path& path, std::span<const Path> inputs) {
@@ -109,6 +127,9 @@ void check_replaceable(const Path& path, std::span<const Path> inputs) {
 
 void write_files(std::span<const OutputFile> files, std::span<const Path> inputs) {
   for (const OutputFile& file : files) check_replaceable(file.path, inputs);
+  if (files.empty()) return;
+  make_folder(files[0].path.parent_path());
+  const FolderLock lock(files[0].path.parent_path());
   Staging staging;
   for (const OutputFile& file : files)
     staging.write(file.path.parent_path(), file.bytes, file.path);
@@ -117,6 +138,35 @@ void write_files(std::span<const OutputFile> files, std::span<const Path> inputs
 
 std::string hash_of(std::string_view bytes) {
   return fmt::format("xxh3:{:016x}", XXH3_64bits(bytes.data(), bytes.size()));
+}
+
+std::optional<std::string> hash_of_file(const Path& path) {
+  std::error_code failure;
+  const uintmax_t size = fs::file_size(path, failure);
+  if (failure || size > file_limit.most) return std::nullopt;
+  return hash_of(read_start(path, size));
+}
+
+Path full_path(const Path& path) {
+  std::error_code failure;
+  const Path absolute = fs::absolute(path.empty() ? "." : path, failure);
+  const Path followed = fs::weakly_canonical(absolute.parent_path(), failure) / absolute.filename();
+  return (failure ? absolute : followed).lexically_normal();
+}
+
+void keep_distinct(std::vector<Path>& paths) {
+  std::sort(paths.begin(), paths.end());
+  paths.erase(std::unique(paths.begin(), paths.end()), paths.end());
+}
+
+bool was_saved_since(std::span<const Path> paths, fs::file_time_type then) {
+  return std::ranges::any_of(paths, [&](const Path& path) {
+    std::error_code ignored;
+    const fs::file_time_type saved = fs::last_write_time(path, ignored);
+    // A time still to come is of a wrong clock, and says nothing.
+    return saved >= then && saved <= fs::file_time_type::clock::now() &&
+           fs::is_regular_file(path, ignored);
+  });
 }
 
 std::string extension_of(const Path& path) {

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace vatbake::io {
 
@@ -29,11 +31,25 @@ void check_writable(const Path& folder);
 void check_replaceable(const Path& path, std::span<const Path> inputs);
 
 /// Writes every file under a temporary name, and only then renames them, in order. A failure
-/// while writing leaves what was there before. Refuses to replace any of `inputs`.
+/// while writing leaves what was there before. Refuses to replace any of `inputs`. Ctrl-C, and
+/// other writers to the first file's folder, wait until it is done.
 void write_files(std::span<const OutputFile> files, std::span<const Path> inputs);
 
 /// "xxh3:" and the 64-bit XXH3 hash in hexadecimal.
 [[nodiscard]] std::string hash_of(std::string_view bytes);
+
+/// As `hash_of` its bytes. None if it cannot be read.
+[[nodiscard]] std::optional<std::string> hash_of_file(const Path& path);
+
+/// Absolute, with links among its folders followed. A link to a file stays, as it may be repointed.
+[[nodiscard]] Path full_path(const Path& path);
+
+/// Sorts them, and drops repeats.
+void keep_distinct(std::vector<Path>& paths);
+
+/// Whether any of them is a file that was written between then and now.
+[[nodiscard]] bool was_saved_since(std::span<const Path> paths,
+                                   std::filesystem::file_time_type then);
 
 /// In lower case, with its dot.
 [[nodiscard]] std::string extension_of(const Path& path);

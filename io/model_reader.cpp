@@ -6,6 +6,7 @@
 #include "io/assimp_reader.h"
 #include "io/gltf_reader.h"
 #include "io/import.h"
+#include "io/journal.h"
 #include "sim/scene/limits.h"
 
 namespace vatbake::io {
@@ -85,7 +86,9 @@ void add_missing_uv_sets(Mesh& mesh, const Palette& palette) {
 }  // namespace
 
 ModelFile read_model(const Path& path, const ReadOptions& options, Notes& notes) {
-  Import import{read_file(path), extension_of(path), {path.parent_path(), {path}}, notes};
+  Import import{
+      read_file(path), extension_of(path), {path.parent_path(), {path}, options.is_sealed}, notes};
+  const Suspect suspect(path);
   return blaming(path.string(), [&] {
     ModelFile file = read_any(import);
     Model& model = file.model;

@@ -17,6 +17,7 @@ enum class UpAxis { from_file, y, z };
 struct ReadOptions {
   double scale = 1;               // on top of the file's own unit
   UpAxis up = UpAxis::from_file;  // in place of the file's own axis
+  bool is_sealed = false;  // reads no other file, as a bake's mesh must not lead out of its folder
 };
 
 /// What a file says about its own space.

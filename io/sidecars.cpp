@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string>
 
+#include "io/journal.h"
 #include "sim/scene/names.h"
 
 namespace vatbake::io {
@@ -24,6 +25,7 @@ Path child_in_any_case(const Path& folder, const Path& name) {
 
 std::optional<Path> file_in_any_case(Path folder, const Path& relative) {
   for (const Path& name : relative) folder = child_in_any_case(folder, name);
+  note_input(folder);
   std::error_code ignored;
   return fs::is_regular_file(folder, ignored) ? std::optional(folder) : std::nullopt;
 }
@@ -31,6 +33,7 @@ std::optional<Path> file_in_any_case(Path folder, const Path& relative) {
 }  // namespace
 
 std::optional<Path> Sidecars::find(std::string_view reference) {
+  if (is_sealed) return std::nullopt;
   std::string tail(reference);
   std::ranges::replace(tail, '\\', '/');
   while (true) {

@@ -12,6 +12,7 @@ namespace vatbake::io {
 struct Sidecars {
   Path folder;  // the model's
   std::vector<Path> found;
+  bool is_sealed = false;  // and so finds nothing
 
   /// Models carry paths from the artist's machine, often Windows. This tries the path as it is,
   /// then ever shorter tails of it beside the model and in its `textures` folder, in any case.

@@ -107,8 +107,10 @@ void read_files(LoadedSkeletal& loaded, const io::Path& folder) {
   }
   loaded.verdict.checks.push_back(hash_check(changed, loaded.record.files.size()));
   Notes unused;
-  loaded.model = io::read_model(folder / loaded.record.files.at("model"), {}, unused).model;
-  const Model before = io::read_model(folder / loaded.record.files.at("before"), {}, unused).model;
+  loaded.model =
+      io::read_model(folder / loaded.record.files.at("model"), {.is_sealed = true}, unused).model;
+  const Model before =
+      io::read_model(folder / loaded.record.files.at("before"), {.is_sealed = true}, unused).model;
   if (node_names(before) == node_names(loaded.model)) {
     loaded.before = before.clips;
   } else if (!before.clips.empty()) {

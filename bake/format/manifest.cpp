@@ -172,6 +172,7 @@ Manifest parse_manifest(const Input& json) {
                                 vector_in(socket, "position"),
                                 {w, x, y, z}});
   }
+  manifest.budget = budget_from(json.value("budget", Input::object()));
   if (!(manifest.fps > 0)) throw malformed("\"fps\" is not above 0");
   if (json.contains("origin")) manifest.origin = vector_in(json, "origin");
   if (const Input& texture = json["texture"]; texture.contains("precision")) {
@@ -234,6 +235,7 @@ std::string encode_manifest(const Manifest& manifest, const Json& settings) {
        {"hashes", manifest.hashes},
        {"kits", manifest.kit_hashes},
        {"sockets", sockets},
+       {"budget", json_of(manifest.budget)},
        {"stage", json_of(manifest.stage)},
        {"settings", settings},
        {"piece_names", manifest.piece_names}});

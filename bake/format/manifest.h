@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "bake/budget.h"
 #include "bake/format/layout.h"
 #include "sim/rigid/floor.h"
 #include "sim/rigid/sweep.h"
@@ -50,6 +51,7 @@ struct Manifest {
   Mode mode = Mode::rigid;
   std::vector<ClipRange> clips;  // none for a collapse, which is one clip that does not loop
   std::vector<Socket> sockets;
+  Budget budget;
 };
 
 /// For a message: `40 pieces`, `24 bones`.

@@ -6,6 +6,7 @@
 
 #include "bake/format/hooks.h"
 #include "bake/sidefx/export.h"
+#include "bake/verify/verify.h"
 #include "io/glb_writer.h"
 #include "io/json.h"
 #include "sim/scene/error.h"
@@ -57,6 +58,7 @@ std::vector<io::OutputFile> native_files(const Bake& bake, const nlohmann::order
                                          const Destination& destination) {
   Manifest manifest = bake.manifest;
   manifest.files = file_names(destination);
+  manifest.budget = destination.settings.budget;
   FileSet encoded;
   encoded["mesh"] = io::encode_glb(model_of({{destination.name, bake.mesh}}, bake.palette));
   encoded["position"] = io::encode_exr(bake.position, manifest.precision.value());
@@ -111,6 +113,7 @@ bool holds(const io::Path& path, const io::Bytes& bytes) {
 
 std::string default_name(const io::Path& model) {
   std::string name = io::valid_utf8(model.stem().string());
+  std::erase(name, '#');  // which stands for the numbers of a sequence
   std::ranges::replace_if(name, io::is_forbidden_in_name, '_');
   return name + "_vat";
 }
@@ -158,6 +161,7 @@ BakeReport write_bake(const Bake& bake, const nlohmann::ordered_json& settings,
     if (!earlier.contains(path) && !holds(path, bytes)) check_ours(path, destination.inputs);
   }
   io::write_files(files, destination.inputs);
+  if (output.budget != Budget()) enforce_budget(output.budget, costs_of(bake), files.back().path);
 
   BakeReport report{bake.manifest, bake.mesh.triangles.size(), bake.mesh.triangles.size(),
                     bake.mesh.positions.size()};

@@ -16,6 +16,7 @@ struct OutputSettings {
   std::vector<Engine> engines;
   bool fbx = false;
   std::optional<sidefx::Target> target;
+  Budget budget;
 };
 
 struct Destination {
@@ -46,6 +47,7 @@ void check_ours(const io::Path& path, std::span<const io::Path> inputs);
 void check_destination(const Destination& destination);
 
 /// The manifest goes last and holds the others' hashes, so no mix of two bakes can verify.
+/// A bake that is over its budget is written, to be looked at, and then fails.
 [[nodiscard]] BakeReport write_bake(const Bake& bake, const nlohmann::ordered_json& settings,
                                     const Destination& destination, Notes& notes);
 

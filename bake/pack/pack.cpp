@@ -275,9 +275,8 @@ void check_format(const PackJob& job, const Bake& bake, Notes& notes) {
 BakeReport run_pack(PackJob job, Notes& notes, const Progress& progress) {
   check_paths(job);
   settle(job.files, job.pack, notes);
-  std::string stem = job.input.filename().string();
-  std::erase(stem, '#');
-  Destination destination{job.output, job.files.name.value_or(default_name(stem)), job.files};
+
+  Destination destination{job.output, job.files.name.value_or(default_name(job.input)), job.files};
   Bake bake;
   progress("sample", 0);
   with_threads(job.threads, [&] {

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "bake/source.h"
+#include "io/journal.h"
 #include "sim/sample/vertices.h"
 #include "sim/scene/error.h"
 
@@ -36,6 +37,11 @@ std::vector<io::Path> find_sequence(const io::Path& path) {
     }
     files.push_back(file);
   }
+  if (files.empty()) return files;
+  // The result is also out of date when the sequence grows, at either end.
+  const size_t width = files[0].filename().string().size() - before.size() - after.size();
+  for (const uint64_t number : {numbered.begin()->first - 1, numbered.rbegin()->first + 1})
+    io::note_input(path.parent_path() / fmt::format("{}{:0{}}{}", before, number, width, after));
   return files;
 }
 

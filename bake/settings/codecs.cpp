@@ -77,8 +77,9 @@ Codec<std::string> file_name() {
 Codec<io::Path> path() {
   return {"a path",
           [read = text().read](const Value& value) -> std::optional<io::Path> {
-            const std::optional<std::string> given = read(value);
+            std::optional<std::string> given = read(value);
             if (!given || given->empty()) return std::nullopt;
+            std::ranges::replace(*given, '\\', '/');  // a job written on Windows must run anywhere
             return value.folder / *given;
           },
           [](const io::Path& value) { return Value{.text = value.generic_string()}; }};
@@ -96,8 +97,10 @@ Codec<size_t> one_of(std::vector<std::string> names) {
     if (!allowed.empty()) allowed += &name == &names.back() ? " or " : ", ";
     allowed += '"' + name + '"';
   }
+  Codec<std::string> word = text();
+  word.choices = names;
   return converted<size_t>(
-      allowed, text(),
+      allowed, word,
       [names](const std::string& name) {
         const auto index = static_cast<size_t>(std::ranges::find(names, name) - names.begin());
         return index < names.size() ? std::optional(index) : std::nullopt;

@@ -21,7 +21,7 @@ inline constexpr Unit seconds{"seconds"};
 inline constexpr Unit degrees{"degrees", degree};
 
 inline constexpr double an_hour = 3600;  // s; the bound on any time
-inline constexpr double far = 1e7;  // m; the bound on any place or length
+inline constexpr double far = 1e7;       // m; the bound on any place or length
 
 [[nodiscard]] Codec<double> number(double low, double high, Unit unit = {});
 [[nodiscard]] Codec<Vec2> vec2(double low, double high, Unit unit = {});
@@ -41,7 +41,8 @@ template <class T, class From, class To, class Back>
             const std::optional<From> from = read(value);
             return from ? std::optional<T>(to(*from)) : std::nullopt;
           },
-          [write = codec.write, back](const T& value) { return write(back(value)); }};
+          [write = codec.write, back](const T& value) { return write(back(value)); },
+          codec.choices};
 }
 
 template <class Integer>
@@ -77,7 +78,8 @@ template <class T>
           },
           [write = codec.write, word](const Maybe& value) {
             return value ? write(*value) : Value{.text = word};
-          }};
+          },
+          codec.choices};
 }
 
 template <class T>
@@ -99,7 +101,8 @@ template <class T>
             const Maybe given = read(value);
             return given ? std::make_optional<Maybe>(given) : std::nullopt;
           },
-          [write = codec.write](const Maybe& value) { return value ? write(*value) : Value(); }};
+          [write = codec.write](const Maybe& value) { return value ? write(*value) : Value(); },
+          codec.choices};
 }
 
 /// One item may stand for a list of one.
@@ -120,7 +123,8 @@ template <class T>
             Value value{Value::Type::list};
             for (const T& item : list) value.items.push_back(write(item));
             return value;
-          }};
+          },
+          codec.choices};
 }
 
 /// As `list_of`, or one text with commas between the items.

@@ -81,19 +81,6 @@ void apply(const Settings& settings, const std::string& key, const Value& value)
     apply(settings, key.empty() ? item.key : key + "." + item.key, item);
 }
 
-void apply_job_file(const Settings& settings, const io::Path& path, std::string_view kind) {
-  Value job = read_toml(path);
-  if (const auto given = std::ranges::find(job.items, "kind", &Value::key);
-      given != job.items.end()) {
-    if (given->text != kind) {
-      throw Error(Fault::usage, "{}: kind is {}, and this command runs \"{}\" jobs.", given->where,
-                  to_toml(*given), kind);
-    }
-    job.items.erase(given);
-  }
-  apply(settings, "", job);
-}
-
 Value current_values(const Settings& settings) {
   Value table{Value::Type::table};
   for (const Setting& setting : settings) table.items.emplace_back(setting.get()).key = setting.key;

@@ -19,6 +19,7 @@ struct Codec {
   std::string allowed;  // completes "it must be ..."
   std::function<std::optional<T>(const Value&)> read;
   std::function<Value(const T&)> write;
+  std::vector<std::string> choices;  // if it is one of a few words
 };
 
 struct Setting {
@@ -26,6 +27,7 @@ struct Setting {
   std::string flag;  // "-o,--output", "MODEL" for a positional argument, or empty
   std::string help;
   std::string allowed;
+  std::vector<std::string> choices;
   std::function<bool(const Value&)> set;  // false if the value is not allowed
   std::function<Value()> get;
   bool shapes_result = true;  // and so is recorded in the manifest
@@ -38,6 +40,7 @@ struct Setting {
         flag(std::move(its_flag)),
         help(std::move(its_help)),
         allowed(codec.allowed),
+        choices(codec.choices),
         set([&field, read = codec.read](const Value& value) {
           std::optional<T> given = read(value);
           if (given) field = std::move(*given);
@@ -57,9 +60,6 @@ using Settings = std::vector<Setting>;
 /// Sets the setting at `key`, or if `value` is a table, those below it. Nothing is clamped: an
 /// unknown key or a value out of range is an error that says where it was given.
 void apply(const Settings& settings, const std::string& key, const Value& value);
-
-/// Applies a job file, whose `kind` must be this one if it is given.
-void apply_job_file(const Settings& settings, const io::Path& path, std::string_view kind);
 
 /// The current values, as one table with dotted keys.
 [[nodiscard]] Value current_values(const Settings& settings);

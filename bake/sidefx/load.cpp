@@ -4,6 +4,7 @@
 
 #include "bake/format/pack.h"
 #include "bake/sidefx/export.h"
+#include "io/journal.h"
 #include "io/json.h"
 #include "io/model_reader.h"
 #include "sim/scene/limits.h"
@@ -73,11 +74,12 @@ void read_files(Set& set, std::span<const io::Path> paths) {
   const bool says_centimetres = io::extension_of(paths[0]) == ".fbx";
   const bool is_unreal = set.data.target == Target::unreal;
   const double scale = (says_centimetres ? 100 : 1) / (is_unreal ? 100.0 : 1.0);
-  Model model = io::read_model(paths[0], {.scale = scale}, unused).model;
+  Model model = io::read_model(paths[0], {.scale = scale, .is_sealed = true}, unused).model;
   for (Part& part : parts_of(model)) append(set.mesh, std::move(part.mesh));
   set.palette = std::move(model.palette);
   const auto read_exr = [](const io::Path& path) {
     const io::Bytes bytes = io::read_file(path);
+    const io::Suspect suspect(path);
     return blaming(path.string(), [&] { return io::decode_exr(bytes); });
   };
   set.position = read_exr(paths[1]);

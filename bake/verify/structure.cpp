@@ -5,6 +5,7 @@
 
 #include "bake/format/hooks.h"
 #include "bake/sidefx/load.h"
+#include "io/journal.h"
 #include "io/model_reader.h"
 #include "sim/scene/error.h"
 #include "sim/scene/names.h"
@@ -26,9 +27,10 @@ Files read_files(const Manifest& manifest, const io::Path& folder) {
     const std::string& role = entry.first;
     const io::Path path = folder / entry.second;
     const io::Bytes bytes = io::read_file(path);
+    const io::Suspect suspect(path);
     files.hashes[role] = io::hash_of(bytes);
     if (role.starts_with("mesh") && !role.ends_with("fbx"))
-      files.meshes[role] = io::read_model(path, {}, files.mesh_notes).model;
+      files.meshes[role] = io::read_model(path, {.is_sealed = true}, files.mesh_notes).model;
     if (role == "events") files.events = blaming(path.string(), [&] { return read_events(bytes); });
     if (role == "position" || role == "rotation" || role == "pieces" || role == "scale") {
       files.textures[role] = blaming(path.string(), [&] { return io::decode_exr(bytes); });

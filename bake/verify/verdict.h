@@ -22,6 +22,7 @@ struct Verdict {
   std::vector<Check> checks;
   std::optional<double> half_error;  // m, of the worst vertex, if an engine halves the textures
   size_t skeletal_clips = 0;         // that `bones` baked; such a result has no textures
+  std::optional<double> distance;    // m, from a bake that it was compared with
 
   [[nodiscard]] const Check* first_fault() const {
     const auto fault = std::ranges::find(checks, Status::fault, &Check::status);

@@ -178,6 +178,15 @@ std::string turn_problem(const Bake& bake) {
 
 }  // namespace
 
+Budget costs_of(const Bake& bake) {
+  const size_t texels = bake.position.texels.size() + bake.rotation.texels.size() +
+                        bake.pieces.texels.size() + bake.scale.texels.size();
+  const size_t texel_bytes = bake.manifest.precision == io::Precision::half ? 8 : 16;
+  const Layout& layout = bake.manifest.layout;
+  return {layout.pieces, bake.mesh.triangles.size(), texels * texel_bytes, layout.frames,
+          half_error(bake, outlines_of(bake))};
+}
+
 Verdict verify(const io::Path& manifest_path) {
   if (is_skeletal(manifest_path)) return load_skeletal(manifest_path).verdict;
   LoadedBake loaded = load_bake(manifest_path);
@@ -199,6 +208,8 @@ Verdict verify(const io::Path& manifest_path) {
   }
   checks.push_back(check_bounds(bake));
   checks.push_back(check_half(bake, *verdict.half_error, outlines));
+  if (const Budget& budget = bake.manifest.budget; budget != Budget())
+    checks.push_back(judged("budget", overspending(budget, costs_of(bake)), "within every limit"));
   if (bake.manifest.mode == Mode::vertex) return verdict;
   checks.push_back(warned("jumps", jump_problem(bake, outlines), "none"));
   checks.push_back(warned("turns", turn_problem(bake), "slow enough to interpolate"));

@@ -191,7 +191,8 @@ std::vector<Strand> strands_of(const Dynamics& node, std::span<const Collider> c
         std::ranges::count_if(singles, [&](size_t other) { return is_within(rig, bone, other); }) -
         1;
     const auto below =
-        std::ranges::count_if(singles, [&](size_t other) { return is_within(rig, other, bone); }) -
+        std::ranges::count_if(
+            singles, [&, top = bone](size_t other) { return is_within(rig, other, top); }) -
         1;
     strands.push_back({.bones = {bone},
                        .places = {static_cast<double>(above) /

@@ -149,8 +149,8 @@ void Stepper::try_step(const State& state, const Drive& to) {
   for (size_t i = 0; i < links_.size(); ++i) {
     const BodyState& body = state.bodies[i];
     const Quat turn = from_turn_vector(body.spin * seconds_) * body.turn;
-    trial_[i] = {body.center + body.velocity * seconds_, turn * (1.5 - 0.5 * (turn ^ turn)),
-                 body.velocity, body.spin};
+    trial_[i] = {body.center + body.velocity * seconds_, renormalized(turn), body.velocity,
+                 body.spin};
   }
   read_rows(links_, rows_, trial_, to, trial_readings_);
 }
@@ -180,6 +180,21 @@ bool Stepper::revise_hold(State& state, size_t row) {
   return true;
 }
 
+/// How much an impulse along one row changes the rate of another, of its link or the one before.
+inline double Stepper::coupling(const State& state, size_t row, size_t earlier) const {
+  const Row& own = rows_[row];
+  const Goal& goal = goals_[row];
+  const Reading& other = state.readings[earlier];
+  const double along = state.readings[row].linear.dot(other.linear);
+  if (rows_[earlier].link != own.link)
+    return goal.parent_spin.dot(other.angular) - along / links_[own.link - 1].mass;
+  double sum = along / links_[own.link].mass + goal.spin.dot(other.angular);
+  if (own.link > 0 && own.is_joint() && rows_[earlier].is_joint())
+    sum += along / links_[own.link - 1].mass + goal.parent_spin.dot(other.parent_angular);
+  // Limits and contacts can repeat each other, and a trace of softness lets them share the load.
+  return earlier == row ? sum * (own.kind == RowKind::slide ? 1 : 1 + 1e-5) + goal.softness : sum;
+}
+
 void Stepper::factor(const State& state) {
   acting_.clear();
   system_.clear();
@@ -194,21 +209,9 @@ void Stepper::factor(const State& state) {
     Goal& goal = goals_[row];
     goal.spin = reading.angular * inverse_inertias_[own.link];
     if (has_parent) goal.parent_spin = reading.parent_angular * inverse_inertias_[own.link - 1];
-    const Vec3 speed = reading.linear / links_[own.link].mass;
-    const Vec3 parent_speed = has_parent ? reading.linear / links_[own.link - 1].mass : Vec3(0);
     acting_.push_back(row);
-    system_.add_row(starts[has_parent ? 0 : 1], [&](size_t column) {
-      const size_t j = acting_[column];
-      const Reading& other = state.readings[j];
-      if (rows_[j].link != own.link)
-        return goal.parent_spin.dot(other.angular) - parent_speed.dot(other.linear);
-      double sum = speed.dot(other.linear) + goal.spin.dot(other.angular);
-      if (has_parent && rows_[j].is_joint())
-        sum += parent_speed.dot(other.linear) + goal.parent_spin.dot(other.parent_angular);
-      // Limits and contacts can repeat each other, and a trace of softness lets them share the
-      // load.
-      return j == row ? sum * (own.kind == RowKind::slide ? 1 : 1 + 1e-5) + goal.softness : sum;
-    });
+    system_.add_row(starts[has_parent ? 0 : 1],
+                    [&](size_t column) { return coupling(state, row, acting_[column]); });
   }
 }
 
@@ -236,20 +239,24 @@ bool Stepper::is_met(const State& state) const {
   });
 }
 
-bool Stepper::step(State& state, const Drive& from, const Drive& to, double seconds) {
-  seconds_ = seconds;
-  const double kick_seconds = (state.last_step + seconds) / 2;  // velocities belong to mid-step
+void Stepper::aim_rows(State& state, const Drive& from, const Drive& to, double kick_seconds) {
   for (size_t row = 0; row < rows_.size(); ++row) {
     const Row& own = rows_[row];
     Effort& effort = state.efforts[row];
     if (own.kind == RowKind::friction) continue;
-    effort.impulse *= state.last_step > 0 ? seconds / state.last_step : 0;
+    effort.impulse *= state.last_step > 0 ? seconds_ / state.last_step : 0;
     if (effort.hold == Hold::overpowered) effort = {};
     if (own.is_soft() || own.range.low == own.range.high) effort.hold = Hold::always;
     own.is_soft() ? aim_spring(state, row, kick_seconds) : aim_limit(state, row, to);
     if (own.kind == RowKind::contact && links_[own.link].friction > 0)
       aim_friction(state, row, from, to);
   }
+}
+
+bool Stepper::step(State& state, const Drive& from, const Drive& to, double seconds) {
+  seconds_ = seconds;
+  const double kick_seconds = (state.last_step + seconds) / 2;  // velocities belong to mid-step
+  aim_rows(state, from, to, kick_seconds);
   kick(state, from, kick_seconds);
   factor(state);
   for (const size_t row : acting_)

@@ -62,6 +62,8 @@ class Stepper {
   void push(State& state, size_t row, double impulse);
   void try_step(const State& state, const Drive& to);
   bool revise_hold(State& state, size_t row);
+  void aim_rows(State& state, const Drive& from, const Drive& to, double kick_seconds);
+  [[nodiscard]] double coupling(const State& state, size_t row, size_t earlier) const;
   void factor(const State& state);
   [[nodiscard]] double shortfall(const State& state, size_t row) const;
   [[nodiscard]] bool is_met(const State& state) const;

@@ -42,7 +42,7 @@ struct Scope {
   }
 
   /// Each has one value a tick. A place is in the model's space.
-  [[nodiscard]] Series series(const Signal& signal) const;
+  [[nodiscard]] Series series(const Signal& given) const;
   [[nodiscard]] std::vector<double> numbers(const Signal& signal) const;
   [[nodiscard]] std::vector<Vec3> vectors(const Signal& signal) const;
   [[nodiscard]] std::vector<Vec3> places(const Signal& signal) const;

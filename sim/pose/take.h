@@ -27,9 +27,9 @@ struct Take {
   [[nodiscard]] Pose pose(size_t tick) const;
 
   /// Moves `alpha` of the way there.
-  void set_local(size_t bone, size_t tick, const Transform& local, double alpha = 1);
-  void set_world(size_t bone, size_t tick, const Transform& world, double alpha = 1);
-  void set_pose(size_t tick, const Pose& pose, double alpha = 1);
+  void set_local(size_t bone, size_t tick, const Transform& to, double alpha = 1);
+  void set_world(size_t bone, size_t tick, const Transform& to, double alpha = 1);
+  void set_pose(size_t tick, const Pose& to, double alpha = 1);
 };
 
 /// At least `rate` ticks a second. A clip shorter than `duration` repeats if `repeats`, or else

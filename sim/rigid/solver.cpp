@@ -97,7 +97,7 @@ void keep_impulses(const ContactBatch& batch, std::span<btPersistentManifold* co
 
 }  // namespace
 
-void Solver::sort_into_batches(size_t slots, std::span<btPersistentManifold* const> manifolds) {
+void Solver::sort_into_colors(size_t slots, std::span<btPersistentManifold* const> manifolds) {
   bins_.resize(4 * (colors + 1));
   for (auto& bin : bins_) bin.clear();
   std::vector<uint64_t> taken(slots);
@@ -110,6 +110,9 @@ void Solver::sort_into_batches(size_t slots, std::span<btPersistentManifold* con
       taken[slot] |= slot != 0 && color < colors ? uint64_t{1} << color : 0;
     bins_[4 * color + 4 - static_cast<size_t>(manifold->getNumContacts())].push_back(manifold);
   }
+}
+
+void Solver::fill_batches() {
   lanes_.clear();
   color_ends_.clear();
   // Within a colour the fullest manifolds come first, so that a batch's lanes have like work.
@@ -146,7 +149,8 @@ void Solver::solve(std::span<PieceBody* const> bodies,
   pushes_.assign(bodies.size() + 1, {});
   parallel_for(bodies.size(), 256,
                [&](size_t i) { velocities_[i + 1] = free_velocity(*bodies[i], seconds); });
-  sort_into_batches(velocities_.size(), manifolds);
+  sort_into_colors(velocities_.size(), manifolds);
+  fill_batches();
   parallel_for(lanes_.size(), batches_a_task,
                [&](size_t i) { load(lanes_[i], seconds, batches_[i]); });
   run(Pass::prepare, velocities_);
@@ -161,7 +165,7 @@ void Solver::solve(std::span<PieceBody* const> bodies,
     const Velocity& push = pushes_[i + 1];
     body.setLinearVelocity({v[0], v[1], v[2]});
     body.setAngularVelocity({v[3], v[4], v[5]});
-    if (push == Velocity()) return;
+    if (std::ranges::count(push, 0.0F) == std::ssize(push)) return;
     btTransform moved;
     btTransformUtil::integrateTransform(body.getWorldTransform(), {push[0], push[1], push[2]},
                                         {push[3], push[4], push[5]}, seconds, moved);

@@ -19,7 +19,8 @@ class Solver {
  private:
   using Lanes = std::array<btPersistentManifold*, batch_width>;
 
-  void sort_into_batches(size_t slots, std::span<btPersistentManifold* const> manifolds);
+  void sort_into_colors(size_t slots, std::span<btPersistentManifold* const> manifolds);
+  void fill_batches();
   void run(Pass pass, std::vector<Velocity>& velocities);
 
   std::vector<Velocity> velocities_;

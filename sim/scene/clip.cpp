@@ -49,7 +49,7 @@ Quat turn_at(const Track& track, const Between& at) {
   const float* q = &track.values[4 * at.key];
   const Quat first(q[3], q[0], q[1], q[2]);
   const Quat turn = at.share == 0 ? first : slerp(first, {q[7], q[4], q[5], q[6]}, at.share);
-  return turn * (1.5 - 0.5 * (turn ^ turn));  // takes out a float's error in its length
+  return renormalized(turn);
 }
 
 double distance(const Transform& a, const Transform& b) {

@@ -95,6 +95,11 @@ template <class Vector>
   return v.cross(std::abs(v.x) < std::abs(v.y) ? Vec3(1, 0, 0) : Vec3(0, 1, 0)).normalized();
 }
 
+/// Takes a rounding error out of a unit quaternion's length, with no square root.
+[[nodiscard]] inline Quat renormalized(const Quat& q) {
+  return q * (1.5 - 0.5 * (q.r * q.r + q.v.length2()));
+}
+
 [[nodiscard]] inline Box3 bounds_of(std::span<const Vec3> points) {
   Box3 box;
   for (const Vec3& point : points) box.extendBy(point);

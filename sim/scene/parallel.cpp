@@ -6,6 +6,7 @@
 #include <tbb/task_arena.h>
 
 #include <algorithm>
+#include <future>
 
 namespace vatbake {
 
@@ -17,8 +18,21 @@ void parallel_for(size_t count, size_t grain, const std::function<void(size_t)>&
   if (count <= grain) {
     run(all);
   } else {
+#ifdef __SANITIZE_THREAD__
+    // The sanitizer cannot see how the system's oneTBB orders its threads, so it gets plain ones.
+    auto odd = std::async(std::launch::async, [&] {
+      for (size_t i = 1; i < count; i += 2) work(i);
+    });
+    for (size_t i = 0; i < count; i += 2) work(i);
+    odd.get();
+#else
     tbb::parallel_for(all, run);
+#endif
   }
+}
+
+size_t core_count() {
+  return static_cast<size_t>(tbb::info::default_concurrency());
 }
 
 void with_threads(int threads, const std::function<void()>& work) {

@@ -9,6 +9,9 @@ namespace vatbake {
 /// Calls `work` with each index below `count`, in runs of about `grain` on any thread.
 void parallel_for(size_t count, size_t grain, const std::function<void(size_t)>& work);
 
+/// Those that this process may use.
+[[nodiscard]] size_t core_count();
+
 /// Runs `work` with `parallel_for` held to `threads` threads; 0 means one for each core.
 void with_threads(int threads, const std::function<void()>& work);
 

@@ -1,5 +1,6 @@
 #include "bake/collapse_job.h"
 #include "bake/settings/describe.h"
+#include "bake/settings/job_file.h"
 #include "tests/support/files.h"
 #include "tests/support/scenes.h"
 
@@ -21,7 +22,8 @@ struct JobFile : testing::Test {
 
   std::string load(const std::string& text) {
     return error_of([&] {
-      bake::apply_job_file(settings, scratch.write("jobs/tower.toml", text), "collapse");
+      bake::apply_job_file(settings, bake::read_job_file(scratch.write("jobs/tower.toml", text)),
+                           "collapse");
     });
   }
 };

@@ -41,8 +41,8 @@ TEST_F(Directing, WithoutSupportAPieceHangsAndWithItFalls) {
   const std::string base =
       "floor.kind = 'none'\nsweep.sphere = {center = [0, 0.5, 0], radius = 0.4}\n";
   EXPECT_EQ(offset(run(blocks(1, 3, 1), base), 2, 30), Vec3(0));
-  EXPECT_NEAR(offset(run(blocks(1, 3, 1), base + "release.support = true"), 2, 30).y, -gravity / 2,
-              0.01);
+  EXPECT_NEAR(offset(run(blocks(1, 3, 1), base + "release.support = true"), 2, 30).y,
+              -usual_gravity / 2, 0.01);
   EXPECT_EQ(
       offset(run(blocks(1, 3, 1), base + "release.support = true\nsweep.pin = 'block_2'"), 1, 30),
       Vec3(0));

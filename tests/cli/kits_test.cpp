@@ -22,7 +22,7 @@ struct Kits : testing::Test {
   Outcome bake(const std::string& flags) {
     return scratch.run("collapse hut.glb --frames 40 " + flags);
   }
-  nlohmann::json json(const io::Path& path) {
+  [[nodiscard]] nlohmann::json json(const io::Path& path) const {
     return nlohmann::json::parse(io::read_file(scratch / path));
   }
 };

@@ -6,7 +6,7 @@ from pathlib import Path
 
 # What each layer may include besides itself and sim/scene.
 MAY_USE = {
-    "cli": ("bake/", "io/system.h"),
+    "cli": ("bake/", "io/journal.h", "io/system.h"),
     "bake": ("sim/", "io/"),
     "io": (),
     "sim/scene": (),

@@ -3,8 +3,7 @@
 #include <sys/wait.h>
 
 #include <cstdlib>
-
-#include "io/system.h"
+#include <random>
 
 namespace vatbake::test {
 
@@ -12,7 +11,8 @@ namespace fs = std::filesystem;
 
 Scratch::Scratch() {
   static int count = 0;
-  path_ = fs::temp_directory_path() / fmt::format("vatbake-test-{}-{}", io::process_id(), count++);
+  path_ = fs::temp_directory_path() /
+          fmt::format("vatbake-test-{}-{}", std::random_device()(), count++);
   fs::remove_all(path_);
   fs::create_directories(path_);
 }

@@ -1,0 +1,132 @@
+#include "bake/batch/batch.h"
+
+#include <charconv>
+#include <list>
+#include <map>
+#include <thread>
+
+#include "bake/batch/reports.h"
+#include "bake/job.h"
+#include "bake/settings/codecs.h"
+#include "sim/scene/parallel.h"
+
+namespace vatbake::bake {
+namespace {
+
+constexpr std::chrono::milliseconds poll_interval{2};
+
+Codec<Shard> shard_codec() {
+  return codec::converted<Shard>(
+      "I/N, with I from 1 to N", codec::text(),
+      [](const std::string& text) -> std::optional<Shard> {
+        Shard shard{0, 0};
+        const char* end = text.data() + text.size();
+        const char* slash = std::from_chars(text.data(), end, shard.number).ptr;
+        const bool is_whole =
+            *slash == '/' && std::from_chars(slash + 1, end, shard.count).ptr == end;
+        return is_whole && shard.number >= 1 && shard.number <= shard.count ? std::optional(shard)
+                                                                            : std::nullopt;
+      },
+      [](const Shard& shard) { return fmt::format("{}/{}", shard.number, shard.count); });
+}
+
+/// The shard's tasks, by how many they wait for. A task goes where the one that it needs does.
+std::map<size_t, std::vector<size_t>> waves_of(std::span<const Task> tasks, const Shard& shard) {
+  std::vector<size_t> turns(tasks.size());
+  for (size_t i = 0, dealt = 0; i < tasks.size(); ++i) turns[i] = tasks[i].needs ? 0 : dealt++;
+  std::map<size_t, std::vector<size_t>> waves;
+  for (size_t i = 0; i < tasks.size(); ++i) {
+    const auto [first, depth] = ancestry_of(tasks, i);
+    if (turns[first] % shard.count == shard.number - 1) waves[depth].push_back(i);
+  }
+  return waves;
+}
+
+void decide(TaskResult& result, const TaskResult* needed, bool force) {
+  if (!result.task.problem.empty()) return result.fail("invalid", result.task.problem);
+  if (needed != nullptr && needed->fate == Fate::failed)
+    return result.fail("blocked",
+                       fmt::format("Its input comes from {}, which failed.", needed->task.name));
+  result.reason = force ? "--force" : reason_to_bake(result.task, result.footprint);
+  if (result.reason.empty() && needed != nullptr && needed->fate == Fate::due)
+    result.reason = "its input is due";
+  if (result.reason.empty()) result.fate = Fate::skipped;
+}
+
+void bake_all(std::span<TaskResult* const> due, const Batch& batch, Notes& notes,
+              const Progress& progress) {
+  if (due.empty()) return;
+  const size_t at_once = std::min(batch.parallel > 0 ? batch.parallel : core_count(), due.size());
+  const Caps caps{batch.timeout,
+                  batch.max_memory.value_or(static_cast<double>(io::physical_memory())),
+                  std::max<size_t>(core_count() / at_once, 1)};
+  std::list<Worker> workers;
+  for (size_t started = 0; started < due.size() || !workers.empty();) {
+    progress("bake",
+             static_cast<double>(started - workers.size()) / static_cast<double>(due.size()));
+    while (started < due.size() && workers.size() < at_once)
+      workers.emplace_back(*due[started++], caps);
+    std::this_thread::sleep_for(poll_interval);
+    workers.remove_if([&](Worker& worker) {
+      if (!worker.poll()) return false;
+      if (const TaskResult& result = worker.result(); result.fate == Fate::failed)
+        notes.warn("job_failed", fmt::format("{} failed. {}", result.task.name, result.error));
+      return true;
+    });
+  }
+  progress("bake", 1);
+}
+
+}  // namespace
+
+size_t BatchResult::count(Fate fate) const {
+  return static_cast<size_t>(std::ranges::count(tasks, fate, &TaskResult::fate));
+}
+
+Settings batch_settings(Batch& batch) {
+  using namespace codec;
+  return {
+      {"jobs", "JOB", batch.targets, list_of(path()), "Job files, or folders to search for them."},
+      {"parallel", "-j,--jobs", batch.parallel, whole<size_t>(0, 1024),
+       "How many run at once. 0 is one for each core."},
+      {"timeout", "--timeout", batch.timeout, time_limit(), "A job that takes longer is stopped."},
+      {"max_memory", "--max-memory", batch.max_memory, or_auto(memory_size()),
+       "A job that takes more is stopped. By default, what the machine has."},
+      {"force", "--force", batch.force, boolean(), "Bake those that are up to date too."},
+      {"dry_run", "--dry-run", batch.dry_run, boolean(),
+       "Say what would run, and why. Writes nothing."},
+      {"watch", "--watch", batch.watch, boolean(), "Stay, and bake again when a file changes."},
+      {"shard", "--shard", batch.shard, shard_codec(),
+       "Take one share of the jobs, for one of several machines."},
+      {"report", "--report", batch.report, or_unset(path()),
+       "Write the results to this JSON file."},
+      {"junit", "--junit", batch.junit, or_unset(path()), "Write them to this file as JUnit XML."},
+      {"depfile", "--depfile", batch.depfile, or_unset(path()),
+       "Write a rule for Make or Ninja, for the report or else the results."},
+  };
+}
+
+BatchResult run_batch(const Batch& batch, Notes& notes, const Progress& progress) {
+  const auto start = std::chrono::steady_clock::now();
+  const Plan plan = plan_batch(batch.targets, notes);
+  if (!batch.dry_run) check_reports(batch, plan);
+  std::map<size_t, TaskResult> results;
+  for (const auto& wave : waves_of(plan.tasks, batch.shard)) {
+    std::vector<TaskResult*> due;
+    for (const size_t i : wave.second) due.push_back(&(results[i] = {plan.tasks[i]}));
+    parallel_for(due.size(), 1, [&](size_t i) {
+      const std::optional<size_t> needs = due[i]->task.needs;
+      decide(*due[i], needs ? &results.at(*needs) : nullptr, batch.force);
+    });
+    std::erase_if(due, [](const TaskResult* result) { return result->fate != Fate::due; });
+    if (!batch.dry_run) bake_all(due, batch, notes, progress);
+  }
+  BatchResult all{.sources = plan.files};
+  all.sources.insert(all.sources.end(), plan.folders.begin(), plan.folders.end());
+  for (auto& [index, result] : results) all.tasks.push_back(std::move(result));
+  all.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  if (!batch.dry_run) write_reports(batch, all);
+  return all;
+}
+
+}  // namespace vatbake::bake

@@ -1,0 +1,46 @@
+// Job files and folders to the list of bakes that they ask for.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "io/files.h"
+#include "sim/scene/notes.h"
+
+namespace vatbake::bake {
+
+/// One bake: a job file, with one of its models and one of its seeds.
+struct Task {
+  std::string name;  // "props/all.toml [crate.fbx, seed 2]"
+  io::Path job_file;
+  std::string kind;
+  std::string problem;                 // with the job file; then nothing below is set
+  std::vector<std::string> arguments;  // that bake it
+  std::string settings_hash;
+  io::Path input;
+  std::vector<io::Path> products;  // its main files, absolute; no two tasks share one
+  std::optional<size_t> needs;     // the task that makes its input
+  bool sets_threads = false;
+  std::optional<double> timeout;     // s
+  std::optional<double> max_memory;  // bytes
+};
+
+struct Plan {
+  std::vector<Task> tasks;        // in order of job file, model and seed
+  std::vector<io::Path> files;    // the jobs and their presets
+  std::vector<io::Path> folders;  // that were searched
+};
+
+/// A broken job file gives a task with a problem. Fails if there is no job at all, or if two have
+/// the same output.
+[[nodiscard]] Plan plan_batch(std::span<const io::Path> targets, Notes& notes);
+
+/// The task at the start of the chain that this one needs, and how many lie between.
+struct Ancestry {
+  size_t first = 0;
+  size_t depth = 0;
+};
+[[nodiscard]] Ancestry ancestry_of(std::span<const Task> tasks, size_t task);
+
+}  // namespace vatbake::bake

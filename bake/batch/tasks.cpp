@@ -1,0 +1,173 @@
+#include "bake/batch/tasks.h"
+
+#include <set>
+#include <variant>
+
+#include "bake/bones/job.h"
+#include "bake/collapse_job.h"
+#include "bake/fracture.h"
+#include "bake/settings/codecs.h"
+#include "io/glob.h"
+
+namespace vatbake::bake {
+namespace {
+
+using AnyJob = std::variant<CollapseJob, FractureJob, PackJob, BonesJob>;
+
+Settings choose_kind(const JobFile& file, AnyJob& job) {
+  const Codec<size_t> kinds = codec::one_of({"collapse", "fracture", "pack", "bones"});
+  if (!file.kind)
+    throw Error(Fault::usage, "{}: has no kind. Set it to {}.", file.files.back().string(),
+                kinds.allowed);
+  size_t kind = 0;
+  apply({{"kind", "", kind, kinds, ""}}, "kind", *file.kind);
+  if (kind == 0) return collapse_settings(job.emplace<CollapseJob>());
+  if (kind == 1) return fracture_settings(job.emplace<FractureJob>());
+  if (kind == 2) return pack_settings(job.emplace<PackJob>());
+  return bones_settings(job.emplace<BonesJob>());
+}
+
+Job& common_part(AnyJob& job) {
+  return std::visit([](Job& common) -> Job& { return common; }, job);
+}
+
+std::vector<io::Path> texture_products(const io::Path& folder, const OutputSettings& files,
+                                       const io::Path& model) {
+  const Destination destination{folder, files.name.value_or(default_name(model))};
+  return {destination.manifest(), folder / (destination.name + ".glb")};
+}
+
+std::vector<io::Path> products_of(const CollapseJob& job) {
+  return texture_products(job.output, job.files, job.input);
+}
+
+std::vector<io::Path> products_of(const PackJob& job) {
+  return texture_products(job.output, job.files, job.input);
+}
+
+std::vector<io::Path> products_of(const FractureJob& job) {
+  return {job.output};
+}
+
+std::vector<io::Path> products_of(const BonesJob& job) {
+  std::vector<io::Path> products{job.output, manifest_beside(job.output)};
+  if (!job.texture_folder) return products;
+  for (const io::Path& path : texture_products(*job.texture_folder, job.pack.files, job.output))
+    products.push_back(path);
+  return products;
+}
+
+/// From what the files say, so comments, order and the working folder make no difference.
+std::string settings_hash(const JobFile& file, const Job& job, const io::Path& home) {
+  const auto from_home = [&](const io::Path& path) {
+    return io::full_path(path).lexically_relative(home).generic_string();
+  };
+  std::string text = fmt::format("{} {} {}", file.kind->text, job.seed, from_home(job.input));
+  for (Value layer : file.layers) {
+    std::erase_if(layer.items, [](const Value& item) {
+      return std::ranges::count(std::array{"input", "seeds", "threads", "timeout", "max_memory"},
+                                item.key) > 0;
+    });
+    text += fmt::format("\n{} {}", from_home(layer.folder), to_toml(layer));
+  }
+  return io::hash_of(text);
+}
+
+/// A job's settings, which take each of its models and seeds in turn.
+class Expansion {
+ public:
+  explicit Expansion(const JobFile& file) : file_(file), settings_(choose_kind(file, job_)) {
+    apply_job_file(settings_, file, file.kind->text);
+    for (const Setting& setting : settings_) {
+      if (const Value value = setting.get(); has_blanks(value.text))
+        patterns_.emplace_back(setting.key, value.text);
+    }
+  }
+
+  [[nodiscard]] Job& job() { return common_part(job_); }
+
+  Task task_for(const io::Path& model, const io::Path& root, uint64_t seed) {
+    Task task{file_.files.back().generic_string(), file_.files.back(), file_.kind->text};
+    task.arguments = {task.kind, "--job=" + task.job_file.string()};
+    set("input", {.text = model.string()}, task);
+    set("seed", {Value::Type::number, "", static_cast<double>(seed)}, task);
+    set("seeds", {Value::Type::list}, task);
+    const std::string folder = model.parent_path().lexically_relative(root).generic_string();
+    for (const auto& [key, pattern] : patterns_) {
+      set(key,
+          {.text = with_blanks_filled(pattern, model.stem().string(), folder.empty() ? "." : folder,
+                                      seed),
+           .where = task.name},
+          task);
+    }
+    blaming(task.name, [&] { check_paths(job()); });
+    task.input = io::full_path(model);
+    for (const io::Path& path : std::visit([](const auto& job) { return products_of(job); }, job_))
+      task.products.push_back(io::full_path(path));
+    task.settings_hash = settings_hash(file_, job(), task.products[0].parent_path());
+    task.sets_threads = job().threads > 0;
+    task.timeout = job().timeout;
+    task.max_memory = job().max_memory;
+    return task;
+  }
+
+ private:
+  void set(const std::string& key, const Value& value, Task& task) {
+    apply(settings_, key, value);
+    task.arguments.push_back(fmt::format("--set={}={}", key, to_toml(value)));
+  }
+
+  const JobFile& file_;
+  AnyJob job_;
+  Settings settings_;
+  std::vector<std::pair<std::string, std::string>>
+      patterns_;  // by key, the values that have blanks
+};
+
+/// A pattern would otherwise match the meshes that its own job wrote the last time.
+void drop_bakes_of_results(std::vector<Task>& tasks) {
+  std::set<io::Path> results;  // files, and folders that hold nothing else
+  for (const Task& task : tasks) {
+    const io::Path folder = task.products[0].parent_path();
+    if (!task.input.string().starts_with((folder / "").string())) results.insert(folder);
+    for (const io::Path& product : task.products) {
+      if (product != task.input) results.insert(product);
+    }
+  }
+  std::erase_if(tasks, [&](const Task& task) {
+    io::Path path = task.input;
+    while (path.has_relative_path() && !results.contains(path)) path = path.parent_path();
+    return path.has_relative_path();
+  });
+}
+
+}  // namespace
+
+std::vector<Task> tasks_of(const JobFile& file, std::vector<io::Path>& folders) {
+  Expansion expansion(file);
+  const Job job = expansion.job();
+  const std::string where = file.files.back().string();
+  if (job.input.empty()) throw Error(Fault::usage, "{}: has no input. Set it to a model.", where);
+  std::error_code ignored;
+  const bool is_pattern =
+      io::has_wildcard(job.input) && !std::filesystem::exists(job.input, ignored);
+  const io::Matches models =
+      is_pattern ? io::glob({}, job.input) : io::Matches{job.input.parent_path(), {job.input}};
+  folders.insert(folders.end(), models.folders.begin(), models.folders.end());
+  if (models.files.empty())
+    throw Error(Fault::input, "{}: no file matches {}. Check the pattern.", where,
+                job.input.string());
+
+  std::vector<Task> tasks;
+  for (const io::Path& model : models.files) {
+    for (const uint64_t seed : job.seeds.empty() ? std::vector{job.seed} : job.seeds) {
+      Task& task = tasks.emplace_back(expansion.task_for(model, models.root, seed));
+      if (is_pattern) task.name += " " + model.lexically_relative(models.root).generic_string();
+      if (!job.seeds.empty()) task.name += fmt::format(" seed {}", seed);
+    }
+  }
+  if (is_pattern) drop_bakes_of_results(tasks);
+  return tasks;
+}
+
+}  // namespace vatbake::bake

@@ -1,0 +1,119 @@
+#include "bake/verify/compare.h"
+
+#include "bake/bones/verify.h"
+#include "bake/verify/structure.h"
+#include "sim/scene/deform.h"
+#include "sim/scene/error.h"
+#include "sim/scene/parallel.h"
+
+namespace vatbake::bake {
+namespace {
+
+constexpr double bone_reach =
+    0.1;  // m; a bone's turn counts as far as it moves a point this far out
+
+struct Gap {
+  double distance = 0;  // m
+  std::string where;
+};
+
+/// Everything that must be equal before places can be compared.
+std::string form_of(const Bake& bake) {
+  std::string form =
+      fmt::format("{}, {} triangles, {} frames at {:g} fps", counted_columns(bake.manifest),
+                  bake.mesh.triangles.size(), bake.manifest.layout.frames, bake.manifest.fps);
+  for (const ClipRange& clip : bake.manifest.clips)
+    form += fmt::format(", {} {} {}", clip.name, clip.loops ? "looping" : "in", clip.frames);
+  return form;
+}
+
+std::string form_of(const LoadedSkeletal& loaded) {
+  std::string form = fmt::format("{} nodes", loaded.model.nodes.size());
+  for (const ClipRecord& clip : loaded.record.clips)
+    form += fmt::format(", {} in {:.4g} s", clip.name, clip.duration);
+  return form;
+}
+
+/// By the corners of triangles, which stay in order when a format welds or splits vertices.
+Gap widest_gap(const Bake& a, const Bake& b) {
+  std::vector<double> gaps(a.manifest.layout.frames);
+  parallel_for(gaps.size(), 1, [&](size_t frame) {
+    const Mesh ours = posed_mesh(a, static_cast<double>(frame));
+    const Mesh theirs = posed_mesh(b, static_cast<double>(frame));
+    for (size_t i = 0; i < ours.triangles.size(); ++i) {
+      const TrianglePoints here = corners_of(ours, ours.triangles[i]);
+      const TrianglePoints there = corners_of(theirs, theirs.triangles[i]);
+      for (size_t k = 0; k < 3; ++k)
+        gaps[frame] = std::max(
+            gaps[frame], (here[k] + a.manifest.origin - there[k] - b.manifest.origin).length());
+    }
+  });
+  const auto worst = std::ranges::max_element(gaps);
+  return {*worst, fmt::format("in frame {}", worst - gaps.begin())};
+}
+
+std::vector<Mat4> skeleton_at(const Model& model, const std::string& clip, double time) {
+  return world_transforms(model, *std::ranges::find(model.clips, clip, &Clip::name), time);
+}
+
+Gap widest_gap(const LoadedSkeletal& a, const LoadedSkeletal& b) {
+  Gap worst;
+  for (const ClipRecord& clip : a.record.clips) {
+    for (const double time : frame_times(clip.duration, clip.fps)) {
+      const std::vector<Mat4> ours = skeleton_at(a.model, clip.name, time);
+      const std::vector<Mat4> theirs = skeleton_at(b.model, clip.name, time);
+      for (size_t i = 0; i < ours.size(); ++i) {
+        const Transform here = factors_of(ours[i]);
+        const Transform there = factors_of(theirs[i]);
+        const double gap =
+            (here.move - there.move).length() + bone_reach * angle_between(here.turn, there.turn);
+        if (gap > worst.distance)
+          worst = {gap,
+                   fmt::format("at {}, {:.2f} s into {}", a.model.nodes[i].name, time, clip.name)};
+      }
+    }
+  }
+  return worst;
+}
+
+template <class Loaded>
+Comparison compared(const Loaded& ours, const Loaded& theirs, double tolerance) {
+  if (form_of(ours) != form_of(theirs))
+    return {{"against", Status::fault,
+             fmt::format("it has {}; the other has {}", form_of(ours), form_of(theirs))}};
+  const auto [distance, where] = widest_gap(ours, theirs);
+  const std::string figure = fmt::format("{:.3g} mm from the other at most", 1000 * distance);
+  return {judged("against",
+                 distance > tolerance ? fmt::format("{}, {}; the tolerance is {:g} mm", figure,
+                                                    where, 1000 * tolerance)
+                                      : "",
+                 figure),
+          distance};
+}
+
+LoadedSkeletal sound_skeletal(const io::Path& manifest) {
+  LoadedSkeletal loaded = load_skeletal(manifest);
+  require_sound(loaded.verdict, manifest);
+  return loaded;
+}
+
+}  // namespace
+
+Comparison compare_bakes(const io::Path& ours, const io::Path& theirs, double tolerance) {
+  if (is_skeletal(ours) != is_skeletal(theirs))
+    return {{"against", Status::fault, "one is of skeletal clips, and the other of textures"}};
+  if (is_skeletal(ours)) return compared(sound_skeletal(ours), sound_skeletal(theirs), tolerance);
+  return compared(*load_sound_bake(ours).bake, *load_sound_bake(theirs).bake, tolerance);
+}
+
+io::Path counterpart_of(const io::Path& manifest, const io::Path& other) {
+  const std::vector<io::Path> candidates = find_manifests(other);
+  const auto same = std::ranges::find_if(
+      candidates, [&](const io::Path& path) { return path.filename() == manifest.filename(); });
+  if (same != candidates.end()) return *same;
+  if (candidates.size() == 1) return candidates[0];
+  throw Error(Fault::input, "{}: holds no {} to compare with. Name one manifest.", other.string(),
+              manifest.filename().string());
+}
+
+}  // namespace vatbake::bake

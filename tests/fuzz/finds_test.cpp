@@ -1,0 +1,19 @@
+#include <gtest/gtest.h>
+
+#include "io/glob.h"
+#include "tests/fuzz/targets.h"
+#include "tests/support/files.h"
+
+namespace vatbake::test {
+namespace {
+
+// Each file once broke the target that its folder is named for.
+TEST(Fuzz, WhatItFoundIsNowTakenOrRefused) {
+  const std::vector<io::Path> finds = io::glob(source_file("tests/fixtures/fuzz"), "*/*").files;
+  ASSERT_FALSE(finds.empty());
+  for (const io::Path& path : finds)
+    EXPECT_NO_THROW(feed(path.parent_path().filename().string(), io::read_file(path))) << path;
+}
+
+}  // namespace
+}  // namespace vatbake::test
