@@ -24,7 +24,17 @@ struct PieceBody : btRigidBody {
   [[nodiscard]] const PieceShape& piece() const { return static_cast<const PieceShape&>(*shape); }
   [[nodiscard]] const Floor& floor() const { return static_cast<const FloorShape&>(*shape).floor; }
 
+  /// About the furthest that a corner is from where it would be in that transform.
+  [[nodiscard]] float reach_from(const btTransform& other) const {
+    float turned = 0;
+    for (int row = 0; row < 3; ++row)
+      turned += getWorldTransform().getBasis()[row].distance2(other.getBasis()[row]);
+    return getWorldTransform().getOrigin().distance(other.getOrigin()) +
+           std::sqrt(turned / 2) * piece().radius;
+  }
+
   std::unique_ptr<btCollisionShape> shape;
+  btTransform stayed_at = btTransform::getIdentity();
   float travel = 0;        // how far its centre will go in this step, if nothing stops it
   float swing = 0;         // how much further spin can carry a corner
   uint32_t slot = 0;       // its index, plus one

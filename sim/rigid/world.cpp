@@ -21,7 +21,12 @@ namespace {
 constexpr double least_mass = 0.01;    // of the median piece's
 constexpr double least_moment = 0.02;  // of the piece's largest
 
-constexpr double sleep_speed = 0.03;  // of √(g · the unit of length)
+constexpr double sleep_speed = 0.03;  // of √(g · the unit of length); slower is as good as still
+
+// A piece sleeps when it has stayed in one place. Its speed would not do, as a piece that teeters
+// between two sets of contacts keeps some for ever.
+constexpr float sleep_drift = 0.05F;  // units
+constexpr double sleep_delay = 4;     // in √(the unit of length / g)
 
 // Ideal solids rock on their edges almost for ever, where stone would grind to a stop.
 constexpr float rocking_speed = 3;     // times the spin of sleep; slower turns are damped
@@ -43,6 +48,7 @@ class SweptWorld : public btDiscreteDynamicsWorld {
 
   std::vector<PieceBody*> bodies;
   float hidden_below = -BT_LARGE_FLOAT;
+  float seconds_to_sleep = 0;
   std::function<void(std::span<btPersistentManifold* const>)> before_solving;
 
   void solveConstraints(btContactSolverInfo& info) override {
@@ -54,6 +60,22 @@ class SweptWorld : public btDiscreteDynamicsWorld {
   }
 
   void saveKinematicState(btScalar /*seconds*/) override {}  // `drive` sets their velocities
+
+  void updateActivationState(btScalar seconds) override {
+    for (PieceBody* body : bodies) {
+      if (body->isStaticOrKinematicObject()) continue;
+      if (!body->isActive()) {
+        body->setLinearVelocity({0, 0, 0});
+        body->setAngularVelocity({0, 0, 0});
+        continue;
+      }
+      const bool stays = body->reach_from(body->stayed_at) < sleep_drift;
+      if (!stays) body->stayed_at = body->getWorldTransform();
+      body->setDeactivationTime(stays ? body->getDeactivationTime() + seconds : 0);
+      body->setActivationState(body->getDeactivationTime() > seconds_to_sleep ? WANTS_DEACTIVATION
+                                                                              : ACTIVE_TAG);
+    }
+  }
 
   void updateAabbs() override {
     const float seconds = getDispatchInfo().m_timeStep;
@@ -179,6 +201,8 @@ World::World(std::span<const Body> bodies, std::span<const Substance> substances
   state.max_spin = static_cast<float>(physics.max_spin);
   state.rocking_kept =
       static_cast<float>(std::exp(-rocking_damping * std::sqrt(gravity) * step_seconds));
+  state.world.seconds_to_sleep =
+      static_cast<float>(sleep_delay / std::sqrt(std::max(gravity, 1e-12)));
   state.world.setGravity(to_bullet({0, -gravity, 0}));
   state.world.getSolverInfo().m_numIterations =
       physics.iterations.value_or(usual_iterations(pieces, physics.quality));

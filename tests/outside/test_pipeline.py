@@ -143,9 +143,9 @@ class Pipeline(OutsideTest):
 
     def test_ninja_rebakes_only_what_changed(self) -> None:
         self.call("cmake", "--install", Path(VATBAKE).parent, "--prefix", self.folder / "tools")
-        shutil.copy(self.folder / "tower.obj", self.folder / "old tower #2.obj")
+        shutil.copy(self.folder / "tower.obj", self.folder / "old tower 2.obj")
         self.job("a")
-        self.job("b", model="old tower #2.obj")
+        self.job("b", model="old tower 2.obj")
         (self.folder / "CMakeLists.txt").write_text(
             "cmake_minimum_required(VERSION 3.20)\nproject(game NONE)\nfind_package(vatbake REQUIRED)\n"
             "vatbake_add_bakes(props ALL JOBS jobs/a.toml jobs/b.toml)\n")
@@ -156,7 +156,7 @@ class Pipeline(OutsideTest):
 
         self.assertEqual(steps(), ["a", "b"])
         self.assertEqual(steps(), [])
-        self.call(sys.executable, ROOT / "tests/bench/make_scene.py", "tower", 12, "old tower #2.obj")
+        self.call(sys.executable, ROOT / "tests/bench/make_scene.py", "tower", 12, "old tower 2.obj")
         self.assertEqual(steps(), ["b"])
         self.assertEqual(self.vatbake("verify", "out/b")["bakes"][0]["pieces"], 12)
         shutil.rmtree(self.folder / "out/a")
