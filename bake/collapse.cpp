@@ -39,9 +39,9 @@ void run_to_its_end(const CollapseJob& job, sim::Collapse& collapse) {
   for (const sim::Blast& blast : job.controls.blasts) busy = std::max(busy, blast.time);
   collapse.frames =
       std::min<size_t>(frame_limit.most, static_cast<size_t>((busy + longest_fall) * job.fps));
-  collapse.is_over = [&collapse, busy](const Motion& motion) {
+  collapse.is_over = [&collapse, &job, busy](const Motion& motion) {
     return static_cast<double>(motion.frames) / motion.fps > busy + 0.3 &&
-           has_died_down(collapse, motion);
+           has_died_down(collapse, job.ending, motion);
   };
 }
 

@@ -53,11 +53,13 @@ sim::ReleaseTimes plan_releases(const CollapseJob& job, const CollapsePlan& plan
     }
   }
   if (!unreached.empty()) {
-    notes.warn("unreached_pieces",
-               fmt::format("No box reaches {} within the clip: {}. Enlarge or hasten the sweep, or "
-                           "list them in sweep.pin if they are to stay.",
-                           counted(unreached.size(), "piece"), some_of(unreached)),
-               unreached.size());
+    notes.warn(
+        "unreached_pieces",
+        fmt::format(
+            "No box or sphere reaches {} within the clip: {}. Enlarge or hasten the sweep, or "
+            "list them in sweep.pin if they are to stay.",
+            counted(unreached.size(), "piece"), some_of(unreached)),
+        unreached.size());
   }
   return times;
 }

@@ -56,12 +56,13 @@ void get_up(double share, const Setter& set, bool on_face) {
   const double risen = ease(share, 0.5, 1);
   const double bend = 70 * (gathered - risen);
   const double pitch = (on_face ? 90 : -90) * (1 - gathered);
-  const double height = mix(0.14, 0.98 - 0.86 * (1 - std::cos(70 * degree)), gathered) +
-                        0.86 * (std::cos(70 * (1 - risen) * degree) - std::cos(70 * degree));
+  const double fold = (on_face ? 45 : -10) * std::sin(pi * gathered);
+  const double knee = 0.43 * std::cos((pitch - bend - fold) * degree);  // m below the hips
+  const double ankle = knee + 0.43 * std::cos((pitch + bend - fold) * degree);
+  const double height = 0.12 + std::max({0.02, knee, ankle});
   set("hips", {pitch, 0, 0}, {0, height - 0.98, 0});
   set("spine", {bend * 0.6, 0, 0}, Vec3(0));
   for (const Side& side : sides) {
-    const double fold = (on_face ? 45 : -10) * std::sin(pi * gathered);
     set("thigh" + side.suffix, {-bend - fold, 0, 0}, Vec3(0));
     set("shin" + side.suffix, {2 * bend, 0, 0}, Vec3(0));
     set("foot" + side.suffix, {(on_face ? 60 * (1 - gathered) : 0) - bend, 0, 0}, Vec3(0));

@@ -29,7 +29,7 @@ Model wall() {
             {.turn = axis_angle({1, 0, 0}, 0.7 * std::exp(-time / 3) * std::cos(1.5 * time))});
   model.nodes.back().local = compose({0, 6.6, 0});
   model.clips = {{"swing", {swing}}};
-  model.nodes.push_back({.name = "SOCKET_lamp", .local = compose({0.6, 2.6, 0.15})});
+  model.nodes.push_back({.name = "SOCKET_lamp", .local = compose({0.1, 1.9, 0.15})});
   return model;
 }
 

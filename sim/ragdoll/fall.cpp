@@ -69,17 +69,86 @@ Fit fit(std::span<const Vec3> from, std::span<const Vec3> to, const Ground& grou
   return result;
 }
 
+/// How far a part's capsule is in the ground; negative above it.
+double depth_of(const DollPart& part, const Transform& bone, const Ground& ground,
+                double rig_size) {
+  double depth = -std::numeric_limits<double>::infinity();
+  for (const Vec3& end : {part.from, part.to}) {
+    const Vec3 point = bone.move + rotate(bone.turn, end);
+    const auto [below, normal] = ground.under(point + Vec3(0, 0.2 * rig_size, 0));
+    depth = std::max(depth, part.radius - normal.dot(point - below));
+  }
+  return depth;
+}
+
+double depth_of(std::span<const DollPart> parts, const Pose& doll, const Ground& ground,
+                double rig_size) {
+  double depth = 0;
+  for (size_t i = 0; i < parts.size(); ++i)
+    depth = std::max(depth, depth_of(parts[i], doll[i], ground, rig_size));
+  return depth;
+}
+
+/// A capsule is rounder than a sole, and one that began in the ground would be kicked out of it.
+void slim_standing_parts(std::span<DollPart> parts, const Pose& doll, const Ground& ground,
+                         double rig_size) {
+  for (size_t i = 0; i < parts.size(); ++i)
+    parts[i].radius -=
+        std::clamp(depth_of(parts[i], doll[i], ground, rig_size), 0.0, 0.7 * parts[i].radius);
+}
+
+/// For each part, the turn about the vertical that points it as in the other pose. The shortest way
+/// between two lying poses can lead through the ground; this one sweeps a limb along it.
+std::vector<double> sweeps_between(std::span<const DollPart> parts, const Pose& from,
+                                   const Pose& to, const Rig& rig) {
+  std::vector<double> sweeps;
+  for (size_t i = 0; i < parts.size(); ++i) {
+    const Vec3 along = tip_of(rig, parts[i].bone).normalized();
+    const Vec3 a = rotate(from[i].turn, along) * Vec3(1, 0, 1);
+    const Vec3 b = rotate(to[i].turn, along) * Vec3(1, 0, 1);
+    const double above = parts[i].parent ? sweeps[*parts[i].parent] : 0;
+    const double more = std::remainder(std::atan2(a.cross(b).y, a.dot(b)) - above, 2 * pi);
+    sweeps.push_back(above + (a.length() * b.length() > 0.3 ? more : 0));
+  }
+  return sweeps;
+}
+
+Pose swept(Pose from, const Pose& to, std::span<const double> sweeps, double share) {
+  for (size_t i = 0; i < from.size(); ++i) {
+    const Quat unswept = slerp(from[i].turn, axis_angle({0, 1, 0}, -sweeps[i]) * to[i].turn, share);
+    from[i] = {mix(from[i].move, to[i].move, share),
+               axis_angle({0, 1, 0}, sweeps[i] * share) * unswept};
+  }
+  return from;
+}
+
+/// Lifts the hips in one smooth arc, over what a blend still has in the ground at each tick.
+void rise_over(std::span<const double> depths, size_t first, const Scope& scope) {
+  const auto arc = [&](size_t i) {
+    return std::pow(std::sin(pi * static_cast<double>(i) / static_cast<double>(depths.size())), 3);
+  };
+  double height = 0;
+  for (size_t i = 0; i < depths.size(); ++i)
+    height = std::max(height, depths[i] / std::max(arc(i), 0.7));
+  for (size_t i = 0; i < depths.size(); ++i) {
+    Transform hips = scope.take.world(scope.rig.hips, first + i);
+    hips.move.y += height * arc(i);
+    scope.take.set_world(scope.rig.hips, first + i, hips);
+  }
+}
+
 void get_up(const Ragdoll& node, const Ground& ground, const Pose& doll, size_t first,
             const Scope& scope, FallReport& report) {
   const Rig& rig = scope.rig;
   Take& take = scope.take;
+  const std::span<const DollPart> parts = report.parts;
   std::optional<Playback> chosen;
   Fit best{.mismatch = std::numeric_limits<double>::infinity()};
   for (Source source : node.get_ups) {
     source.loops = false;
     Playback player(source, rig);
-    const Fit own = fit(marks_of(report.parts, of_parts(report.parts, rig, player.at(0)), rig),
-                        marks_of(report.parts, doll, rig), ground, rig.size);
+    const Fit own = fit(marks_of(parts, of_parts(parts, rig, player.at(0)), rig),
+                        marks_of(parts, doll, rig), ground, rig.size);
     if (chosen && own.mismatch >= best.mismatch) continue;
     best = own;
     chosen = std::move(player);
@@ -87,6 +156,8 @@ void get_up(const Ragdoll& node, const Ground& ground, const Pose& doll, size_t 
   }
   report.mismatch = best.mismatch;
   report.end_time = take.time_of(first) + chosen->duration();
+  std::vector<double> sweeps;
+  std::vector<double> depths;
   for (size_t tick = first; tick < take.ticks; ++tick) {
     const double elapsed = take.time_of(tick - first);
     Pose pose = chosen->at(elapsed / std::max(chosen->duration(), 1e-9));
@@ -95,8 +166,18 @@ void get_up(const Ragdoll& node, const Ground& ground, const Pose& doll, size_t 
       if (!is_within(rig, bone, rig.hips)) pose[bone] = take.local(bone, tick);
     }
     pose[rig.hips] = relative(take.world(rig.parents[rig.hips], tick), hips);
-    take.set_pose(tick, pose, scope.alpha[tick] * eased(elapsed, node.blend_out));
+    const Pose lying = of_parts(parts, rig, take.pose(tick));
+    const Pose rising = of_parts(parts, rig, pose);
+    const double share = scope.alpha[tick] * eased(elapsed, node.blend_out);
+    take.set_pose(tick, pose, share);
+    if (elapsed >= node.blend_out) continue;
+    if (sweeps.empty()) sweeps = sweeps_between(parts, lying, rising, rig);
+    take.set_pose(tick,
+                  with_parts(take.pose(tick), parts, swept(lying, rising, sweeps, share), rig));
+    depths.push_back(depth_of(parts, of_parts(parts, rig, take.pose(tick)), ground, rig.size) -
+                     std::max(depth_of(parts, rising, ground, rig.size), 0.02 * rig.size));
   }
+  rise_over(depths, first, scope);
 }
 
 double limit_error(std::span<const DollPart> parts, const Pose& doll) {
@@ -135,6 +216,7 @@ FallReport apply(const Ragdoll& node, const Ground& ground, const Scope& scope) 
 
   const auto first = static_cast<size_t>(node.start / take.step());
   Pose doll = of_parts(parts, rig, take.pose(first));
+  slim_standing_parts(report.parts, doll, ground, rig.size);
   Puppet puppet(parts, doll, of_parts(parts, rig, take.pose(first + 1)), take.step(), ground,
                 node.friction, rig.size);
   const Pose upright = doll;

@@ -123,6 +123,8 @@ Puppet::Puppet(std::span<const DollPart> parts, const Pose& pose, const Pose& ne
   world.origin = pose[0].move;
   world.physics.setGravity(to_bullet(Vec3(0, -earth_gravity * world.scale, 0)));
   world.physics.getSolverInfo().m_numIterations = iterations;
+  world.physics.getSolverInfo().m_splitImpulsePenetrationThreshold =
+      0;  // so that an overlap gives no speed
   world.holding.resize(parts.size());
   for (size_t i = 0; i < parts.size(); ++i) {
     const DollPart& part = parts[i];

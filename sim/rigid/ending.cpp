@@ -32,10 +32,12 @@ double top_of(const Body& body, const Placement& placement) {
   return top;
 }
 
-bool has_died_down(const Collapse& collapse, const Motion& motion) {
+bool has_died_down(const Collapse& collapse, const EndingSettings& ending, const Motion& motion) {
+  // An ending that slows the last pieces to a stop need not wait for them.
+  const double speed = ending.debris == Debris::stay ? all_but_still : 8 * all_but_still;
   const auto lull = static_cast<size_t>(0.1 * motion.fps) + 1;
   for (size_t back = 1; back <= lull; ++back) {
-    if (motion.frames <= back || !is_quiet(collapse, motion, motion.frames - back, all_but_still))
+    if (motion.frames <= back || !is_quiet(collapse, motion, motion.frames - back, speed))
       return false;
   }
   return true;

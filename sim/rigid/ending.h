@@ -17,7 +17,8 @@ struct EndingSettings {
 [[nodiscard]] double top_of(const Body& body, const Placement& placement);
 
 /// Whether each piece is out of sight or all but still in the last frame so far.
-[[nodiscard]] bool has_died_down(const Collapse& collapse, const Motion& motion);
+[[nodiscard]] bool has_died_down(const Collapse& collapse, const EndingSettings& ending,
+                                 const Motion& motion);
 
 /// Stretches or squeezes all of it, events too, into the first `frames` of `total`. The rest hold.
 void retime(Outcome& outcome, size_t frames, size_t total);

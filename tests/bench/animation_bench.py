@@ -30,3 +30,5 @@ def run_bones(vatbake: Path, work: Path) -> None:
     print_heading("Job", "Threads", "Clips", "Solved in", "Real time")
     for threads in (1, 2):
         solve(vatbake, work, "warrior", ROOT / "samples/warrior/warrior.toml", threads)
+    timed([sys.executable, HERE / "make_blend.py", work])
+    solve(vatbake, work, "24 clips on 50 bones", work / "blend.toml", 1)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import bpy
 import numpy as np
+from mathutils import Euler
 
 sys.path.append(str(Path(__file__).parent))
 from blender_play import vertices  # noqa: E402
@@ -31,8 +32,9 @@ for frame in range(FRAMES):
 bpy.ops.rigidbody.objects_remove()
 for frame, matrices in enumerate(poses):
     for thing, matrix in zip(things, matrices):
-        thing.location, thing.rotation_euler = matrix.translation, matrix.to_euler("XYZ", thing.rotation_euler)
-        for path in ("location", "rotation_euler"):
+        thing.rotation_mode = "QUATERNION"
+        thing.location, thing.rotation_quaternion = matrix.translation, matrix.to_quaternion()
+        for path in ("location", "rotation_quaternion"):
             thing.keyframe_insert(path, frame=frame)
 
 # A parent that is stretched, a child that turns within it, and one that grows from nothing.
@@ -42,9 +44,11 @@ child, sprout = parent.copy(), parent.copy()
 for thing in (child, sprout):
     scene.collection.objects.link(thing)
 child.parent, child.location = parent, (0, 2, 0)
-for frame, share in ((0, 0), (FRAMES - 1, 1)):
-    parent.scale, child.rotation_euler, sprout.scale = (1 + share, 1, 1 - share / 2), (share, 0, 2 * share), [share] * 3
-    for thing, path in ((parent, "scale"), (child, "rotation_euler"), (sprout, "scale")):
+child.rotation_mode = "QUATERNION"
+for frame, share in enumerate(np.linspace(0, 1, FRAMES)):
+    parent.scale, sprout.scale = (1 + share, 1, 1 - share / 2), [share] * 3
+    child.rotation_quaternion = Euler((share, 0, 2 * share)).to_quaternion()
+    for thing, path in ((parent, "scale"), (child, "rotation_quaternion"), (sprout, "scale")):
         thing.keyframe_insert(path, frame=frame)
 
 played = []
@@ -52,6 +56,7 @@ for frame in range(FRAMES):
     scene.frame_set(frame)
     played.append(vertices())
 np.save("vertices.npy", played)
-bpy.ops.export_scene.gltf(filepath="tumble.glb")
+# Blender 3.4 samples some half turns 5 mm wrong, in the file itself, so it gets keys that need no sampling.
+bpy.ops.export_scene.gltf(filepath="tumble.glb", export_force_sampling=False)
 bpy.ops.export_scene.fbx(filepath="tumble.fbx", bake_anim_use_all_actions=False, bake_anim_use_nla_strips=False,
                          bake_anim_simplify_factor=0)

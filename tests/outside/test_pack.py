@@ -32,7 +32,8 @@ class Pack(OutsideTest):
         clips, fps = bake.info["clips"], bake.info["fps"]
         lengths = self.browse("three_source.mjs", {"model": name, "moments": [(clip["name"], 0) for clip in clips]})
         frames = [(i, frame) for i, clip in enumerate(clips) for frame in range(0, clip["frames"], 11)]
-        steps = [length["duration"] / clip["frames"] if clip["loop"] else 1 / fps for clip, length in zip(clips, lengths)]
+        steps = [length["duration"] / clip["frames"] if clip["loop"] else 1 / fps
+                 for clip, length in zip(clips, lengths)]
         moments = [(clips[i]["name"], frame * steps[i]) for i, frame in frames]
         for (i, frame), theirs in zip(frames, self.browse("three_source.mjs", {"model": name, "moments": moments})):
             error = distance(played(bake, frame, i)[0] + bake.info["origin"], np.array(theirs["points"]))

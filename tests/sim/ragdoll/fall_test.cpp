@@ -69,6 +69,19 @@ TEST(Ragdoll, TakesOverTheAnimationsVelocityAndMotorsHoldAPose) {
   }
 }
 
+TEST(Ragdoll, FeetThatStartInTheGroundAreNotKickedAndAGetUpThatDoesNotFitStaysAboveIt) {
+  Stage stage(samples::acrobat(), 5, "idle");
+  sim::Ragdoll node = shove(3.5);
+  node.get_ups = {{"get_up_back"}};
+  node.parts = {{.bones = {"foot.?"}, .radius = 0.1}};
+  apply(node, {}, stage.scope());
+  EXPECT_LT(stage.at("foot.L", 140).y - stage.at("foot.L", 120).y, 0.02);
+  for (size_t tick = 0; tick < stage.take.ticks; tick += 4) {
+    for (const char* bone : {"head", "hand.L", "hand.R", "foot.L", "foot.R"})
+      ASSERT_GT(stage.at(bone, tick).y, -0.03) << bone << tick;
+  }
+}
+
 TEST(Ragdoll, AWallStopsIt) {
   Stage stage(samples::acrobat(), 2, "idle");
   sim::Ground ground;
