@@ -7,6 +7,7 @@ constexpr double most_turn = 0.1;  // rad a substep, of a body or of its root
 constexpr double most_shiver = 1;  // rad a substep, of a taut link's sideways swing; 2 is unstable
 constexpr double teleport_spin = 80;  // rad/s: half a turn in a frame is more
 constexpr double repeats_within = 0.02 * degree;
+constexpr double patience = 4;        // s for which a loop may come no nearer to repeating
 constexpr double lead_in = 0.15;      // s over which the pre-roll takes up a clip's first turning
 constexpr double settling_drag = 10;  // 1/s
 
@@ -234,13 +235,20 @@ ChainMotion play_chain(Stepper stepper, std::span<const Drive> drives, double ti
   }
   ChainMotion before = player.play(drives);
   player.carry(drives.back(), drives[0]);
+  double nearest = std::numeric_limits<double>::infinity();
+  double give_up_at = 0;  // s
   for (int cycle = 2;; ++cycle) {
     const std::vector<BodyState> start = player.bodies();
     ChainMotion last = player.play(drives);
     player.carry(drives.back(), drives[0]);
-    const bool repeats = player.distance_from(start) < repeats_within;
+    const double distance = player.distance_from(start);
+    if (distance < 0.7 * nearest) {
+      nearest = distance;
+      give_up_at = std::min(last.report.simulated + patience, settings.max_loop_time);
+    }
+    const bool repeats = distance < repeats_within;
     if (repeats) before = shifted_to_start(last, links);
-    if (repeats || (cycle >= 3 && last.report.simulated >= settings.max_loop_time)) {
+    if (repeats || (cycle >= 3 && last.report.simulated >= give_up_at)) {
       close_loop(last, before, links);
       return last;
     }

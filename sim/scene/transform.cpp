@@ -25,8 +25,12 @@ Transform factors_of(const Mat4& matrix) {
 }
 
 Vec3 turn_vector(const Quat& turn) {
+  const double squared = turn.v.length2() / (turn.r * turn.r);  // the tangent of half the angle
+  if (squared <
+      4e-3) {  // as between two keys, for which the series is exact to 1e-10 and far quicker
+    return turn.v * (2 / turn.r * (1 - squared * (1.0 / 3 - squared * (1.0 / 5 - squared / 7))));
+  }
   const double sine = std::sqrt(turn.v.length2());
-  if (sine < 1e-9) return turn.v * (turn.r < 0 ? -2 : 2);
   return turn.v * (std::copysign(2, turn.r) * std::atan2(sine, std::abs(turn.r)) / sine);
 }
 
