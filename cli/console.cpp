@@ -60,6 +60,7 @@ void Console::progress(std::string_view stage, double done) {
   if (done >= 1) {
     clear_bar();
     log_->debug("{} took {:.3f} s", stage, since(stage_start_));
+    stage_.clear();
     return;
   }
   const bool is_due = is_terminal_

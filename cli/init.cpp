@@ -18,8 +18,12 @@ void init(const InitRequest& request, const Command& command, Run& run) {
     run.text = bake::reference_table(command.settings);
     if (command.more_reference) run.text += command.more_reference();
   } else {
+    // A file takes the model's name, so that two jobs in one folder do not clash.
+    const bool is_file = io::Path(command.usual_output).has_extension();
+    const std::string output =
+        (is_file ? io::Path(request.model).stem().string() + "_" : "") + command.usual_output;
     bake::apply(command.settings, "input", {.text = request.model});
-    bake::apply(command.settings, "output", {.text = command.usual_output});
+    bake::apply(command.settings, "output", {.text = output});
     run.text = bake::job_template(command.name, command.settings,
                                   std::array<std::string, 2>{"input", "output"});
     if (command.propose && request.model != InitRequest().model)
@@ -43,7 +47,8 @@ Command init_command() {
           "Print a job file with every setting explained",
           {{"kind", "KIND", request->kind, or_unset(one_of(names)),
             "The command that the job is for: " + allowed + "."},
-           {"model", "MODEL", request->model, text(), "The job's input."},
+           {"model", "MODEL", request->model, text(),
+            "The job's input, which it takes as relative to its own folder."},
            {"reference", "--reference", request->reference, boolean(),
             "Print the settings as a Markdown table."}},
           [request, kinds, allowed](Run& run) {

@@ -6,6 +6,7 @@
 #include <optional>
 #include <set>
 
+#include "io/text.h"
 #include "sim/scene/error.h"
 #include "sim/scene/names.h"
 
@@ -13,22 +14,6 @@ namespace vatbake::io {
 namespace {
 
 using Cells = std::vector<std::string>;
-
-std::string as_utf8(std::string_view bytes) {
-  if (bytes.starts_with("\xEF\xBB\xBF")) return std::string(bytes.substr(3));
-  const bool is_little = bytes.starts_with("\xFF\xFE");
-  if (!is_little && !bytes.starts_with("\xFE\xFF")) return std::string(bytes);
-  std::string text;
-  for (size_t i = 2; i + 1 < bytes.size(); i += 2) {
-    const unsigned code = static_cast<uint8_t>(bytes[is_little ? i + 1 : i]) << 8 |
-                          static_cast<uint8_t>(bytes[is_little ? i : i + 1]);
-    if (code >= 0x800) text += static_cast<char>(0xE0 | code >> 12);
-    if (code >= 0x80)
-      text += static_cast<char>(code >= 0x800 ? 0x80 | (code >> 6 & 63) : 0xC0 | code >> 6);
-    text += static_cast<char>(code >= 0x80 ? 0x80 | (code & 63) : code);
-  }
-  return text;
-}
 
 std::string trimmed(std::string text) {
   for (size_t at = text.find("\xC2\xA0"); at != std::string::npos; at = text.find("\xC2\xA0"))
@@ -108,7 +93,8 @@ std::vector<std::vector<double>> read_columns(std::string_view bytes,
   std::set<char> marks;
   for (size_t line = header + 1; line < rows.size(); ++line) {
     const Cells& row = rows[line];
-    if (row.empty() || row == rows[header] || row[0].starts_with('#')) continue;
+    // A comment has a space after its mark, and a spreadsheet's #N/A has none.
+    if (row.empty() || row == rows[header] || row[0] == "#" || row[0].starts_with("# ")) continue;
     if (row.size() > rows[header].size()) {
       throw Error(Fault::input,
                   "line {} has {} cells under {} names. If its numbers have decimal commas, save "

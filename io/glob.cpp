@@ -29,7 +29,19 @@ void search(const Path& at, std::span<const Path> parts, Matches& found) {
   }
 }
 
+bool fits(std::span<const Path> parts, std::span<const Path> names) {
+  if (parts.empty() || names.empty()) return parts.empty() && names.empty();
+  if (parts[0] == "**") return fits(parts.subspan(1), names) || fits(parts, names.subspan(1));
+  return matches(lower_case(parts[0].string()), lower_case(names[0].string())) &&
+         fits(parts.subspan(1), names.subspan(1));
+}
+
 }  // namespace
+
+bool fits_pattern(const Path& pattern, const Path& path) {
+  return fits(std::vector<Path>(pattern.begin(), pattern.end()),
+              std::vector<Path>(path.begin(), path.end()));
+}
 
 bool has_wildcard(const Path& pattern) {
   return pattern.string().find_first_of("*?") != std::string::npos;

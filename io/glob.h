@@ -15,6 +15,9 @@ struct Matches {
 
 [[nodiscard]] bool has_wildcard(const Path& pattern);
 
+/// Whether `glob` would find that path. Both are absolute.
+[[nodiscard]] bool fits_pattern(const Path& pattern, const Path& path);
+
 /// `*` and `?` match within a name, in any case, and `**` any run of folders. They pass over names
 /// that start with a dot, and `**` does not follow links.
 [[nodiscard]] Matches glob(const Path& folder, const Path& pattern);

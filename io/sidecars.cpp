@@ -23,14 +23,19 @@ Path child_in_any_case(const Path& folder, const Path& name) {
   return folder / (alike.empty() ? name : std::ranges::min(alike));
 }
 
-std::optional<Path> file_in_any_case(Path folder, const Path& relative) {
-  for (const Path& name : relative) folder = child_in_any_case(folder, name);
-  note_input(folder);
+std::optional<Path> file_in_any_case(const Path& folder, const Path& relative) {
+  const Path path = in_any_case(folder, relative);
+  note_input(path);
   std::error_code ignored;
-  return fs::is_regular_file(folder, ignored) ? std::optional(folder) : std::nullopt;
+  return fs::is_regular_file(path, ignored) ? std::optional(path) : std::nullopt;
 }
 
 }  // namespace
+
+Path in_any_case(Path folder, const Path& relative) {
+  for (const Path& name : relative) folder = child_in_any_case(folder, name);
+  return folder;
+}
 
 std::optional<Path> Sidecars::find(std::string_view reference) {
   if (is_sealed) return std::nullopt;

@@ -9,6 +9,9 @@
 
 namespace vatbake::io {
 
+/// `folder / relative`, spelled as on the disk where only its case differs.
+[[nodiscard]] Path in_any_case(Path folder, const Path& relative);
+
 struct Sidecars {
   Path folder;  // the model's
   std::vector<Path> found;

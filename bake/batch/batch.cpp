@@ -30,26 +30,25 @@ Codec<Shard> shard_codec() {
       [](const Shard& shard) { return fmt::format("{}/{}", shard.number, shard.count); });
 }
 
-/// The shard's tasks, by how many they wait for. A task goes where the one that it needs does.
+/// The shard's tasks, by how many they wait for.
 std::map<size_t, std::vector<size_t>> waves_of(std::span<const Task> tasks, const Shard& shard) {
-  std::vector<size_t> turns(tasks.size());
-  for (size_t i = 0, dealt = 0; i < tasks.size(); ++i) turns[i] = tasks[i].needs ? 0 : dealt++;
   std::map<size_t, std::vector<size_t>> waves;
   for (size_t i = 0; i < tasks.size(); ++i) {
-    const auto [first, depth] = ancestry_of(tasks, i);
-    if (turns[first] % shard.count == shard.number - 1) waves[depth].push_back(i);
+    if (tasks[i].group % shard.count == shard.number - 1) waves[tasks[i].depth].push_back(i);
   }
   return waves;
 }
 
-void decide(TaskResult& result, const TaskResult* needed, bool force) {
+void decide(TaskResult& result, const std::map<size_t, TaskResult>& earlier, bool force) {
   if (!result.task.problem.empty()) return result.fail("invalid", result.task.problem);
-  if (needed != nullptr && needed->fate == Fate::failed)
-    return result.fail("blocked",
-                       fmt::format("Its input comes from {}, which failed.", needed->task.name));
   result.reason = force ? "--force" : reason_to_bake(result.task, result.footprint);
-  if (result.reason.empty() && needed != nullptr && needed->fate == Fate::due)
-    result.reason = "its input is due";
+  for (const size_t index : result.task.needs) {
+    const TaskResult& needed = earlier.at(index);
+    if (needed.fate == Fate::failed)
+      return result.fail("blocked",
+                         fmt::format("Its input comes from {}, which failed.", needed.task.name));
+    if (result.reason.empty() && needed.fate == Fate::due) result.reason = "its input is due";
+  }
   if (result.reason.empty()) result.fate = Fate::skipped;
 }
 
@@ -114,10 +113,7 @@ BatchResult run_batch(const Batch& batch, Notes& notes, const Progress& progress
   for (const auto& wave : waves_of(plan.tasks, batch.shard)) {
     std::vector<TaskResult*> due;
     for (const size_t i : wave.second) due.push_back(&(results[i] = {plan.tasks[i]}));
-    parallel_for(due.size(), 1, [&](size_t i) {
-      const std::optional<size_t> needs = due[i]->task.needs;
-      decide(*due[i], needs ? &results.at(*needs) : nullptr, batch.force);
-    });
+    parallel_for(due.size(), 1, [&](size_t i) { decide(*due[i], results, batch.force); });
     std::erase_if(due, [](const TaskResult* result) { return result->fate != Fate::due; });
     if (!batch.dry_run) bake_all(due, batch, notes, progress);
   }

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "bake/batch/tasks.h"
 #include "io/glob.h"
+#include "sim/scene/disjoint_sets.h"
 #include "sim/scene/error.h"
 #include "sim/scene/names.h"
 #include "sim/scene/parallel.h"
@@ -13,12 +15,13 @@
 namespace vatbake::bake {
 namespace {
 
+constexpr int most_stages = 8;  // of patterns that match the results of patterns
+
 struct Candidate {
   io::Path path;
   bool is_named = false;  // and not just found in a folder
   std::optional<JobFile> file;
-  std::vector<Task> tasks;
-  std::vector<io::Path> folders;
+  Expanded expanded;
 };
 
 /// In order of full path, so that every machine deals the same shards.
@@ -43,24 +46,42 @@ std::vector<Candidate> find_candidates(std::span<const io::Path> targets, Plan& 
   return candidates;
 }
 
-void expand(Candidate& candidate) {
+void read_candidate(Candidate& candidate) {
   try {
     candidate.file = read_job_file(candidate.path);
-    candidate.tasks = tasks_of(*candidate.file, candidate.folders);
+    candidate.expanded = tasks_of(*candidate.file, {});
   } catch (const Error& error) {
-    candidate.tasks = {{.name = candidate.path.generic_string(),
-                        .job_file = candidate.path,
-                        .problem = error.what()}};
+    candidate.expanded.tasks = {broken_task(candidate.path, error)};
   }
 }
 
-/// A job that merely lacks its input must fail, and not pass for a preset.
+/// What a pattern matches depends on what the batch will write, and the other way round.
+void settle_patterns(std::span<Candidate> candidates) {
+  Planned before;
+  for (int stage = 0; stage < most_stages; ++stage) {
+    Planned planned;
+    for (const Candidate& candidate : candidates) {
+      for (const Task& task : candidate.expanded.tasks) {
+        if ((task.kind == "fracture" || task.kind == "bones") && task.products[0] != task.input)
+          planned[task.products[0]] = task.input;
+      }
+    }
+    if (planned == before) return;
+    for (Candidate& candidate : candidates) {
+      if (candidate.expanded.is_pattern) candidate.expanded = tasks_of(*candidate.file, planned);
+    }
+    before = std::move(planned);
+  }
+}
+
+/// A job that lacks its input, or misspells it, must fail, and not pass for a preset.
 bool is_preset(const Candidate& candidate, const std::set<io::Path>& extended) {
   if (!candidate.file) return false;
   const JobFile& file = *candidate.file;
   if (extended.contains(io::full_path(candidate.path)))
     return !file.sets("input") || !file.sets("output");
-  return !candidate.is_named && !file.sets("input") && !file.sets("output");
+  return !candidate.is_named && !file.sets("input") && !file.sets("output") &&
+         (!file.kind || candidate.expanded.has_sound_keys);
 }
 
 void link_outputs(std::vector<Task>& tasks) {
@@ -76,14 +97,31 @@ void link_outputs(std::vector<Task>& tasks) {
     }
   }
   for (size_t i = 0; i < tasks.size(); ++i) {
-    if (const auto maker = makers.find(tasks[i].input); maker != makers.end() && maker->second != i)
-      tasks[i].needs = maker->second;
+    for (const io::Path& model : tasks[i].models) {
+      if (const auto maker = makers.find(model); maker != makers.end() && maker->second != i)
+        tasks[i].needs.push_back(maker->second);
+    }
   }
-  for (size_t i = 0; i < tasks.size(); ++i) {
-    if (ancestry_of(tasks, i).depth == tasks.size())
-      throw Error(Fault::usage, "{}: its input comes of a circle of jobs. Break it.",
-                  tasks[i].name);
+}
+
+void rank_tasks(std::vector<Task>& tasks) {
+  DisjointSets groups(tasks.size());
+  for (bool has_changed = true; std::exchange(has_changed, false);) {
+    for (size_t i = 0; i < tasks.size(); ++i) {
+      for (const size_t needed : tasks[i].needs) {
+        groups.join(static_cast<uint32_t>(i), static_cast<uint32_t>(needed));
+        has_changed = has_changed || tasks[i].depth <= tasks[needed].depth;
+        tasks[i].depth = std::max(tasks[i].depth, tasks[needed].depth + 1);
+      }
+      if (tasks[i].depth > tasks.size())
+        throw Error(Fault::usage, "{}: its input comes of a circle of jobs. Break it.",
+                    tasks[i].name);
+    }
   }
+  std::map<size_t, size_t> numbers;
+  for (size_t i = 0; i < tasks.size(); ++i)
+    tasks[i].group =
+        numbers.try_emplace(groups.find(static_cast<uint32_t>(i)), numbers.size()).first->second;
 }
 
 }  // namespace
@@ -91,7 +129,8 @@ void link_outputs(std::vector<Task>& tasks) {
 Plan plan_batch(std::span<const io::Path> targets, Notes& notes) {
   Plan plan;
   std::vector<Candidate> candidates = find_candidates(targets, plan);
-  parallel_for(candidates.size(), 4, [&](size_t i) { expand(candidates[i]); });
+  parallel_for(candidates.size(), 4, [&](size_t i) { read_candidate(candidates[i]); });
+  settle_patterns(candidates);
   std::set<io::Path> extended;
   for (const Candidate& candidate : candidates) {
     for (size_t i = 1; candidate.file && i < candidate.file->files.size(); ++i)
@@ -101,9 +140,10 @@ Plan plan_batch(std::span<const io::Path> targets, Notes& notes) {
   plan.files.assign(extended.begin(), extended.end());
   for (Candidate& candidate : candidates) {
     plan.files.push_back(candidate.path);
-    plan.folders.insert(plan.folders.end(), candidate.folders.begin(), candidate.folders.end());
+    plan.folders.insert(plan.folders.end(), candidate.expanded.folders.begin(),
+                        candidate.expanded.folders.end());
     if (!is_preset(candidate, extended)) {
-      std::ranges::move(candidate.tasks, std::back_inserter(plan.tasks));
+      std::ranges::move(candidate.expanded.tasks, std::back_inserter(plan.tasks));
     } else if (!extended.contains(io::full_path(candidate.path))) {
       unused.push_back(candidate.path.generic_string());
     }
@@ -117,14 +157,8 @@ Plan plan_batch(std::span<const io::Path> targets, Notes& notes) {
                 "No job found. Name .toml files that have a kind, an input and an output, or "
                 "folders of them.");
   link_outputs(plan.tasks);
+  rank_tasks(plan.tasks);
   return plan;
-}
-
-Ancestry ancestry_of(std::span<const Task> tasks, size_t task) {
-  Ancestry ancestry{task};
-  while (tasks[ancestry.first].needs && ancestry.depth < tasks.size())
-    ancestry = {*tasks[ancestry.first].needs, ancestry.depth + 1};
-  return ancestry;
 }
 
 }  // namespace vatbake::bake

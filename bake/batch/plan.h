@@ -20,7 +20,10 @@ struct Task {
   std::string settings_hash;
   io::Path input;
   std::vector<io::Path> products;  // its main files, absolute; no two tasks share one
-  std::optional<size_t> needs;     // the task that makes its input
+  std::vector<io::Path> models;    // that it names, its input too; absolute
+  std::vector<size_t> needs;       // the tasks that make those
+  size_t depth = 0;                // the longest chain of tasks that must come first
+  size_t group = 0;                // the same for all tasks that are linked so
   bool sets_threads = false;
   std::optional<double> timeout;     // s
   std::optional<double> max_memory;  // bytes
@@ -35,12 +38,5 @@ struct Plan {
 /// A broken job file gives a task with a problem. Fails if there is no job at all, or if two have
 /// the same output.
 [[nodiscard]] Plan plan_batch(std::span<const io::Path> targets, Notes& notes);
-
-/// The task at the start of the chain that this one needs, and how many lie between.
-struct Ancestry {
-  size_t first = 0;
-  size_t depth = 0;
-};
-[[nodiscard]] Ancestry ancestry_of(std::span<const Task> tasks, size_t task);
 
 }  // namespace vatbake::bake

@@ -4,6 +4,7 @@
 
 #include "bake/format/manifest.h"
 #include "io/json.h"
+#include "io/sidecars.h"
 #include "sim/scene/error.h"
 
 namespace vatbake::bake {
@@ -28,7 +29,8 @@ std::string first_change(const nlohmann::json& entries, const io::Path& home,
   for (const auto& [name, then] : entries.get<std::vector<std::pair<std::string, std::string>>>()) {
     const io::Path& path = paths.emplace_back((home / name).lexically_normal());
     if (!change.empty()) continue;
-    const std::string now = io::hash_of_file(path).value_or("");
+    const std::string now =
+        io::hash_of_file(then.empty() ? io::in_any_case({}, path) : path).value_or("");
     const char* how = then.empty() ? "is new" : "has changed";
     if (now != then)
       change = fmt::format("{} {}", path.filename().string(), now.empty() ? "has gone" : how);

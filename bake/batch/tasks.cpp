@@ -1,6 +1,5 @@
 #include "bake/batch/tasks.h"
 
-#include <set>
 #include <variant>
 
 #include "bake/bones/job.h"
@@ -73,6 +72,14 @@ std::string settings_hash(const JobFile& file, const Job& job, const io::Path& h
   return io::hash_of(text);
 }
 
+/// Any text in a job might be a path, so this need not know which keys are.
+void add_named_models(const Value& value, std::vector<io::Path>& models) {
+  const std::string extension = io::extension_of(value.text);
+  if (value.key != "input" && value.key != "output" && (extension == ".glb" || extension == ".fbx"))
+    models.push_back(io::full_path(codec::path().read(value).value()));
+  for (const Value& item : value.items) add_named_models(item, models);
+}
+
 /// A job's settings, which take each of its models and seeds in turn.
 class Expansion {
  public:
@@ -102,6 +109,8 @@ class Expansion {
     }
     blaming(task.name, [&] { check_paths(job()); });
     task.input = io::full_path(model);
+    task.models = {task.input};
+    for (const Value& layer : file_.layers) add_named_models(layer, task.models);
     for (const io::Path& path : std::visit([](const auto& job) { return products_of(job); }, job_))
       task.products.push_back(io::full_path(path));
     task.settings_hash = settings_hash(file_, job(), task.products[0].parent_path());
@@ -124,50 +133,77 @@ class Expansion {
       patterns_;  // by key, the values that have blanks
 };
 
-/// A pattern would otherwise match the meshes that its own job wrote the last time.
-void drop_bakes_of_results(std::vector<Task>& tasks) {
-  std::set<io::Path> results;  // files, and folders that hold nothing else
-  for (const Task& task : tasks) {
-    const io::Path folder = task.products[0].parent_path();
-    if (!task.input.string().starts_with((folder / "").string())) results.insert(folder);
-    for (const io::Path& product : task.products) {
-      if (product != task.input) results.insert(product);
-    }
-  }
-  std::erase_if(tasks, [&](const Task& task) {
-    io::Path path = task.input;
-    while (path.has_relative_path() && !results.contains(path)) path = path.parent_path();
-    return path.has_relative_path();
-  });
+/// The mesh of a texture bake, or its copy in a kit or in SideFX's layout.
+bool is_baked_mesh(const io::Path& model) {
+  const io::Path folder = model.parent_path();
+  const std::string stem = model.stem().string();
+  const std::string name = stem.substr(0, stem.rfind("_mesh"));
+  std::error_code ignored;
+  return std::filesystem::exists(manifest_beside(folder / stem), ignored) ||
+         std::filesystem::exists(manifest_beside(folder / name), ignored) ||
+         std::filesystem::exists(folder / "../data" / (name + std::string(sidefx_suffix)),
+                                 ignored) ||
+         (folder.parent_path().filename() == "vatbake" &&
+          std::filesystem::exists(folder / "README.md", ignored) &&
+          stem.starts_with(folder.filename().string()));
 }
 
-}  // namespace
+/// With the results that will match once they are made, but none made from the pattern's own tree,
+/// which would be baked over and over.
+io::Matches find_models(const io::Path& pattern, const Planned& planned) {
+  io::Matches found = io::glob({}, pattern);
+  const io::Path root = io::full_path(found.root / "").parent_path();
+  std::erase_if(found.files, [&](const io::Path& path) {
+    return planned.contains(io::full_path(path)) || is_baked_mesh(path);
+  });
+  for (const auto& [result, source] : planned) {
+    if (!source.string().starts_with((root / "").string()) &&
+        io::fits_pattern(io::full_path(pattern), result))
+      found.files.push_back(found.root / result.lexically_relative(root));
+  }
+  io::keep_distinct(found.files);
+  return found;
+}
 
-std::vector<Task> tasks_of(const JobFile& file, std::vector<io::Path>& folders) {
+void expand_job(const JobFile& file, const Planned& planned, Expanded& expanded) {
   Expansion expansion(file);
+  expanded.has_sound_keys = true;
   const Job job = expansion.job();
   const std::string where = file.files.back().string();
   if (job.input.empty()) throw Error(Fault::usage, "{}: has no input. Set it to a model.", where);
   std::error_code ignored;
-  const bool is_pattern =
-      io::has_wildcard(job.input) && !std::filesystem::exists(job.input, ignored);
-  const io::Matches models =
-      is_pattern ? io::glob({}, job.input) : io::Matches{job.input.parent_path(), {job.input}};
-  folders.insert(folders.end(), models.folders.begin(), models.folders.end());
+  expanded.is_pattern = io::has_wildcard(job.input) && !std::filesystem::exists(job.input, ignored);
+  const io::Matches models = expanded.is_pattern
+                                 ? find_models(job.input, planned)
+                                 : io::Matches{job.input.parent_path(), {job.input}};
+  expanded.folders = models.folders;
   if (models.files.empty())
     throw Error(Fault::input, "{}: no file matches {}. Check the pattern.", where,
                 job.input.string());
-
-  std::vector<Task> tasks;
   for (const io::Path& model : models.files) {
     for (const uint64_t seed : job.seeds.empty() ? std::vector{job.seed} : job.seeds) {
-      Task& task = tasks.emplace_back(expansion.task_for(model, models.root, seed));
-      if (is_pattern) task.name += " " + model.lexically_relative(models.root).generic_string();
+      Task& task = expanded.tasks.emplace_back(expansion.task_for(model, models.root, seed));
+      if (expanded.is_pattern)
+        task.name += " " + model.lexically_relative(models.root).generic_string();
       if (!job.seeds.empty()) task.name += fmt::format(" seed {}", seed);
     }
   }
-  if (is_pattern) drop_bakes_of_results(tasks);
-  return tasks;
+}
+
+}  // namespace
+
+Expanded tasks_of(const JobFile& file, const Planned& planned) {
+  Expanded expanded;
+  try {
+    expand_job(file, planned, expanded);
+  } catch (const Error& error) {
+    expanded.tasks = {broken_task(file.files.back(), error)};
+  }
+  return expanded;
+}
+
+Task broken_task(const io::Path& job_file, const Error& error) {
+  return {.name = job_file.generic_string(), .job_file = job_file, .problem = error.what()};
 }
 
 }  // namespace vatbake::bake

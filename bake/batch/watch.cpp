@@ -12,7 +12,7 @@ using FileTime = std::filesystem::file_time_type;
 // Looking, and not listening, works on network shares too.
 constexpr std::chrono::milliseconds look_interval{250};
 
-std::vector<io::Path> watched_by(const BatchResult& result) {
+std::vector<io::Path> inputs_watched(const BatchResult& result) {
   std::vector<io::Path> paths = result.sources;
   for (const TaskResult& each : result.tasks) {
     paths.push_back(each.task.input);
@@ -31,9 +31,13 @@ std::vector<FileTime> times_of(std::span<const io::Path> paths) {
 }
 
 /// Waits on until the files are still again, as an exporter may be half way through one.
-void wait_for_change(std::span<const io::Path> paths, FileTime round_start) {
+void wait_for_change(const BatchResult& result, FileTime round_start) {
+  std::vector<io::Path> paths = inputs_watched(result);
+  bool has_changed = io::was_saved_since(paths, round_start);
+  for (const TaskResult& each : result.tasks)
+    paths.insert(paths.end(), each.footprint.outputs.begin(), each.footprint.outputs.end());
   std::vector<FileTime> before = times_of(paths);
-  for (bool has_changed = io::was_saved_since(paths, round_start);;) {
+  while (true) {
     std::this_thread::sleep_for(look_interval);
     std::vector<FileTime> now = times_of(paths);
     if (has_changed && now == before) return;
@@ -52,7 +56,7 @@ void watch_batch(Batch batch, Notes& notes, const Progress& progress,
   batch.force = false;
   while (true) {
     notes.info("watching", "Watching for changes. Ctrl-C ends it.");
-    wait_for_change(watched_by(result), start);
+    wait_for_change(result, start);
     start = FileTime::clock::now();
     try {
       result = run_batch(batch, notes, progress);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "io/glob.h"
 #include "io/json.h"
 #include "sim/scene/limits.h"
 #include "sim/scene/names.h"
@@ -271,6 +272,7 @@ std::vector<io::Path> find_manifests(const io::Path& path) {
   look(path, manifest_suffix);
   if (found.empty()) look(path, sidefx_suffix);
   if (found.empty()) look(path / "data", sidefx_suffix);
+  if (found.empty()) found = io::glob(path, "**/*" + std::string(manifest_suffix)).files;
   if (found.empty()) {
     throw Error(Fault::input,
                 "{}: has no *{} file, so it holds no finished bake. Check the path, or bake again.",

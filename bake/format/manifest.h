@@ -71,8 +71,8 @@ struct Manifest {
   return model += manifest_suffix;
 }
 
-/// `path` itself, or every manifest and SideFX data file in it if it is a folder. There is at least
-/// one.
+/// `path` itself, or every manifest and SideFX data file in it if it is a folder, or else every
+/// manifest below it. There is at least one.
 [[nodiscard]] std::vector<io::Path> find_manifests(const io::Path& path);
 
 /// The JSON that every file and report is written as. Bytes that are not UTF-8 are replaced.

@@ -10,6 +10,7 @@
 #include "io/glb_writer.h"
 #include "io/json.h"
 #include "sim/scene/error.h"
+#include "sim/scene/names.h"
 
 namespace vatbake::bake {
 namespace {
@@ -103,6 +104,23 @@ std::vector<io::OutputFile> native_files(const Bake& bake, const nlohmann::order
   return files;
 }
 
+/// They stay, as a kit's files may serve other bakes, or have been edited.
+void warn_of_leftovers(std::set<io::Path> earlier, std::span<const io::OutputFile> files,
+                       Notes& notes) {
+  for (const io::OutputFile& file : files) earlier.erase(file.path);
+  std::vector<std::string> left;
+  for (const io::Path& path : earlier) {
+    if (std::error_code ignored; std::filesystem::exists(path, ignored))
+      left.push_back(path.generic_string());
+  }
+  if (left.empty()) return;
+  notes.warn("leftover_files",
+             fmt::format("The earlier bake also wrote {}, which this one does not. Delete them, or "
+                         "add the same --engine or --fbx again.",
+                         some_of(left)),
+             left.size());
+}
+
 bool holds(const io::Path& path, const io::Bytes& bytes) {
   std::error_code ignored;
   return std::filesystem::file_size(path, ignored) == bytes.size() &&
@@ -161,6 +179,7 @@ BakeReport write_bake(const Bake& bake, const nlohmann::ordered_json& settings,
     if (!earlier.contains(path) && !holds(path, bytes)) check_ours(path, destination.inputs);
   }
   io::write_files(files, destination.inputs);
+  warn_of_leftovers(earlier, files, notes);
   if (output.budget != Budget()) enforce_budget(output.budget, costs_of(bake), files.back().path);
 
   BakeReport report{bake.manifest, bake.mesh.triangles.size(), bake.mesh.triangles.size(),

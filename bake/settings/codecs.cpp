@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
+#include "sim/scene/names.h"
+
 namespace vatbake::bake::codec {
+
 namespace {
 
 std::string range_text(double low, double high, Unit unit) {
@@ -79,6 +82,15 @@ Codec<io::Path> path() {
           [read = text().read](const Value& value) -> std::optional<io::Path> {
             std::optional<std::string> given = read(value);
             if (!given || given->empty()) return std::nullopt;
+            if (std::ranges::any_of(*given, [](unsigned char c) { return c < ' '; }))
+              throw Error(Fault::usage,
+                          "{}: a backslash in {} made a control character. Write paths with /, or "
+                          "in single quotes.",
+                          value.where, to_toml(value));
+            if (matches("?:\\*", *given) && !io::Path(*given).has_root_name())
+              throw Error(Fault::usage,
+                          "{}: {} is on a Windows drive. Write it relative to the job.",
+                          value.where, *given);
             std::ranges::replace(*given, '\\', '/');  // a job written on Windows must run anywhere
             return value.folder / *given;
           },

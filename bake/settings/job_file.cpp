@@ -34,6 +34,9 @@ void add_layers(const io::Path& path, size_t depth, JobFile& job) {
     }
   }
   if (std::optional<Value> kind = take_key(table, "kind")) job.kind = std::move(kind);
+  for (Value& earlier : job.layers) {
+    if (std::ranges::count(table.items, "seed", &Value::key) > 0) take_key(earlier, "seeds");
+  }
   job.layers.push_back(std::move(table));
   job.files.push_back(path);
 }

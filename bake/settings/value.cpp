@@ -4,6 +4,7 @@
 
 #include <sstream>
 
+#include "io/text.h"
 #include "sim/scene/error.h"
 
 namespace vatbake::bake {
@@ -42,6 +43,13 @@ Value convert(const toml::node& node, const Origin& origin) {
   return value;
 }
 
+const char* advice_for(std::string_view toml_error) {
+  if (toml_error.find("utf-8") != std::string_view::npos) return "Save it as UTF-8.";
+  if (toml_error.find("escape") != std::string_view::npos)
+    return "Write paths with /, or in single quotes.";
+  return "Text goes in straight quotes, and numbers have a decimal point.";
+}
+
 std::string in_quotes(std::string_view text) {
   std::string quoted = "\"";
   for (const char c : text) {
@@ -55,10 +63,11 @@ std::string in_quotes(std::string_view text) {
 
 Value read_toml(const io::Path& path) {
   try {
-    return convert(toml::parse(io::read_file(path)), {path.string(), path.parent_path(), true});
+    return convert(toml::parse(io::as_utf8(io::read_file(path))),
+                   {path.string(), path.parent_path(), true});
   } catch (const toml::parse_error& error) {
-    throw Error(Fault::usage, "{}:{}: this is not valid TOML. {}.", path.string(),
-                error.source().begin.line, error.description());
+    throw Error(Fault::usage, "{}:{}: this is not valid TOML. {}. {}", path.string(),
+                error.source().begin.line, error.description(), advice_for(error.description()));
   } catch (const Error& error) {
     throw Error(Fault::usage, "{}", error.what());
   }

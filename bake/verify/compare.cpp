@@ -28,7 +28,7 @@ std::string form_of(const Bake& bake) {
 }
 
 std::string form_of(const LoadedSkeletal& loaded) {
-  std::string form = fmt::format("{} nodes", loaded.model.nodes.size());
+  std::string form = "skeletal clips";
   for (const ClipRecord& clip : loaded.record.clips)
     form += fmt::format(", {} in {:.4g} s", clip.name, clip.duration);
   return form;
@@ -57,14 +57,26 @@ std::vector<Mat4> skeleton_at(const Model& model, const std::string& clip, doubl
 }
 
 Gap widest_gap(const LoadedSkeletal& a, const LoadedSkeletal& b) {
+  // By name, as FBX adds a node at the top.
+  const std::vector<std::string> names = node_names(b.model);
+  std::vector<std::pair<size_t, size_t>> namesakes;
+  for (size_t i = 0; i < a.model.nodes.size(); ++i) {
+    const auto [name, is_top] = std::pair(a.model.nodes[i].name, !a.model.nodes[i].parent);
+    const auto same = i < names.size() && names[i] == name
+                          ? names.begin() + static_cast<std::ptrdiff_t>(i)
+                          : std::ranges::find(names, name);
+    if (same == names.end() && !is_top)
+      return {std::numeric_limits<double>::infinity(), fmt::format("as it lacks {}", name)};
+    if (same != names.end()) namesakes.emplace_back(i, same - names.begin());
+  }
   Gap worst;
   for (const ClipRecord& clip : a.record.clips) {
     for (const double time : frame_times(clip.duration, clip.fps)) {
       const std::vector<Mat4> ours = skeleton_at(a.model, clip.name, time);
       const std::vector<Mat4> theirs = skeleton_at(b.model, clip.name, time);
-      for (size_t i = 0; i < ours.size(); ++i) {
+      for (const auto& [i, k] : namesakes) {
         const Transform here = factors_of(ours[i]);
-        const Transform there = factors_of(theirs[i]);
+        const Transform there = factors_of(theirs[k]);
         const double gap =
             (here.move - there.move).length() + bone_reach * angle_between(here.turn, there.turn);
         if (gap > worst.distance)

@@ -171,7 +171,8 @@ std::string turn_problem(const Bake& bake) {
         stored_placement(bake, piece, starts_clip(bake, frame) ? frame : frame - 1).rotation;
     const bool too_fast = std::abs(before ^ stored_placement(bake, piece, frame).rotation) <
                           std::cos(fastest_turn / 2);
-    return too_fast ? "turns too fast to interpolate; raise --fps or lower physics.max_spin"
+    return too_fast ? "turns too fast to interpolate; raise --fps, or in a collapse lower "
+                      "physics.max_spin"
                     : nullptr;
   });
 }

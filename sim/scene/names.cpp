@@ -72,7 +72,14 @@ size_t edit_distance(std::string_view a, std::string_view b) {
 
 std::string did_you_mean(std::string_view name, std::span<const std::string> known) {
   std::vector<std::pair<size_t, std::string>> ranked;
-  for (const std::string& other : known) ranked.emplace_back(edit_distance(name, other), other);
+  for (const std::string& other : known) {
+    // Rigs wrap their names in prefixes and numbers, so a name that holds the word is as good as a
+    // typo.
+    const bool holds_it =
+        name.size() > 2 && lower_case(other).find(lower_case(name)) != std::string::npos;
+    ranked.emplace_back(std::min(edit_distance(name, other), holds_it ? 2 : std::string::npos),
+                        other);
+  }
   std::ranges::sort(ranked);
   ranked.erase(std::unique(ranked.begin(), ranked.end()), ranked.end());
   std::vector<std::string> nearest;

@@ -83,7 +83,7 @@ TEST_F(Batches, SidecarsAreInputsEvenWhileTheyAreMissing) {
   EXPECT_EQ(run()["baked"], 1);
   scratch.write("m.mtl", "newmtl a\nKd 1 0 0\nmap_Kd C:\\art\\brick.png\n");
   EXPECT_THAT(work_of(), ElementsAre("a.toml: its input m.mtl has changed"));
-  scratch.write("textures/brick.png", io::read_file(source_file("docs/sheet.png")));
+  scratch.write("Textures/BRICK.png", io::read_file(source_file("docs/sheet.png")));
   EXPECT_THAT(work_of(), ElementsAre("a.toml: its input brick.png is new"));
   EXPECT_THAT(work_of(), IsEmpty());
 }
@@ -118,13 +118,31 @@ TEST_F(Batches, AJobWaitsForTheOneThatMakesItsInputAndSharesItsShard) {
   add_job("b");
   scratch.write("jobs/z.toml",
                 "kind = 'fracture'\ninput = '../hut.glb'\noutput = '../cut.glb'\npieces = 9");
-  EXPECT_THAT(work_of("--shard 2/2"), ElementsAre("a.toml: it has no finished result",
+  EXPECT_THAT(work_of("--shard 1/2"), ElementsAre("a.toml: it has no finished result",
                                                   "z.toml: it has no finished result"));
   EXPECT_THAT(scratch.run("verify out/a").out, HasSubstr("9 pieces"));
   scratch.write("hut.glb", "spoilt");
   EXPECT_THAT(work_of(), ElementsAre("a.toml: blocked", "b.toml: error", "z.toml: error"));
   for (const char* shard : {"0/2", "3/2", "1", "1/2x"})
     EXPECT_EQ(run(std::string("--shard ") + shard)["exit_code"], 2);
+}
+
+TEST_F(Batches, APatternTakesResultsThatAreStillToComeButNoneFromItsOwnTree) {
+  scratch.write("jobs/z.toml",
+                "kind = 'fracture'\ninput = '../**/*.glb'\noutput = "
+                "'../cut/{model}_{seed}.glb'\npieces = 9\nseeds = [1, 2]");
+  add_job("a", "input = '../cut/*.glb'\nengine = 'three'");
+  add_job("b", "input = '../hut.glb'\ncolliders.files = '../cut/hut_2.glb'");
+  EXPECT_EQ(run("-j 1")["baked"], 5);
+  const nlohmann::json again = run();
+  EXPECT_EQ(again["skipped"], 5);
+  EXPECT_EQ(again["jobs"].size(), 5);
+}
+
+TEST_F(Batches, ARebakeWarnsOfAKitThatItLeavesBehind) {
+  scratch.run("collapse hut.glb --job jobs/quick.toml -o out --engine three");
+  EXPECT_THAT(scratch.run("collapse hut.glb --job jobs/quick.toml -o out").err,
+              HasSubstr("also wrote \"out/three/"));
 }
 
 TEST_F(Batches, ABrokenJobFileFailsAloneAndIsNeverTakenForAPreset) {
@@ -134,9 +152,12 @@ TEST_F(Batches, ABrokenJobFileFailsAloneAndIsNeverTakenForAPreset) {
   scratch.write("jobs/circle.toml", "extends = 'circle.toml'");
   scratch.write("jobs/lost.toml", "extends = 'nowhere.toml'");
   scratch.write("jobs/pyproject.toml", "[tool]");
-  EXPECT_THAT(work_of(), ElementsAre("circle.toml: invalid", "good.toml: it has no finished result",
-                                     "lost.toml: invalid", "no_input.toml: invalid",
-                                     "no_match.toml: invalid"));
+  scratch.write("jobs/spelling.toml", "kind = 'pack'\nInput = 'a.glb'");
+  add_job("tab", R"(input = "..\tower.glb")");
+  EXPECT_THAT(work_of(),
+              ElementsAre("circle.toml: invalid", "good.toml: it has no finished result",
+                          "lost.toml: invalid", "no_input.toml: invalid", "no_match.toml: invalid",
+                          "spelling.toml: invalid", "tab.toml: invalid"));
   EXPECT_EQ(run()["exit_code"], 1);
 }
 

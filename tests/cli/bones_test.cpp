@@ -47,7 +47,11 @@ TEST_F(Bones, TheWarriorIsSoundAtAnyFrameRateAndThreadCount) {
   EXPECT_THAT(verified.out, testing::Not(testing::ContainsRegex("fault|warning")));
   bake(job + "--threads 1", "b/w.glb");
   EXPECT_EQ(snapshot(scratch / "a"), snapshot(scratch / "b"));
+  bake(job, "c/w.fbx");
+  EXPECT_EQ(scratch.run("verify c --against a").code, 0);
   const Model fast = bake(job + "--fps 120");
+  bake(job + "--seed 2 --chain spine:chest", "d/w.glb");
+  EXPECT_EQ(scratch.run("verify d --against a").code, 1);
   for (int frame = 0; frame <= 48; frame += 4) {
     for (const char* bone : {"flail_3", "ponytail_4", "strap_back_2.R"}) {
       EXPECT_LT(angle_between(pose_of(slow, "attack", bone, frame / 30.0).turn,

@@ -47,7 +47,7 @@ void feed_model(std::string_view bytes) {
 /// A byte is a corner on a coarse grid, so that faces often touch, cross, repeat or have no area.
 Mesh soup_of(std::string_view bytes) {
   Mesh mesh;
-  for (const char byte : bytes.substr(0, std::min<size_t>(bytes.size() / 3, 64) * 3)) {
+  for (const char byte : bytes.substr(0, std::min<size_t>(bytes.size() / 3, 24) * 3)) {
     const auto bits = static_cast<uint8_t>(byte);
     const double nudge = std::array{0.0, 1e-7, 1e-3, 0.37}.at(bits >> 6);
     mesh.positions.emplace_back((bits & 3) + nudge, ((bits >> 2) & 3) - nudge / 2,

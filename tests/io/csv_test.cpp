@@ -30,6 +30,7 @@ TEST(Csv, WhatCouldBeMisreadIsRefused) {
   const auto error = [](const char* text) {
     return error_of([&] { return io::read_columns(text, names); });
   };
+  EXPECT_THAT(error("time,speed\n0,1\n#N/A,2\n"), HasSubstr("line 3"));
   EXPECT_THAT(error("time,speed\n0,1,5\n"), HasSubstr("decimal commas"));
   EXPECT_THAT(error("time;speed\n0.5;1,200\n"), HasSubstr("both points and commas"));
   EXPECT_THAT(error("time,speed\n0,1\nTotal,3\n"), HasSubstr("line 3: time is \"Total\""));
