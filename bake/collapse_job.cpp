@@ -10,7 +10,6 @@ namespace {
 
 using namespace codec;
 
-
 Settings key_settings(sim::BoxKey& key) {
   return {
       {"time", "", key.time, number(0, an_hour, seconds), "When the box is here."},

@@ -19,7 +19,8 @@ std::string_view trimmed(std::string_view text) {
 }
 
 std::string_view take_until(std::string_view& text, std::string_view ends) {
-  const std::string_view taken = text.substr(0, ends.size() == 1 ? text.find(ends[0]) : text.find_first_of(ends));
+  const std::string_view taken =
+      text.substr(0, ends.size() == 1 ? text.find(ends[0]) : text.find_first_of(ends));
   text.remove_prefix(std::min(taken.size() + 1, text.size()));
   return taken;
 }

@@ -104,7 +104,8 @@ io::Picture contact_sheet(Show show, int width) {
 
   const int side = width / tiles_across;
   const Renderer renderer(bake.palette, subject, ground, side - gutter, side - gutter);
-  io::Picture sheet{width, side * ((static_cast<int>(frames.size()) + tiles_across - 1) / tiles_across)};
+  io::Picture sheet{width,
+                    side * ((static_cast<int>(frames.size()) + tiles_across - 1) / tiles_across)};
   sheet.pixels.resize(static_cast<size_t>(sheet.width) * sheet.height, {10, 11, 14, 255});
   parallel_for(frames.size(), 1, [&](size_t i) {
     const auto frame = static_cast<double>(frames[i]);

@@ -19,9 +19,9 @@ class Clipper {
  public:
   Clipper(const Polytope& polytope, const Plane& plane) : old_(polytope.vertices) {
     distances_.reserve(old_.size());
-new_index_.reserve(old_.size());
-vertices_.reserve(old_.size() + 8);
-for (const Vec3& vertex : old_) {
+    new_index_.reserve(old_.size());
+    vertices_.reserve(old_.size() + 8);
+    for (const Vec3& vertex : old_) {
       distances_.push_back(plane.distance(vertex));
       new_index_.push_back(static_cast<uint32_t>(vertices_.size()));
       if (distances_.back() <= 0) vertices_.push_back(vertex);
@@ -29,10 +29,10 @@ for (const Vec3& vertex : old_) {
   }
 
   void clip_face(std::vector<uint32_t>& corners) {
-const auto start = std::ranges::find_if(corners, [&](uint32_t v) { return is_kept(v); });
-if (start == corners.end()) return corners.clear();
-kept_.clear();
-const auto first = static_cast<size_t>(start - corners.begin());
+    const auto start = std::ranges::find_if(corners, [&](uint32_t v) { return is_kept(v); });
+    if (start == corners.end()) return corners.clear();
+    kept_.clear();
+    const auto first = static_cast<size_t>(start - corners.begin());
     uint32_t leaving = 0;
     for (size_t i = first; i < first + corners.size(); ++i) {
       const uint32_t from = corners[i % corners.size()];

@@ -27,8 +27,9 @@ struct Verify : testing::Test {
 
   void write() const {
     Notes notes;
-    EXPECT_FALSE(bake::write_bake(baked, OrderedJson::object(), {manifest.parent_path(), "a"}, notes)
-                     .files.empty());
+    EXPECT_FALSE(
+        bake::write_bake(baked, OrderedJson::object(), {manifest.parent_path(), "a"}, notes)
+            .files.empty());
   }
 
   void edit_manifest(const std::function<void(OrderedJson&)>& edit) {
@@ -203,8 +204,9 @@ TEST_F(Verify, RefusesAManifestThatItCannotHonourAndSaysWhy) {
       {"/fps", "fast", "not a sound manifest"}};
   for (const auto& one : cases) {
     write();
-    edit_manifest(
-        [&](OrderedJson& json) { json[OrderedJson::json_pointer(std::get<0>(one))] = std::get<1>(one); });
+    edit_manifest([&](OrderedJson& json) {
+      json[OrderedJson::json_pointer(std::get<0>(one))] = std::get<1>(one);
+    });
     EXPECT_THAT(error_of([&] { return bake::verify(manifest); }), HasSubstr(std::get<2>(one)));
   }
 }

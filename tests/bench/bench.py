@@ -3,11 +3,12 @@ import argparse
 from pathlib import Path
 
 import animation_bench
+import batch_bench
 import collapse_bench
 import fracture_bench
 
 BENCHMARKS = {"collapse": collapse_bench.run, "fracture": fracture_bench.run, "pack": animation_bench.run_pack,
-              "bones": animation_bench.run_bones, "quality": collapse_bench.run_quality}
+              "bones": animation_bench.run_bones, "quality": collapse_bench.run_quality, "batch": batch_bench.run}
 
 
 def main() -> None:

@@ -86,8 +86,7 @@ std::vector<Group> single_groups(std::span<const Lump> lumps, std::span<const Si
 
 Box3 box_round(const Lump& lump) {
   Box3 box;
-  for (const Fragment& fragment : lump.fragments)
-    box.extendBy(bounds_of(fragment.shell.points));
+  for (const Fragment& fragment : lump.fragments) box.extendBy(bounds_of(fragment.shell.points));
   return box;
 }
 

@@ -29,10 +29,8 @@ struct FlatLoops {
 FlatLoops plane_of(std::span<const Vec3> points, const Loop& loop) {
   Box3 box;
   for (const uint32_t point : loop) box.extendBy(points[point]);
-  return {points[loop[0]],
-          loop_area(points, loop).normalized(),
-          flatness * longest_side(box),
-          {loop}};
+  return {
+      points[loop[0]], loop_area(points, loop).normalized(), flatness * longest_side(box), {loop}};
 }
 
 double cost_of(const Shell& shell, const Rim& rim, const Corners& corners) {
