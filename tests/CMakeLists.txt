@@ -26,6 +26,6 @@ file(GLOB scripts CONFIGURE_DEPENDS outside/test_*.py)
 foreach(script IN LISTS scripts)
   cmake_path(GET script STEM name)
   add_test(NAME outside.${name} COMMAND ${SYSTEM_PYTHON} -B ${script} -v)
-  set_tests_properties(outside.${name} PROPERTIES LABELS outside
+  set_tests_properties(outside.${name} PROPERTIES LABELS outside TIMEOUT 900
     ENVIRONMENT "VATBAKE=$<TARGET_FILE:vatbake>;PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/bench")
 endforeach()

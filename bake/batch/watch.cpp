@@ -30,13 +30,33 @@ std::vector<FileTime> times_of(std::span<const io::Path> paths) {
   return times;
 }
 
+/// The names of the jobs that there are now. A folder's time cannot tell whether one came during a
+/// round, as the round's own results change it too.
+std::vector<std::string> job_names(const Batch& batch) {
+  std::vector<std::string> names;
+  try {
+    Notes repeated;
+    for (const Task& task : plan_batch(batch.targets, repeated).tasks) names.push_back(task.name);
+  } catch (const Error& error) {
+    names = {error.what()};
+  }
+  return names;
+}
+
+struct RoundStart {
+  FileTime time;
+  std::vector<std::string> jobs;
+};
+
 /// Waits on until the files are still again, as an exporter may be half way through one.
-void wait_for_change(const BatchResult& result, FileTime round_start) {
-  std::vector<io::Path> paths = inputs_watched(result);
-  bool has_changed = io::was_saved_since(paths, round_start);
+void wait_for_change(const Batch& batch, const BatchResult& result, const RoundStart& start) {
+  const std::vector<io::Path> inputs = inputs_watched(result);
+  std::vector<io::Path> paths = inputs;
   for (const TaskResult& each : result.tasks)
     paths.insert(paths.end(), each.footprint.outputs.begin(), each.footprint.outputs.end());
   std::vector<FileTime> before = times_of(paths);
+  // Asked after those times are taken, so that no change falls between the two.
+  bool has_changed = io::was_saved_since(inputs, start.time) || job_names(batch) != start.jobs;
   while (true) {
     std::this_thread::sleep_for(look_interval);
     std::vector<FileTime> now = times_of(paths);
@@ -50,14 +70,14 @@ void wait_for_change(const BatchResult& result, FileTime round_start) {
 
 void watch_batch(Batch batch, Notes& notes, const Progress& progress,
                  const std::function<void(const BatchResult&)>& show) {
-  FileTime start = FileTime::clock::now();
+  RoundStart start{FileTime::clock::now(), job_names(batch)};
   BatchResult result = run_batch(batch, notes, progress);
   show(result);
   batch.force = false;
   while (true) {
     notes.info("watching", "Watching for changes. Ctrl-C ends it.");
-    wait_for_change(result, start);
-    start = FileTime::clock::now();
+    wait_for_change(batch, result, start);
+    start = {FileTime::clock::now(), job_names(batch)};
     try {
       result = run_batch(batch, notes, progress);
       show(result);
