@@ -1,6 +1,7 @@
 #include "bake/bones/bones.h"
 
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "bake/bones/graph.h"
 #include "bake/bones/presets.h"
@@ -119,6 +120,31 @@ void read_side_files(BonesJob& job, std::vector<io::Path>& inputs, Notes& notes)
   for (Part& part : parts_of(file.model)) append(whole, std::move(part.mesh));
   job.ground.mesh.emplace(whole);
   inputs.insert(inputs.end(), file.files.begin(), file.files.end());
+}
+
+/// Blender and some engines leave a bone that a clip does not key as the last clip had it. So what
+/// the bake has newly keyed in one clip, it keys at rest in the others.
+void key_alike(std::span<BakedClip> baked, std::span<const ClipPlan> plans, const Pose& rest) {
+  const auto keys = [](const Clip& clip, size_t node, Property property) {
+    return std::ranges::any_of(clip.tracks, [&](const Track& track) {
+      return track.node == node && track.property == property;
+    });
+  };
+  std::set<std::pair<size_t, Property>> added;
+  for (size_t i = 0; i < baked.size(); ++i) {
+    for (const Track& track : baked[i].clip.tracks) {
+      if (!keys(plans[i].source, track.node, track.property))
+        added.emplace(track.node, track.property);
+    }
+  }
+  for (BakedClip& each : baked) {
+    const std::set<double> ends{0, duration_of(each.clip)};
+    for (const auto& [node, property] : added) {
+      if (keys(each.clip, node, property)) continue;
+      Track& track = each.clip.tracks.emplace_back(Track{node, property});
+      for (const double time : ends) add_key(track, time, rest[node]);
+    }
+  }
 }
 
 void report(const ClipRecord& clip, Notes& notes) {
@@ -240,6 +266,7 @@ BonesReport run_bones(BonesJob job, Notes& notes, const Progress& progress) {
   with_threads(job.threads, [&] {
     parallel_for(plans.size(), 1, [&](size_t i) { baked[i] = bake_clip(job, rig, plans[i]); });
   });
+  key_alike(baked, plans, rig.rest);
   progress("solve", 1);
 
   BonesReport result;

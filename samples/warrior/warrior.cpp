@@ -52,6 +52,7 @@ void attack(double share, const Figure::Setter& set) {
   const double spin = 760 * ease(share, 0.22, 0.64) - 40 * ease(share, 0, 0.22);
   crouch(set, 8 + 20 * out, {0, spin, 0});
   set("chest", {10 * out, -25 * out, 0}, Vec3(0));
+  set("head", Vec3(0), Vec3(0));  // the other clips turn it
   for (const Side& side : sides) {
     set("arm" + side.suffix, side.turn(0, 0, 14 + (side.sign < 0 ? 68 : 40) * out), Vec3(0));
     set("forearm" + side.suffix, {-40 + 30 * out, 0, 0}, Vec3(0));

@@ -61,6 +61,18 @@ TEST_F(Bones, TheWarriorIsSoundAtAnyFrameRateAndThreadCount) {
   }
 }
 
+TEST_F(Bones, ABoneThatOneClipGainsIsKeyedAtRestInTheOthers) {
+  const Model result = bake(
+      R"(w.glb --set 'node=[{kind="modify", clips="idle", bones="hand.L", rotate=[0,40,0]}]')");
+  const sim::Rig rig = sim::rig_of(result);
+  const size_t hand = find_bone(rig, "hand.L");
+  Pose pose = rig.rest;
+  sample(find_clip(rig, "idle"), 0, pose);
+  EXPECT_NEAR(angle_between(pose[hand].turn, rig.rest[hand].turn), 40 * degree, 1e-3);
+  sample(find_clip(rig, "run"), 0, pose);
+  EXPECT_NEAR(angle_between(pose[hand].turn, rig.rest[hand].turn), 0, 1e-3);
+}
+
 TEST_F(Bones, WhatIsNotSimulatedComesThroughUnchanged) {
   const Model result = bake("w.glb --clip run --chain ponytail_1:ponytail_4 --loop");
   ASSERT_EQ(result.clips.size(), 3);
