@@ -15,7 +15,7 @@ void NarrowPhase::dispatchAllCollisionPairs(btOverlappingPairCache* cache,
     btBroadphasePair& pair = pairs[static_cast<int>(i)];
     if (pair.m_algorithm == nullptr) {
       pair.m_algorithm = new (allocateCollisionAlgorithm(sizeof(PairTest)))
-          PairTest(PieceBody::of(*pair.m_pProxy0), PieceBody::of(*pair.m_pProxy1));
+          PairTest(PieceBody::of(*pair.m_pProxy0), PieceBody::of(*pair.m_pProxy1), unmoved);
     }
     pair.m_algorithm->processCollision(nullptr, nullptr, info, nullptr);
   });

@@ -3,11 +3,15 @@
 
 #include <BulletCollision/CollisionDispatch/btCollisionDispatcher.h>
 
+#include "sim/rigid/tolerances.h"
+
 namespace vatbake::sim {
 
 class NarrowPhase : public btCollisionDispatcher {
  public:
   using btCollisionDispatcher::btCollisionDispatcher;
+
+  float unmoved = tolerance::unmoved;
 
   void dispatchAllCollisionPairs(btOverlappingPairCache* cache, const btDispatcherInfo& info,
                                  btDispatcher* dispatcher) override;

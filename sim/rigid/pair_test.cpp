@@ -103,7 +103,7 @@ void PairTest::update(float seconds) {
 }
 
 bool PairTest::still_holds(const Step& step) const {
-  if (step.slack + step.closing.length() > measured_range_ + tolerance::near / 2) return false;
+  if (step.slack + step.closing.length() > measured_range_ + 1.5F * unmoved_) return false;
   if (is_new_) return false;
   float turned = 0;
   for (int row = 0; row < 3; ++row)
@@ -111,7 +111,7 @@ bool PairTest::still_holds(const Step& step) const {
   const float radius = a_.piece().radius;
   const float moved =
       step.a_to_b.getOrigin().distance2(measured_at_.getOrigin()) + turned / 2 * radius * radius;
-  return moved < tolerance::unmoved * tolerance::unmoved;
+  return moved < unmoved_ * unmoved_;
 }
 
 /// Keeps a link for each two hulls whose spheres could meet in this step.

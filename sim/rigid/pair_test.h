@@ -16,8 +16,9 @@ namespace vatbake::sim {
 
 class PairTest : public btCollisionAlgorithm {
  public:
-  /// Only `b` may be the floor.
-  PairTest(const PieceBody& a, const PieceBody& b) : a_(a), b_(b) {}
+  /// Only `b` may be the floor. Contacts are kept until the pair has moved `unmoved`.
+  PairTest(const PieceBody& a, const PieceBody& b, float unmoved)
+      : a_(a), b_(b), unmoved_(unmoved) {}
 
   /// Touches nothing that another pair does, so pairs can update on any thread.
   void update(float seconds);
@@ -58,6 +59,7 @@ class PairTest : public btCollisionAlgorithm {
 
   const PieceBody& a_;
   const PieceBody& b_;
+  float unmoved_;
   std::vector<Link> links_;  // in order of `hulls`
   btTransform measured_at_ = btTransform::getIdentity();
   float measured_range_ = -1;

@@ -15,6 +15,7 @@ inline constexpr float near = 0.006F;
 
 /// A pair that has moved less than this against each other keeps its contact points.
 inline constexpr float unmoved = 0.002F;
+inline constexpr float unmoved_in_draft = 0.02F;
 
 /// A new contact point this close to an old one starts from the old one's impulse.
 inline constexpr float same_point = 0.05F;

@@ -206,6 +206,7 @@ World::World(std::span<const Body> bodies, std::span<const Substance> substances
   state.world.setGravity(to_bullet({0, -gravity, 0}));
   state.world.getSolverInfo().m_numIterations =
       physics.iterations.value_or(usual_iterations(pieces, physics.quality));
+  if (physics.quality == Quality::draft) state.narrow_phase.unmoved = tolerance::unmoved_in_draft;
   if (physics.hidden_below)
     state.world.hidden_below = static_cast<float>((*physics.hidden_below - origin.y) / unit);
 

@@ -49,7 +49,7 @@ def run(vatbake: Path, work: Path) -> None:
         timed([sys.executable, HERE / "make_scene.py", scene.kind, scene.pieces, model])
         command = [vatbake, "collapse", model, "--frames", scene.frames, "--sweep", scene.sweep, "--kick", 0,
                    *baseline_settings(model)]
-        fast = timed([*command, "-o", ours], repeats=3)
+        fast = timed([*command, "-o", ours], repeats=3 if scene.pieces > 100 else 15)
         alone = timed([*command, "-o", single, "--threads", 1])
         slow = timed(blender("blender_baseline.py", model, scene.frames, scene.baseline_axis, theirs))
         mine, other = figures(ours), figures(theirs)
@@ -68,6 +68,7 @@ def run_quality(vatbake: Path, work: Path) -> None:
         timed([sys.executable, HERE / "make_scene.py", scene.kind, scene.pieces, model])
         for quality in ("normal",) if scene.pieces == 10_000 else ("draft", "normal", "high"):
             timing = timed([vatbake, "collapse", model, "--frames", scene.frames, "--sweep", scene.sweep, "--kick", 0,
-                            *baseline_settings(model), "--quality", quality, "--name", "a", "-o", out])
+                            *baseline_settings(model), "--quality", quality, "--name", "a", "-o", out],
+                           repeats=1 if quality == "high" or scene.pieces == 10_000 else 3)
             print_row(f"{scene.kind} {scene.pieces}", quality, f"{timing.seconds:.2f} s", f"{timing.megabytes:.0f} MB",
                       figures(out)["overlap_p99"])
