@@ -7,8 +7,8 @@
 namespace vatbake::test {
 namespace {
 
-// Each file once broke the target that its folder is named for.
-TEST(Fuzz, WhatItFoundIsNowTakenOrRefused) {
+// Each folder holds a target's starting points, and what libFuzzer broke it with, named by hash.
+TEST(Fuzz, EveryKeptInputIsTakenOrRefused) {
   const std::vector<io::Path> finds = io::glob(source_file("tests/fixtures/fuzz"), "*/*").files;
   ASSERT_FALSE(finds.empty());
   for (const io::Path& path : finds)
