@@ -1,7 +1,8 @@
 #include "sim/rigid/broad_phase.h"
 
 #include <algorithm>
-#include <array>
+#include <limits>
+#include <span>
 
 #include "sim/rigid/piece_body.h"
 #include "sim/rigid/tolerances.h"
@@ -10,55 +11,62 @@
 namespace vatbake::sim {
 namespace {
 
-/// A box with the sweep's axis first.
-struct Entry {
-  std::array<float, 3> low;
-  std::array<float, 3> high;
-  int handle;
-  bool is_moving;
-};
-
-bool overlap_across(const Entry& a, const Entry& b) {
-  // One comparison, as four branches that each go either way cost several times as much.
-  return std::max(std::max(a.low[1] - b.high[1], b.low[1] - a.high[1]),
-                  std::max(a.low[2] - b.high[2], b.low[2] - a.high[2])) <= 0;
+/// Along the axis that parts two boxes most; not positive if they overlap.
+float gap_between(const btVector3& low_a, const btVector3& high_a, const btVector3& low_b,
+                  const btVector3& high_b) {
+  const btVector3 above = low_a - high_b;
+  const btVector3 below = low_b - high_a;
+  return std::max({above.x(), above.y(), above.z(), below.x(), below.y(), below.z()});
 }
 
 }  // namespace
 
 void BroadPhase::calculateOverlappingPairs(btDispatcher* dispatcher) {
   drop_parted_pairs(dispatcher);
-
-  const int x = widest_axis();
-  const int y = (x + 1) % 3;
-  const int z = (x + 2) % 3;
-  std::vector<Entry> entries;
-  entries.reserve(static_cast<size_t>(m_numHandles));
-  for (int i = 0; i < m_numHandles; ++i) {
-    const btVector3& low = m_pHandles[i].m_aabbMin;
-    const btVector3& high = m_pHandles[i].m_aabbMax;
-    entries.push_back({{low[x], low[y], low[z]},
-                       {high[x], high[y], high[z]},
-                       i,
-                       PieceBody::of(m_pHandles[i]).is_moving()});
-  }
-  std::ranges::stable_sort(entries, {}, [](const Entry& entry) { return entry.low[0]; });
-
-  new_partners_.resize(entries.size());
-  parallel_for(entries.size(), 64, [&](size_t i) {
-    const Entry a = entries[i];
+  sort_boxes();
+  new_partners_.resize(order_.size());
+  parallel_for(order_.size(), 64, [&](size_t i) {
+    thread_local std::vector<uint32_t> found;
+    find_overlaps(boxes_, i, found);
     new_partners_[i].clear();
-    for (const Entry& b : std::span(entries).subspan(i + 1)) {
-      if (b.low[0] > a.high[0]) break;
-      if (!overlap_across(a, b) || !(a.is_moving || b.is_moving)) continue;
-      btBroadphaseProxy* other = &m_pHandles[b.handle];
-      if (m_pairCache->findPair(&m_pHandles[a.handle], other) == nullptr)
-        new_partners_[i].push_back(other);
+    const size_t a = order_[i].handle;
+    for (const uint32_t later : found) {
+      // Most pairs were there in the last step, which is far quicker to tell than to look up.
+      const size_t b = order_[later].handle;
+      if ((now_[a].is_moving || now_[b].is_moving) && !before_[a].pairs_with(before_[b]))
+        new_partners_[i].push_back(&m_pHandles[b]);
     }
   });
-  for (size_t i = 0; i < entries.size(); ++i) {
+  for (size_t i = 0; i < order_.size(); ++i) {
     for (btBroadphaseProxy* other : new_partners_[i])
-      m_pairCache->addOverlappingPair(&m_pHandles[entries[i].handle], other);
+      m_pairCache->addOverlappingPair(&m_pHandles[order_[i].handle], other);  // unless it is there
+  }
+}
+
+bool BroadPhase::Extent::pairs_with(const Extent& other) const {
+  return (is_moving || other.is_moving) && gap_between(low, high, other.low, other.high) <= 0;
+}
+
+void BroadPhase::sort_boxes() {
+  const auto count = static_cast<size_t>(m_numHandles);
+  const int widest = widest_axis();
+  before_.swap(now_);
+  before_.resize(count);
+  now_.clear();
+  order_.clear();
+  for (const btSimpleBroadphaseProxy& proxy : std::span(m_pHandles, count)) {
+    order_.push_back({proxy.m_aabbMin[widest], now_.size()});
+    now_.push_back({proxy.m_aabbMin, proxy.m_aabbMax, PieceBody::of(proxy).is_moving()});
+  }
+  std::ranges::stable_sort(order_, {}, &Start::at);
+  for (size_t axis = 0; axis < 3; ++axis) {
+    const int along = (widest + static_cast<int>(axis)) % 3;
+    boxes_.low[axis].resize(count + SortedBoxes::padding, std::numeric_limits<float>::infinity());
+    boxes_.high[axis].resize(count + SortedBoxes::padding);
+    for (size_t i = 0; i < count; ++i) {
+      boxes_.low[axis][i] = now_[order_[i].handle].low[along];
+      boxes_.high[axis][i] = now_[order_[i].handle].high[along];
+    }
   }
 }
 
@@ -68,9 +76,7 @@ void BroadPhase::drop_parted_pairs(btDispatcher* dispatcher) {
   for (int i = pairs.size(); i-- > 0;) {
     btBroadphaseProxy* a = pairs[i].m_pProxy0;
     btBroadphaseProxy* b = pairs[i].m_pProxy1;
-    btVector3 apart = a->m_aabbMin - b->m_aabbMax;
-    apart.setMax(b->m_aabbMin - a->m_aabbMax);
-    if (std::max({apart.x(), apart.y(), apart.z()}) > tolerance::near)
+    if (gap_between(a->m_aabbMin, a->m_aabbMax, b->m_aabbMin, b->m_aabbMax) > tolerance::near)
       m_pairCache->removeOverlappingPair(a, b, dispatcher);
   }
 }

@@ -6,6 +6,8 @@
 
 #include <vector>
 
+#include "sim/rigid/boxes.h"
+
 namespace vatbake::sim {
 
 class BroadPhase : public btSimpleBroadphase {
@@ -15,9 +17,27 @@ class BroadPhase : public btSimpleBroadphase {
   void calculateOverlappingPairs(btDispatcher* dispatcher) override;
 
  private:
+  struct Extent {
+    btVector3 low{0, 0, 0};
+    btVector3 high{0, 0, 0};
+    bool is_moving = false;
+
+    [[nodiscard]] bool pairs_with(const Extent& other) const;
+  };
+
+  struct Start {
+    float at;  // along the sweep
+    size_t handle;
+  };
+
+  void sort_boxes();
   void drop_parted_pairs(btDispatcher* dispatcher);
   [[nodiscard]] int widest_axis() const;
 
+  std::vector<Extent> now_;  // by handle
+  std::vector<Extent> before_;
+  std::vector<Start> order_;
+  SortedBoxes boxes_;  // in that order, with the sweep's axis first
   std::vector<std::vector<btBroadphaseProxy*>> new_partners_;  // kept for its memory
 };
 
