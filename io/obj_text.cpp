@@ -11,23 +11,28 @@
 namespace vatbake::io {
 namespace {
 
-constexpr std::string_view blanks = " \t\r";
-
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-  return text.substr(0, text.find_last_not_of(blanks) + 1);
+bool is_blank(char letter) {
+  return letter == ' ' || letter == '\t' || letter == '\r';
 }
 
-std::string_view take_until(std::string_view& text, std::string_view ends) {
-  const std::string_view taken =
-      text.substr(0, ends.size() == 1 ? text.find(ends[0]) : text.find_first_of(ends));
+std::string_view trimmed(std::string_view text) {
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+/// Also drops the letter at `end`, if there is one.
+std::string_view take_until(std::string_view& text, size_t end) {
+  const std::string_view taken = text.substr(0, end);
   text.remove_prefix(std::min(taken.size() + 1, text.size()));
   return taken;
 }
 
 std::string_view take_word(std::string_view& text) {
   text = trimmed(text);
-  return take_until(text, blanks);
+  size_t end = 0;
+  while (end < text.size() && !is_blank(text[end])) ++end;
+  return take_until(text, end);
 }
 
 bool is_number(std::string_view word) {
@@ -51,7 +56,7 @@ struct Line {
 template <class Visit>
 void for_each_line(std::string_view text, Visit visit) {
   for (size_t number = 1; !text.empty(); ++number) {
-    Line line{number, trimmed(take_until(text, "\n"))};
+    Line line{number, trimmed(take_until(text, text.find('\n')))};
     line.rest = line.whole;
     line.keyword = take_word(line.rest);
     line.rest = trimmed(line.rest);

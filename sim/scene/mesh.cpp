@@ -4,8 +4,8 @@
 #include <cstring>
 #include <map>
 #include <numeric>
+#include <string_view>
 #include <tuple>
-#include <unordered_map>
 #include <utility>
 
 namespace vatbake {
@@ -155,14 +155,19 @@ void append(Mesh& mesh, Mesh more) {
 }
 
 Mesh with_triangles(const Mesh& mesh, std::vector<Triangle> triangles) {
-  // A map, so that taking a small part of a large mesh costs little.
-  std::unordered_map<uint32_t, uint32_t> new_index(triangles.size());
+  // Kept between calls, so that taking a small part of a large mesh costs little. An entry counts
+  // only if `used` agrees with it.
+  thread_local std::vector<uint32_t> new_index;
+  new_index.resize(std::max(new_index.size(), mesh.positions.size()));
   std::vector<uint32_t> used;
   for (Triangle& triangle : triangles) {
     for (uint32_t& corner : triangle.corners) {
-      const auto [entry, is_new] = new_index.try_emplace(corner, used.size());
-      if (is_new) used.push_back(corner);
-      corner = entry->second;
+      uint32_t& index = new_index[corner];
+      if (index >= used.size() || used[index] != corner) {
+        index = static_cast<uint32_t>(used.size());
+        used.push_back(corner);
+      }
+      corner = index;
     }
   }
   Mesh part = gather_vertices(mesh, used);
@@ -171,7 +176,15 @@ Mesh with_triangles(const Mesh& mesh, std::vector<Triangle> triangles) {
 }
 
 Mesh without_repeated_vertices(const Mesh& mesh) {
+  std::vector<size_t> hashes(mesh.positions.size());  // which settle most comparisons
+  for_each_attribute(mesh, [&](const auto& values) {
+    for (size_t i = 0; i < values.size(); ++i) {
+      const std::string_view bytes(reinterpret_cast<const char*>(&values[i]), sizeof values[i]);
+      hashes[i] = 31 * hashes[i] + std::hash<std::string_view>()(bytes);
+    }
+  });
   const auto first = first_of_each_kind(mesh.positions.size(), [&](uint32_t a, uint32_t b) {
+    if (hashes[a] != hashes[b]) return hashes[a] < hashes[b];
     int order = 0;
     for_each_attribute(mesh, [&](const auto& values) {
       // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): equal bits are what is meant
