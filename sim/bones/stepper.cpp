@@ -51,6 +51,7 @@ Stepper::Stepper(std::vector<Link> links, bool is_pinned, Iterations iterations)
   for (const Link& link : links_) {
     length_ += link.tip.length();
     mass_ += link.mass;
+    inverse_masses_.push_back(1 / link.mass);
     local_inverses_.push_back(link.inertia.gjInverse());
   }
 }
@@ -138,10 +139,10 @@ void Stepper::push(State& state, size_t row, double impulse) {
   const size_t link = rows_[row].link;
   const Reading& reading = state.readings[row];
   state.efforts[row].impulse += impulse;
-  state.bodies[link].velocity += reading.linear * (impulse / links_[link].mass);
+  state.bodies[link].velocity += reading.linear * (impulse * inverse_masses_[link]);
   state.bodies[link].spin += goals_[row].spin * impulse;
   if (link == 0 || !rows_[row].is_joint()) return;
-  state.bodies[link - 1].velocity -= reading.linear * (impulse / links_[link - 1].mass);
+  state.bodies[link - 1].velocity -= reading.linear * (impulse * inverse_masses_[link - 1]);
   state.bodies[link - 1].spin += goals_[row].parent_spin * impulse;
 }
 
@@ -187,10 +188,10 @@ inline double Stepper::coupling(const State& state, size_t row, size_t earlier) 
   const Reading& other = state.readings[earlier];
   const double along = state.readings[row].linear.dot(other.linear);
   if (rows_[earlier].link != own.link)
-    return goal.parent_spin.dot(other.angular) - along / links_[own.link - 1].mass;
-  double sum = along / links_[own.link].mass + goal.spin.dot(other.angular);
+    return goal.parent_spin.dot(other.angular) - along * inverse_masses_[own.link - 1];
+  double sum = along * inverse_masses_[own.link] + goal.spin.dot(other.angular);
   if (own.link > 0 && own.is_joint() && rows_[earlier].is_joint())
-    sum += along / links_[own.link - 1].mass + goal.parent_spin.dot(other.parent_angular);
+    sum += along * inverse_masses_[own.link - 1] + goal.parent_spin.dot(other.parent_angular);
   // Limits and contacts can repeat each other, and a trace of softness lets them share the load.
   return earlier == row ? sum * (own.kind == RowKind::slide ? 1 : 1 + 1e-5) + goal.softness : sum;
 }

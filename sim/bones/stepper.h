@@ -73,6 +73,7 @@ class Stepper {
   Iterations iterations_;
   double length_ = 0;
   double mass_ = 0;
+  std::vector<double> inverse_masses_;
   std::vector<Mat3> local_inverses_;
 
   // Scratch space for a step.

@@ -24,32 +24,6 @@ Transform factors_of(const Mat4& matrix) {
           {axes[0].dot(x), axes[1].dot(y), axes[2].dot(z)}};
 }
 
-Vec3 turn_vector(const Quat& turn) {
-  const double squared = turn.v.length2() / (turn.r * turn.r);  // the tangent of half the angle
-  if (squared <
-      4e-3) {  // as between two keys, for which the series is exact to 1e-10 and far quicker
-    return turn.v * (2 / turn.r * (1 - squared * (1.0 / 3 - squared * (1.0 / 5 - squared / 7))));
-  }
-  const double sine = std::sqrt(turn.v.length2());
-  return turn.v * (std::copysign(2, turn.r) * std::atan2(sine, std::abs(turn.r)) / sine);
-}
-
-Quat from_turn_vector(const Vec3& vector) {
-  const double squared = vector.length2() / 4;  // of half the angle
-  if (squared < 4e-3) {  // a solver's step, for which the series is exact to 1e-10 and far quicker
-    return {1 - squared / 2 * (1 - squared / 12 * (1 - squared / 30)),
-            vector * (0.5 - squared / 12 * (1 - squared / 20))};
-  }
-  return axis_angle(vector, vector.length());
-}
-
-Quat slerp(const Quat& a, const Quat& b, double share) {
-  if (share == 0 || a == b) return a;
-  // Within 4°, the plain mix is off by under 2e-6 rad.
-  if (std::abs(a ^ b) > 0.9994 && share >= 0 && share <= 1) return nlerp(a, b, share);
-  return a * from_turn_vector(turn_vector(~a * b) * share);
-}
-
 Transform mix(const Transform& a, const Transform& b, double share) {
   return {mix(a.move, b.move, share), slerp(a.turn, b.turn, share), mix(a.scale, b.scale, share)};
 }

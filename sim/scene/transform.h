@@ -37,11 +37,32 @@ struct Transform {
 [[nodiscard]] Transform factors_of(const Mat4& matrix);
 
 /// The axis times the angle, from 0 to π.
-[[nodiscard]] Vec3 turn_vector(const Quat& turn);
-[[nodiscard]] Quat from_turn_vector(const Vec3& vector);
+[[nodiscard]] inline Vec3 turn_vector(const Quat& turn) {
+  const double squared = turn.v.length2() / (turn.r * turn.r);  // the tangent of half the angle
+  // As between two keys. The series is then exact to 1e-10, and far quicker.
+  if (squared < 4e-3)
+    return turn.v *
+           (2 / turn.r * (1 - squared * (1.0 / 3 - squared * (0.2 - squared * (1.0 / 7)))));
+  const double sine = std::sqrt(turn.v.length2());
+  return turn.v * (std::copysign(2, turn.r) * std::atan2(sine, std::abs(turn.r)) / sine);
+}
+
+[[nodiscard]] inline Quat from_turn_vector(const Vec3& vector) {
+  const double squared = vector.length2() / 4;  // of half the angle
+  if (squared >= 4e-3) return axis_angle(vector, vector.length());
+  // As in a solver's step, with a series that is just as exact.
+  return {1 - squared * (0.5 - squared * (1.0 / 24 - squared * (1.0 / 720))),
+          vector * (0.5 - squared * (1.0 / 12 - squared * (1.0 / 240)))};
+}
 
 /// At an even rate, the short way round. `share` may lie outside 0 to 1.
-[[nodiscard]] Quat slerp(const Quat& a, const Quat& b, double share);
+[[nodiscard]] inline Quat slerp(const Quat& a, const Quat& b, double share) {
+  if (share == 0 || a == b) return a;
+  // Within 4°, the plain mix is off by under 2e-6 rad.
+  if (std::abs(a ^ b) > 0.9994 && share >= 0 && share <= 1) return nlerp(a, b, share);
+  return a * from_turn_vector(turn_vector(~a * b) * share);
+}
+
 [[nodiscard]] Transform mix(const Transform& a, const Transform& b, double share);
 
 /// The least turn that points `from` along `to`.
