@@ -5,20 +5,21 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from timing import HERE, blender, print_heading, print_row, timed
+from timing import HERE, blender, print_heading, print_row, timed, timed_in_turn
 
 
-@dataclass
+@dataclass(frozen=True)
 class Scene:
     kind: str
     pieces: int
     frames: int
     sweep: str
     baseline_axis: str
+    rounds: int
 
 
-SCENES = [Scene("tower", 40, 120, "down", "y"), Scene("tower", 1000, 120, "down", "y"),
-          Scene("bridge", 2900, 250, "+x", "x")]
+SCENES = [Scene("tower", 40, 120, "down", "y", 15), Scene("tower", 1000, 120, "down", "y", 3),
+          Scene("bridge", 2900, 250, "+x", "x", 1)]
 
 
 def baseline_settings(model: Path) -> list[str]:
@@ -29,6 +30,14 @@ def baseline_settings(model: Path) -> list[str]:
     settings = {"bowl.radius": 0.75 * math.hypot(*size), "bowl.depth": depth, "bowl.drop": 1 + depth / 2,
                 "physics.friction": 0.49, "floor.friction": 0.35}
     return [word for key, value in settings.items() for word in ("--set", f"{key}={value}")]
+
+
+def prepare(vatbake: Path, work: Path, scene: Scene) -> tuple[Path, list[object]]:
+    """Makes the model, and gives it with the command that bakes it."""
+    model = work / f"{scene.kind}{scene.pieces}.obj"
+    timed([sys.executable, HERE / "make_scene.py", scene.kind, scene.pieces, model])
+    return model, [vatbake, "collapse", model, "--frames", scene.frames, "--sweep", scene.sweep, "--kick", 0,
+                   *baseline_settings(model)]
 
 
 def figures(bake: Path) -> dict[str, float]:
@@ -44,14 +53,11 @@ def run(vatbake: Path, work: Path) -> None:
     print_heading("Scene", "vatbake", "Blender", "Ratio", "One thread", "Same bytes", "Peak memory", "overlap_p99",
                   "Fallen")
     for scene in SCENES:
-        name = f"{scene.kind}{scene.pieces}"
-        model, ours, single, theirs = (work / f"{name}{ending}" for ending in (".obj", "", "_single", "_blender"))
-        timed([sys.executable, HERE / "make_scene.py", scene.kind, scene.pieces, model])
-        command = [vatbake, "collapse", model, "--frames", scene.frames, "--sweep", scene.sweep, "--kick", 0,
-                   *baseline_settings(model)]
-        fast = timed([*command, "-o", ours], repeats=3 if scene.pieces > 100 else 15)
-        alone = timed([*command, "-o", single, "--threads", 1])
-        slow = timed(blender("blender_baseline.py", model, scene.frames, scene.baseline_axis, theirs))
+        model, command = prepare(vatbake, work, scene)
+        ours, single, theirs = (work / f"{model.stem}{ending}" for ending in ("", "_single", "_blender"))
+        fast, alone, slow = timed_in_turn(
+            [[*command, "-o", ours], [*command, "-o", single, "--threads", 1],
+             blender("blender_baseline.py", model, scene.frames, scene.baseline_axis, theirs)], scene.rounds)
         mine, other = figures(ours), figures(theirs)
         print_row(f"{scene.kind} {scene.pieces}", f"{fast.seconds:.2f} s", f"{slow.seconds:.1f} s",
                   f"{slow.seconds / fast.seconds:.1f}×", f"{alone.seconds:.2f} s",
@@ -63,12 +69,12 @@ def run(vatbake: Path, work: Path) -> None:
 
 def run_quality(vatbake: Path, work: Path) -> None:
     print_heading("Scene", "Quality", "Time", "Peak memory", "overlap_p99")
-    for scene in (*SCENES[1:], Scene("tower", 10_000, 120, "down", "y")):
-        model, out = work / f"{scene.kind}{scene.pieces}.obj", work / "quality"
-        timed([sys.executable, HERE / "make_scene.py", scene.kind, scene.pieces, model])
-        for quality in ("normal",) if scene.pieces == 10_000 else ("draft", "normal", "high"):
-            timing = timed([vatbake, "collapse", model, "--frames", scene.frames, "--sweep", scene.sweep, "--kick", 0,
-                            *baseline_settings(model), "--quality", quality, "--name", "a", "-o", out],
-                           repeats=1 if quality == "high" or scene.pieces == 10_000 else 3)
-            print_row(f"{scene.kind} {scene.pieces}", quality, f"{timing.seconds:.2f} s", f"{timing.megabytes:.0f} MB",
-                      figures(out)["overlap_p99"])
+    cases = [(scene, quality) for scene in SCENES[1:] for quality in ("draft", "normal", "high")]
+    cases.append((Scene("tower", 10_000, 120, "down", "y", 1), "normal"))
+    commands = {scene: prepare(vatbake, work, scene)[1] for scene in dict(cases)}
+    bakes = [work / f"quality_{scene.pieces}_{quality}" for scene, quality in cases]
+    timings = timed_in_turn([[*commands[scene], "--quality", quality, "-o", bake]
+                             for (scene, quality), bake in zip(cases, bakes)], rounds=5)
+    for (scene, quality), bake, timing in zip(cases, bakes, timings):
+        print_row(f"{scene.kind} {scene.pieces}", quality, f"{timing.seconds:.2f} s", f"{timing.megabytes:.0f} MB",
+                  figures(bake)["overlap_p99"])

@@ -18,20 +18,26 @@ class Timing:
     output: str
 
 
+def run_once(command: Sequence[object]) -> Timing:
+    started = time.perf_counter()
+    with subprocess.Popen([str(word) for word in command], stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+                          text=True) as process:
+        assert process.stdout
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        raise SystemExit(f"{command[0]} failed:\n{output}")
+    return Timing(time.perf_counter() - started, usage.ru_maxrss * 1024 / 1e6, output)
+
+
+def timed_in_turn(commands: Sequence[Sequence[object]], rounds: int) -> list[Timing]:
+    """Each command's median run by wall-clock time. They take turns, as a shared machine's speed drifts."""
+    runs = [[run_once(command) for command in commands] for _ in range(rounds)]
+    return [sorted(own, key=lambda run: run.seconds)[rounds // 2] for own in zip(*runs)]
+
+
 def timed(command: Sequence[object], repeats: int = 1) -> Timing:
-    """The median run by wall-clock time, with its peak resident memory."""
-    runs = []
-    for _ in range(repeats):
-        started = time.perf_counter()
-        with subprocess.Popen([str(word) for word in command], stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
-                              text=True) as process:
-            assert process.stdout
-            output = process.stdout.read()
-            _, status, usage = os.wait4(process.pid, 0)
-        if status != 0:
-            raise SystemExit(f"{command[0]} failed:\n{output}")
-        runs.append(Timing(time.perf_counter() - started, usage.ru_maxrss * 1024 / 1e6, output))
-    return sorted(runs, key=lambda run: run.seconds)[repeats // 2]
+    return timed_in_turn([command], repeats)[0]
 
 
 def blender(script: str, *arguments: object) -> list[object]:
