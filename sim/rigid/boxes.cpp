@@ -13,7 +13,9 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 void sweep_lanes(const SortedBoxes& boxes, size_t box, std::vector<uint32_t>& found) {
   const hn::CappedTag<float, SortedBoxes::padding> tag;
-  for (size_t first = box + 1; boxes.low[0][first] <= boxes.high[0][box]; first += hn::Lanes(tag)) {
+  const size_t count = boxes.low[0].size() - SortedBoxes::padding;
+  for (size_t first = box + 1; first < count && boxes.low[0][first] <= boxes.high[0][box];
+       first += hn::Lanes(tag)) {
     auto gap = hn::LoadU(tag, &boxes.low[0][first]) - hn::Set(tag, boxes.high[0][box]);
     for (size_t axis = 1; axis < 3; ++axis) {
       const std::vector<float>& low = boxes.low[axis];
@@ -23,6 +25,7 @@ void sweep_lanes(const SortedBoxes& boxes, size_t box, std::vector<uint32_t>& fo
     }
     std::array<uint8_t, 8> bits{};
     hn::StoreMaskBits(tag, gap <= hn::Zero(tag), bits.data());
+    if (count - first < 8) bits[0] &= static_cast<uint8_t>((1U << (count - first)) - 1);
     for (unsigned left = bits[0]; left != 0; left &= left - 1)
       found.push_back(static_cast<uint32_t>(first) + static_cast<uint32_t>(std::countr_zero(left)));
   }

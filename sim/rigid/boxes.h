@@ -8,7 +8,8 @@
 
 namespace vatbake::sim {
 
-/// In order of `low[0]`. The last `padding` have an infinite `low[0]`, which ends every search.
+/// In order of `low[0]`. Each list ends in `padding` spare values, so that whole vectors can be
+/// read.
 struct SortedBoxes {
   static constexpr size_t padding = 8;
 

@@ -1,7 +1,6 @@
 #include "sim/rigid/broad_phase.h"
 
 #include <algorithm>
-#include <limits>
 #include <span>
 
 #include "sim/rigid/piece_body.h"
@@ -61,7 +60,7 @@ void BroadPhase::sort_boxes() {
   std::ranges::stable_sort(order_, {}, &Start::at);
   for (size_t axis = 0; axis < 3; ++axis) {
     const int along = (widest + static_cast<int>(axis)) % 3;
-    boxes_.low[axis].resize(count + SortedBoxes::padding, std::numeric_limits<float>::infinity());
+    boxes_.low[axis].resize(count + SortedBoxes::padding);
     boxes_.high[axis].resize(count + SortedBoxes::padding);
     for (size_t i = 0; i < count; ++i) {
       boxes_.low[axis][i] = now_[order_[i].handle].low[along];

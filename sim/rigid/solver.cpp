@@ -2,6 +2,7 @@
 
 #include <LinearMath/btTransformUtil.h>
 
+#include <algorithm>
 #include <bit>
 
 #include "sim/rigid/tolerances.h"
@@ -142,6 +143,18 @@ void Solver::run(Pass pass, std::vector<Velocity>& velocities) {
   }
 }
 
+void Solver::iterate(Pass pass, std::vector<Velocity>& velocities, int most, float least_change) {
+  const auto is_near = [&](const Velocity& a, const Velocity& b) {
+    return std::ranges::equal(a, b,
+                              [&](float x, float y) { return std::abs(x - y) < least_change; });
+  };
+  for (int i = 0; i < most; ++i) {
+    before_ = velocities;
+    run(pass, velocities);
+    if (std::ranges::equal(velocities, before_, is_near)) return;
+  }
+}
+
 void Solver::solve(std::span<PieceBody* const> bodies,
                    std::span<btPersistentManifold* const> manifolds, float seconds,
                    int iterations) {
@@ -154,8 +167,8 @@ void Solver::solve(std::span<PieceBody* const> bodies,
   parallel_for(lanes_.size(), batches_a_task,
                [&](size_t i) { load(lanes_[i], seconds, batches_[i]); });
   run(Pass::prepare, velocities_);
-  for (int i = 0; i < iterations; ++i) run(Pass::solve, velocities_);
-  for (int i = 0; i < iterations / 2 + 1; ++i) run(Pass::push, pushes_);
+  iterate(Pass::solve, velocities_, iterations, tolerance::settled / seconds);
+  iterate(Pass::push, pushes_, iterations / 2 + 1, tolerance::settled / seconds);
   parallel_for(lanes_.size(), batches_a_task,
                [&](size_t i) { keep_impulses(batches_[i], lanes_[i]); });
   parallel_for(bodies.size(), 256, [&](size_t i) {

@@ -22,9 +22,11 @@ class Solver {
   void sort_into_colors(size_t slots, std::span<btPersistentManifold* const> manifolds);
   void fill_batches();
   void run(Pass pass, std::vector<Velocity>& velocities);
+  void iterate(Pass pass, std::vector<Velocity>& velocities, int most, float least_change);
 
   std::vector<Velocity> velocities_;
   std::vector<Velocity> pushes_;
+  std::vector<Velocity> before_;                          // the last iteration
   std::vector<std::vector<btPersistentManifold*>> bins_;  // by colour, and then by number of points
   std::vector<Lanes> lanes_;
   std::vector<ContactBatch> batches_;

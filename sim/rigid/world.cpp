@@ -49,6 +49,7 @@ class SweptWorld : public btDiscreteDynamicsWorld {
   std::vector<PieceBody*> bodies;
   float hidden_below = -BT_LARGE_FLOAT;
   float seconds_to_sleep = 0;
+  float caution = 1;  // the share of its own spin and speed that a piece makes contacts ahead for
   std::function<void(std::span<btPersistentManifold* const>)> before_solving;
 
   void solveConstraints(btContactSolverInfo& info) override {
@@ -83,8 +84,8 @@ class SweptWorld : public btDiscreteDynamicsWorld {
       auto& body = *static_cast<PieceBody*>(m_collisionObjects[static_cast<int>(i)]);
       if (!body.is_moving()) return;
       const btVector3 move = body.getLinearVelocity() * seconds;
-      body.travel = move.length();
-      body.swing = body.getAngularVelocity().length() * seconds * body.piece().radius;
+      body.travel = caution * move.length();
+      body.swing = caution * body.getAngularVelocity().length() * seconds * body.piece().radius;
       const btVector3 slack = btVector3(1, 1, 1) * (tolerance::near + body.swing);
       btVector3 low;
       btVector3 high;
@@ -145,7 +146,7 @@ btDefaultCollisionConstructionInfo without_pools() {
 /// A few large pieces show every slip and cost little, so they get more.
 int usual_iterations(size_t pieces, Quality quality) {
   const double usual = std::clamp(10 * std::sqrt(500.0 / static_cast<double>(pieces)), 10.0, 30.0);
-  return static_cast<int>(usual * std::array{0.7, 1.0, 2.0}.at(static_cast<size_t>(quality)));
+  return static_cast<int>(usual * std::array{0.6, 1.0, 2.0}.at(static_cast<size_t>(quality)));
 }
 
 }  // namespace
@@ -206,7 +207,10 @@ World::World(std::span<const Body> bodies, std::span<const Substance> substances
   state.world.setGravity(to_bullet({0, -gravity, 0}));
   state.world.getSolverInfo().m_numIterations =
       physics.iterations.value_or(usual_iterations(pieces, physics.quality));
-  if (physics.quality == Quality::draft) state.narrow_phase.unmoved = tolerance::unmoved_in_draft;
+  if (physics.quality == Quality::draft) {
+    state.narrow_phase.unmoved = tolerance::unmoved_in_draft;
+    state.world.caution = tolerance::caution_in_draft;
+  }
   if (physics.hidden_below)
     state.world.hidden_below = static_cast<float>((*physics.hidden_below - origin.y) / unit);
 

@@ -1,6 +1,7 @@
 #include <hwy/targets.h>
 
 #include "sim/fracture/collision/hull.h"
+#include "sim/rigid/boxes.h"
 #include "sim/rigid/contacts.h"
 #include "sim/scene/random.h"
 #include "tests/support/scenes.h"
@@ -46,6 +47,40 @@ TEST(Support, EveryVectorPathPicksWhatAPlainLoopDoes) {
           points, {}, [&](const btVector3& point) { return point.dot(direction); });
       EXPECT_EQ(sim::PointCloud(points).farthest(direction), best - points.begin())
           << hwy::TargetName(target);
+    }
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+TEST(Boxes, EveryVectorPathFindsWhatImathDoes) {
+  Random random(3);
+  std::vector<Box3> boxes(61);
+  for (Box3& box : boxes) {
+    // Whole numbers make many that just touch.
+    for (int corner = 0; corner < 2; ++corner)
+      box.extendBy(Vec3(Imath::V3i(random.direction() * 5)));
+  }
+  std::sort(boxes.begin(), boxes.end(),
+            [](const Box3& a, const Box3& b) { return a.min.x < b.min.x; });
+  sim::SortedBoxes sorted;
+  for (size_t axis = 0; axis < 3; ++axis) {
+    sorted.low[axis].resize(boxes.size() + sim::SortedBoxes::padding);
+    sorted.high[axis] = sorted.low[axis];
+    for (size_t i = 0; i < boxes.size(); ++i) {
+      sorted.low[axis][i] = static_cast<float>(boxes[i].min[static_cast<int>(axis)]);
+      sorted.high[axis][i] = static_cast<float>(boxes[i].max[static_cast<int>(axis)]);
+    }
+  }
+  for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
+    for (uint32_t i = 0; i < boxes.size(); ++i) {
+      std::vector<uint32_t> expected;
+      for (uint32_t j = i + 1; j < boxes.size(); ++j) {
+        if (boxes[i].intersects(boxes[j])) expected.push_back(j);
+      }
+      std::vector<uint32_t> found;
+      sim::find_overlaps(sorted, i, found);
+      EXPECT_EQ(found, expected) << hwy::TargetName(target);
     }
   }
   hwy::SetSupportedTargetsForTest(0);
