@@ -25,8 +25,8 @@ std::vector<double> read_as(const tinygltf::Model& model, const Run& run) {
   const size_t size = run.width * sizeof(Number);
   const size_t stride = view.byteStride > 0 ? view.byteStride : size;
   if (run.count == 0) return {};
-  if (view.byteOffset + view.byteLength > data.size() || run.offset > view.byteLength ||
-      run.count > view.byteLength ||
+  if (view.byteOffset > data.size() || view.byteLength > data.size() - view.byteOffset ||
+      run.offset > view.byteLength || run.count > view.byteLength ||
       run.offset + (run.count - 1) * stride + size > view.byteLength) {
     throw damaged("an accessor runs past its data");
   }

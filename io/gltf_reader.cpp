@@ -1,5 +1,6 @@
 #include "io/gltf_reader.h"
 
+#include <cmath>
 #include <map>
 #include <numeric>
 
@@ -40,6 +41,10 @@ std::vector<Triangle> read_triangles(const tinygltf::Model& gltf,
   std::vector<double> indices(vertices);
   std::iota(indices.begin(), indices.end(), 0);
   if (primitive.indices >= 0) indices = read_accessor(gltf, primitive.indices).values;
+  for (const double index : indices) {
+    if (!(index >= 0 && index <= UINT32_MAX) || index != std::floor(index))
+      throw damaged("a vertex index is negative or not whole");
+  }
   const size_t step = primitive.mode == TINYGLTF_MODE_TRIANGLES ? 3 : 1;
   std::vector<Triangle> triangles;
   for (size_t i = 0; i + 2 < indices.size(); i += step) {
