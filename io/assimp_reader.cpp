@@ -18,7 +18,7 @@ namespace vatbake::io {
 namespace {
 
 /// Sends Assimp's requests for further files through `Sidecars`.
-class SidecarSystem : public Assimp::DefaultIOSystem {
+class SidecarSystem : public Assimp::IOSystem {
  public:
   explicit SidecarSystem(Sidecars& sidecars) : sidecars_(sidecars) {}
 
@@ -26,10 +26,14 @@ class SidecarSystem : public Assimp::DefaultIOSystem {
 
   Assimp::IOStream* Open(const char* file, const char* mode) override {
     const std::optional<Path> path = sidecars_.find(file);
-    return path ? DefaultIOSystem::Open(path->string().c_str(), mode) : nullptr;
+    return path ? files_.Open(path->string().c_str(), mode) : nullptr;
   }
 
+  void Close(Assimp::IOStream* file) override { files_.Close(file); }
+  [[nodiscard]] char getOsSeparator() const override { return files_.getOsSeparator(); }
+
  private:
+  Assimp::DefaultIOSystem files_;
   Sidecars& sidecars_;
 };
 
