@@ -25,10 +25,22 @@ void mix_into(Drive& drive, const Drive& a, const Drive& b, double share) {
   if (a.pin) drive.pin = vatbake::mix(*a.pin, *b.pin, share);
 }
 
+/// A row that carries a link's tension.
+struct Slide {
+  size_t row;
+  double shiver;  // (rad/s)² for each newton
+};
+
 class Player {
  public:
   Player(Stepper stepper, const Drive& first, double tick, const SolverSettings& settings)
       : stepper_(std::move(stepper)), tick_(tick), settings_(settings), from_(first), to_(first) {
+    for (size_t row = 0; row < stepper_.rows().size(); ++row) {
+      const Link& link = stepper_.links()[stepper_.rows()[row].link];
+      const double inertia = (link.inertia[0][0] + link.inertia[1][1] + link.inertia[2][2]) / 2;
+      if (stepper_.rows()[row].kind == RowKind::slide)
+        slides_.push_back({row, link.tip.length() / inertia});
+    }
     place(first, Vec3(0));
   }
 
@@ -143,14 +155,11 @@ class Player {
     double fastest = 0;
     for (const BodyState& body : state_.bodies)
       fastest = std::max(fastest, body.spin.length2() / (most_turn * most_turn));
-    for (size_t i = 0; i < state_.efforts.size() && state_.last_step > 0; ++i) {
-      const Row& row = stepper_.rows()[i];
-      if (row.kind != RowKind::slide) continue;
-      const Link& link = stepper_.links()[row.link];
-      const double inertia = (link.inertia[0][0] + link.inertia[1][1] + link.inertia[2][2]) / 2;
-      const double force = std::abs(state_.efforts[i].impulse) / state_.last_step;
-      fastest =
-          std::max(fastest, force * link.tip.length() / (inertia * most_shiver * most_shiver));
+    if (state_.last_step > 0) {
+      double tautest = 0;
+      for (const Slide& slide : slides_)
+        tautest = std::max(tautest, std::abs(state_.efforts[slide.row].impulse) * slide.shiver);
+      fastest = std::max(fastest, tautest / (state_.last_step * most_shiver * most_shiver));
     }
     return std::isfinite(fastest) ? std::floor(std::sqrt(fastest) * tick_) + 1 : 1e9;
   }
@@ -180,6 +189,7 @@ class Player {
   }
 
   Stepper stepper_;
+  std::vector<Slide> slides_;
   double tick_;
   SolverSettings settings_;
   Stepper::State state_;

@@ -146,12 +146,13 @@ std::vector<Row> rows_of(std::span<const Link> links, bool is_pinned) {
 }
 
 void read_rows(std::span<const Link> links, std::span<const Row> rows,
-               std::span<const BodyState> bodies, const Drive& drive, std::span<Reading> readings) {
-  for (size_t i = 0; i < rows.size();) {
-    const size_t link = rows[i].link;
+               std::span<const size_t> wanted, std::span<const BodyState> bodies,
+               const Drive& drive, std::span<Reading> readings) {
+  for (auto row = wanted.begin(); row != wanted.end();) {
+    const size_t link = rows[*row].link;
     LinkReader reader(links, bodies, drive, link);
-    for (; i < rows.size() && rows[i].link == link; ++i) {
-      if (rows[i].kind != RowKind::friction) readings[i] = reader.read(rows[i]);
+    for (; row != wanted.end() && rows[*row].link == link; ++row) {
+      if (rows[*row].kind != RowKind::friction) readings[*row] = reader.read(rows[*row]);
     }
   }
 }

@@ -47,9 +47,11 @@ struct Reading {
 /// In order of link. The two friction rows of a contact follow it.
 [[nodiscard]] std::vector<Row> rows_of(std::span<const Link> links, bool is_pinned);
 
-/// Friction's readings are left alone, as they are needed only in contact.
+/// Of the `wanted` rows, in order. Friction's readings are left alone, as they are needed only in
+/// contact.
 void read_rows(std::span<const Link> links, std::span<const Row> rows,
-               std::span<const BodyState> bodies, const Drive& drive, std::span<Reading> readings);
+               std::span<const size_t> wanted, std::span<const BodyState> bodies,
+               const Drive& drive, std::span<Reading> readings);
 
 /// How far a link has moved and turned from where the animation puts it on the link before.
 [[nodiscard]] Transform deviation_of(std::span<const Link> links, std::span<const BodyState> bodies,

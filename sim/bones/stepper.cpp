@@ -1,5 +1,6 @@
 #include "sim/bones/stepper.h"
 
+#include <numeric>
 #include <utility>
 
 namespace vatbake::sim {
@@ -43,11 +44,13 @@ bool acts(Hold hold) {
 Stepper::Stepper(std::vector<Link> links, bool is_pinned, Iterations iterations)
     : links_(std::move(links)),
       rows_(rows_of(links_, is_pinned)),
+      every_row_(rows_.size()),
       iterations_(iterations),
       inverse_inertias_(links_.size()),
       goals_(rows_.size()),
       trial_(links_.size()),
       trial_readings_(rows_.size()) {
+  std::iota(every_row_.begin(), every_row_.end(), 0);
   for (const Link& link : links_) {
     length_ += link.tip.length();
     mass_ += link.mass;
@@ -59,7 +62,7 @@ Stepper::Stepper(std::vector<Link> links, bool is_pinned, Iterations iterations)
 void Stepper::read(State& state, const Drive& drive) const {
   state.efforts.resize(rows_.size());
   state.readings.resize(rows_.size());
-  read_rows(links_, rows_, state.bodies, drive, state.readings);
+  read_rows(links_, rows_, every_row_, state.bodies, drive, state.readings);
 }
 
 void Stepper::kick(State& state, const Drive& drive, double seconds) {
@@ -146,14 +149,14 @@ void Stepper::push(State& state, size_t row, double impulse) {
   state.bodies[link - 1].spin += goals_[row].parent_spin * impulse;
 }
 
-void Stepper::try_step(const State& state, const Drive& to) {
+void Stepper::try_step(const State& state, const Drive& to, std::span<const size_t> rows) {
   for (size_t i = 0; i < links_.size(); ++i) {
     const BodyState& body = state.bodies[i];
     const Quat turn = from_turn_vector(body.spin * seconds_) * body.turn;
     trial_[i] = {body.center + body.velocity * seconds_, renormalized(turn), body.velocity,
                  body.spin};
   }
-  read_rows(links_, rows_, trial_, to, trial_readings_);
+  read_rows(links_, rows_, rows, trial_, to, trial_readings_);
 }
 
 /// A row that has been let go once in a step and taken up again stays, so this cannot go round.
@@ -262,7 +265,7 @@ bool Stepper::step(State& state, const Drive& from, const Drive& to, double seco
   factor(state);
   for (const size_t row : acting_)
     push(state, row, std::exchange(state.efforts[row].impulse, 0));  // as in the last step
-  try_step(state, to);
+  try_step(state, to, acting_);
 
   bool is_done = false;
   for (Iterations left = iterations_; !is_done && left.post-- > 0;) {
@@ -270,7 +273,7 @@ bool Stepper::step(State& state, const Drive& from, const Drive& to, double seco
     for (const size_t row : acting_) changes_.push_back(shortfall(state, row));
     system_.solve(changes_);
     for (size_t i = 0; i < acting_.size(); ++i) push(state, acting_[i], changes_[i]);
-    try_step(state, to);
+    try_step(state, to, every_row_);
     bool is_revised = false;
     for (size_t row = 0; row < rows_.size() && left.pre > 0; ++row)
       is_revised = (!rows_[row].is_soft() && revise_hold(state, row)) || is_revised;
@@ -278,7 +281,7 @@ bool Stepper::step(State& state, const Drive& from, const Drive& to, double seco
     if (!is_revised) continue;
     left = {left.pre - 1, iterations_.post};
     factor(state);
-    try_step(state, to);
+    try_step(state, to, acting_);
   }
 
   for (const size_t row : acting_) {

@@ -60,7 +60,7 @@ class Stepper {
   void aim_friction(State& state, size_t contact, const Drive& from, const Drive& to);
   void aim_limit(const State& state, size_t row, const Drive& to);
   void push(State& state, size_t row, double impulse);
-  void try_step(const State& state, const Drive& to);
+  void try_step(const State& state, const Drive& to, std::span<const size_t> rows);
   bool revise_hold(State& state, size_t row);
   void aim_rows(State& state, const Drive& from, const Drive& to, double kick_seconds);
   [[nodiscard]] double coupling(const State& state, size_t row, size_t earlier) const;
@@ -70,6 +70,7 @@ class Stepper {
 
   std::vector<Link> links_;
   std::vector<Row> rows_;
+  std::vector<size_t> every_row_;
   Iterations iterations_;
   double length_ = 0;
   double mass_ = 0;
