@@ -89,8 +89,7 @@ Settings physics_settings(sim::PhysicsSettings& physics) {
        "Steps a frame; by default to suit the pieces' size and the fall. More lessens overlap."},
       {"physics.iterations", "", physics.iterations, or_auto(whole<int>(1, 1000)),
        "The most that the solver takes in each step; by default 10, and up to 30 for few pieces. "
-       "More firms up deep "
-       "piles."},
+       "More firms up deep piles."},
   };
 }
 

@@ -35,7 +35,7 @@ struct PieceBody : btRigidBody {
 
   std::unique_ptr<btCollisionShape> shape;
   btTransform stayed_at = btTransform::getIdentity();
-  // Both are only a share of the truth in a draft.
+  // A draft scales `travel` and `swing` down, to make fewer contacts ahead of time.
   float travel = 0;        // how far its centre will go in this step, if nothing stops it
   float swing = 0;         // how much further spin can carry a corner
   uint32_t slot = 0;       // its index, plus one

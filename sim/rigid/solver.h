@@ -26,7 +26,7 @@ class Solver {
 
   std::vector<Velocity> velocities_;
   std::vector<Velocity> pushes_;
-  std::vector<Velocity> before_;                          // the last iteration
+  std::vector<Velocity> before_;                          // as they were one iteration ago
   std::vector<std::vector<btPersistentManifold*>> bins_;  // by colour, and then by number of points
   std::vector<Lanes> lanes_;
   std::vector<ContactBatch> batches_;

@@ -15,11 +15,10 @@ class Scene:
     frames: int
     sweep: str
     baseline_axis: str
-    rounds: int
 
 
-SCENES = [Scene("tower", 40, 120, "down", "y", 15), Scene("tower", 1000, 120, "down", "y", 3),
-          Scene("bridge", 2900, 250, "+x", "x", 1)]
+SCENES = [Scene("tower", 40, 120, "down", "y"), Scene("tower", 1000, 120, "down", "y"),
+          Scene("bridge", 2900, 250, "+x", "x")]
 
 
 def baseline_settings(model: Path) -> list[str]:
@@ -52,12 +51,12 @@ def contents(folder: Path) -> list[int]:
 def run(vatbake: Path, work: Path) -> None:
     print_heading("Scene", "vatbake", "Blender", "Ratio", "One thread", "Same bytes", "Peak memory", "overlap_p99",
                   "Fallen")
-    for scene in SCENES:
+    for scene, rounds in zip(SCENES, (15, 3, 1), strict=True):  # Blender takes minutes on the last
         model, command = prepare(vatbake, work, scene)
         ours, single, theirs = (work / f"{model.stem}{ending}" for ending in ("", "_single", "_blender"))
         fast, alone, slow = timed_in_turn(
             [[*command, "-o", ours], [*command, "-o", single, "--threads", 1],
-             blender("blender_baseline.py", model, scene.frames, scene.baseline_axis, theirs)], scene.rounds)
+             blender("blender_baseline.py", model, scene.frames, scene.baseline_axis, theirs)], rounds)
         mine, other = figures(ours), figures(theirs)
         print_row(f"{scene.kind} {scene.pieces}", f"{fast.seconds:.2f} s", f"{slow.seconds:.1f} s",
                   f"{slow.seconds / fast.seconds:.1f}×", f"{alone.seconds:.2f} s",
@@ -70,7 +69,7 @@ def run(vatbake: Path, work: Path) -> None:
 def run_quality(vatbake: Path, work: Path) -> None:
     print_heading("Scene", "Quality", "Time", "Peak memory", "overlap_p99")
     cases = [(scene, quality) for scene in SCENES[1:] for quality in ("draft", "normal", "high")]
-    cases.append((Scene("tower", 10_000, 120, "down", "y", 1), "normal"))
+    cases.append((Scene("tower", 10_000, 120, "down", "y"), "normal"))
     commands = {scene: prepare(vatbake, work, scene)[1] for scene in dict(cases)}
     bakes = [work / f"quality_{scene.pieces}_{quality}" for scene, quality in cases]
     timings = timed_in_turn([[*commands[scene], "--quality", quality, "-o", bake]
