@@ -56,6 +56,7 @@ void add_link(const Dynamics& node, const Scope& scope, size_t index, Strand& st
   link.tip = index + 1 < strand.bones.size() ? seen_from(rig, bone, strand.bones[index + 1])
                                              : node.tip.value_or(Vec3(0)) * signs;
   if (link.tip.length() < 1e-4 * rig.size) link.tip = tip_of(rig, bone);
+  link.axis = link.tip.normalized();
   link.center = node.offset ? at(*node.offset, place) * signs : link.tip / 2;
   const Vec3 size = node.box ? at(*node.box, place) : usual_box(rig.skin[bone], link.tip);
   link.mass = size.x * size.y * size.z / std::pow(rig.size, 3);  // only ratios matter

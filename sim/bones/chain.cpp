@@ -128,7 +128,7 @@ class Player {
       if (tick > 0) advance(drives[tick - 1], drives[tick], motion.report);
       for (size_t link = 0; link < state_.bodies.size(); ++link)
         motion.deviations.push_back(
-            deviation_of(stepper_.links(), state_.bodies, drives[tick], link));
+            deviation_of({stepper_.links(), state_.bodies, drives[tick]}, link));
       measure(motion.report);
     }
     motion.report.simulated = simulated_;
@@ -178,9 +178,9 @@ class Player {
 
   void measure(ChainReport& report) const {
     double gaps = 0;
-    for (size_t i = 0; i < state_.readings.size(); ++i) {
+    for (size_t i = 0; i < state_.values.size(); ++i) {
       const Row& row = stepper_.rows()[i];
-      const double excess = row.is_soft() ? 0 : row.range.excess(state_.readings[i].value);
+      const double excess = row.is_soft() ? 0 : row.range.excess(state_.values[i]);
       if (row.kind == RowKind::slide || row.kind == RowKind::pin) gaps += excess;
       if (row.is_angular()) report.limit_error = std::max(report.limit_error, excess);
       if (row.kind == RowKind::contact) report.penetration = std::max(report.penetration, excess);

@@ -37,6 +37,7 @@ struct Link {
   Mat3 inertia;  // about the centre
   Vec3 center{0};
   Vec3 tip{0, 1, 0};
+  Vec3 axis{0, 1, 0};                                  // the way to the tip, as a unit vector
   std::array<Range, 3> slide{locked, locked, locked};  // m
   std::array<Range, 3> angles;                         // rad
   Range twist;

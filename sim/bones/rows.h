@@ -1,4 +1,4 @@
-// A chain's joints, limits, springs and contacts, each as one number and its gradient.
+// A chain's joints, limits, springs and contacts, each as one number to hold in a range.
 #pragma once
 
 #include <span>
@@ -19,6 +19,10 @@ enum class RowKind {
   pin
 };
 
+[[nodiscard]] inline bool is_joint(RowKind kind) {
+  return kind < RowKind::contact;
+}
+
 struct Row {
   RowKind kind = RowKind::slide;
   size_t link = 0;
@@ -26,7 +30,6 @@ struct Row {
   Range range;    // for all but springs and friction
   Spring spring;
 
-  [[nodiscard]] bool is_joint() const { return kind < RowKind::contact; }
   [[nodiscard]] bool is_angular() const {
     return kind >= RowKind::angle && kind <= RowKind::angle_spring;
   }
@@ -34,27 +37,10 @@ struct Row {
     return kind == RowKind::slide_spring || kind == RowKind::angle_spring ||
            kind == RowKind::friction;
   }
-};
-
-/// A joint's row acts on the link before too, with `-linear` and `parent_angular`.
-struct Reading {
-  double value = 0;
-  Vec3 linear{0};
-  Vec3 angular{0};
-  Vec3 parent_angular{0};
+  [[nodiscard]] bool is_locked() const { return range.low == range.high; }
 };
 
 /// In order of link. The two friction rows of a contact follow it.
 [[nodiscard]] std::vector<Row> rows_of(std::span<const Link> links, bool is_pinned);
-
-/// Of the `wanted` rows, in order. Friction's readings are left alone, as they are needed only in
-/// contact.
-void read_rows(std::span<const Link> links, std::span<const Row> rows,
-               std::span<const size_t> wanted, std::span<const BodyState> bodies,
-               const Drive& drive, std::span<Reading> readings);
-
-/// How far a link has moved and turned from where the animation puts it on the link before.
-[[nodiscard]] Transform deviation_of(std::span<const Link> links, std::span<const BodyState> bodies,
-                                     const Drive& drive, size_t link);
 
 }  // namespace vatbake::sim

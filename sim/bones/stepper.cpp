@@ -1,6 +1,5 @@
 #include "sim/bones/stepper.h"
 
-#include <numeric>
 #include <utility>
 
 namespace vatbake::sim {
@@ -39,114 +38,157 @@ bool acts(Hold hold) {
   return hold != Hold::free && hold != Hold::overpowered;
 }
 
+Hold first_hold(const Row& row) {
+  return row.is_soft() || row.is_locked() ? Hold::always : Hold::free;
+}
+
+void add_impulse(Stepper::State& state, const Term& term, double impulse) {
+  state.efforts[term.row].impulse += impulse;
+  push(state.bodies, term, impulse);
+}
+
 }  // namespace
 
 Stepper::Stepper(std::vector<Link> links, bool is_pinned, Iterations iterations)
     : links_(std::move(links)),
       rows_(rows_of(links_, is_pinned)),
-      every_row_(rows_.size()),
       iterations_(iterations),
-      inverse_inertias_(links_.size()),
-      goals_(rows_.size()),
+      system_(links_, rows_),
+      frictions_(rows_.size()),
+      changes_(rows_.size()),
       trial_(links_.size()),
-      trial_readings_(rows_.size()) {
-  std::iota(every_row_.begin(), every_row_.end(), 0);
+      trial_values_(rows_.size()) {
   for (const Link& link : links_) {
     length_ += link.tip.length();
     mass_ += link.mass;
-    inverse_masses_.push_back(1 / link.mass);
-    local_inverses_.push_back(link.inertia.gjInverse());
+  }
+  for (size_t row = 0; row < rows_.size(); ++row) {
+    const Row& own = rows_[row];
+    const double tolerance = own.is_angular() ? angle_tolerance : length_tolerance * length_;
+    tolerances_.push_back(own.is_soft() ? std::numeric_limits<double>::infinity() : tolerance);
+    every_row_.push_back(row);
+    if (!own.is_soft() && !(is_joint(own.kind) && own.is_locked())) limits_.push_back(row);
   }
 }
 
 void Stepper::read(State& state, const Drive& drive) const {
-  state.efforts.resize(rows_.size());
-  state.readings.resize(rows_.size());
-  read_rows(links_, rows_, every_row_, state.bodies, drive, state.readings);
+  for (size_t row = state.efforts.size(); row < rows_.size(); ++row)
+    state.efforts.push_back({first_hold(rows_[row])});
+  state.values.resize(rows_.size());
+  read_values({links_, state.bodies, drive}, rows_, every_row_, state.values);
 }
 
-void Stepper::kick(State& state, const Drive& drive, double seconds) {
-  for (size_t i = 0; i < links_.size(); ++i) {
-    BodyState& body = state.bodies[i];
-    const Mat3 to_world = body.turn.toMatrix33();
-    const Mat3 to_local = to_world.transposed();
-    const double lost = links_[i].drag * seconds;
-    const double kept = 1 / (1 + lost * (1 + lost / 2));
-    inverse_inertias_[i] = to_local * local_inverses_[i] * to_world;
-    body.velocity = (body.velocity + drive.accelerations[i] * seconds) * kept;
-    body.spin = precessed(body.spin * to_local, links_[i].inertia, seconds) * to_world * kept;
+/// The last step's impulses are the first guess at this one's.
+void Stepper::resume_efforts(State& state, const Drive& from, const Drive& to) {
+  const double scale = state.last_step > 0 ? seconds_ / state.last_step : 0;
+  for (Effort& effort : state.efforts) effort.impulse *= scale;
+  let_go_.clear();
+  for (const size_t row : limits_) {
+    const Row& own = rows_[row];
+    if (state.efforts[row].hold == Hold::overpowered) state.efforts[row] = {first_hold(own)};
+    if (own.kind == RowKind::contact && links_[own.link].friction > 0)
+      aim_friction(state, row, from, to);
   }
-}
-
-void Stepper::aim_spring(const State& state, size_t row, double kick_seconds) {
-  const auto [stiffness, damping] = rows_[row].spring;
-  const double rate = state.efforts[row].rate;
-  Goal& goal = goals_[row];
-  goal.softness =
-      1 / (kick_seconds * (stiffness * stiffness_weight * seconds_ + damping * damping_weight));
-  goal.rate = rate - kick_seconds * (stiffness * state.readings[row].value + damping * rate) *
-                         goal.softness;
 }
 
 /// As a damper that would give Coulomb's force at the last step's load and speed.
 void Stepper::aim_friction(State& state, size_t contact, const Drive& from, const Drive& to) {
   const Link& link = links_[rows_[contact].link];
-  const BodyState& body = state.bodies[rows_[contact].link];
-  const Probe& probe = link.probes[static_cast<size_t>(rows_[contact].index)];
   const double load = link.friction * state.efforts[contact].impulse;
   for (const size_t row : {contact + 1, contact + 2})
     state.efforts[row] = {load > 0 ? Hold::always : Hold::free};
   if (!(load > 0)) return;
+  const BodyState& body = state.bodies[rows_[contact].link];
+  const Probe& probe = link.probes[static_cast<size_t>(rows_[contact].index)];
   const Vec3 arm = rotate(body.turn, probe.point - link.center);
   const Vec3 point = body.center + arm;
-  const Vec3 normal = state.readings[contact].linear;
-  const Vec3 surface =
-      (to.shapes[probe.shape].frame(relative(from.shapes[probe.shape].frame, {point}).move) -
-       point) /
-      seconds_;
-  const double slip = normal.cross(body.velocity + body.spin.cross(arm) - surface).length();
+  const Vec3 normal = clearance(from.shapes[probe.shape], point).normal;
+  const Vec3 carried =
+      to.shapes[probe.shape].frame(relative(from.shapes[probe.shape].frame, {point}).move) - point;
+  const double slip =
+      normal.cross(body.velocity + body.spin.cross(arm) - carried / seconds_).length();
   Vec3 tangent = perpendicular(normal);
   for (const size_t row : {contact + 1, contact + 2}) {
-    state.readings[row] = {0, tangent, arm.cross(tangent)};
-    goals_[row] = {.rate = surface.dot(tangent),
-                   .softness = std::max(slip, slipping_speed * length_) / load};
+    frictions_[row] = {.gradient = {{tangent, arm.cross(tangent)}},
+                       .target = carried.dot(tangent),
+                       .softness = std::max(slip, slipping_speed * length_) / load,
+                       .row = row,
+                       .link = rows_[row].link,
+                       .kind = RowKind::friction};
     tangent = normal.cross(tangent);
   }
 }
 
-void Stepper::aim_limit(const State& state, size_t row, const Drive& to) {
+inline void Stepper::aim_spring(const State& state, Term& term) const {
+  const auto [stiffness, damping] = rows_[term.row].spring;
+  const double value = state.values[term.row];
+  const double rate = state.efforts[term.row].rate;
+  term.softness =
+      1 / (kick_seconds_ * (stiffness * stiffness_weight * seconds_ + damping * damping_weight));
+  term.target = value + seconds_ * (rate - kick_seconds_ * (stiffness * value + damping * rate) *
+                                               term.softness);
+}
+
+inline void Stepper::aim_limit(const State& state, Term& term, const Drive& to) const {
+  term.softness = term.target = 0;
+  if (term.kind == RowKind::slide && rows_[term.row].range == locked) return;
+  const Range range = eased_range(state, term.row, to);
+  term.target = state.efforts[term.row].hold == Hold::high ? range.high : range.low;
+}
+
+/// Wider than the row's own after a bad start, so that that is put right gently.
+Range Stepper::eased_range(const State& state, size_t row, const Drive& to) const {
   const Row& own = rows_[row];
-  Goal& goal = goals_[row];
-  goal.range = own.range;
-  goal.was_let_go = false;
-  goal.most = own.is_joint() ? std::numeric_limits<double>::infinity()
-                             : strongest_contact * length_ * mass_ * seconds_;
-  if (own.kind == RowKind::slide && own.range == locked) return;
-  const double value = state.readings[row].value;
+  const double value = state.values[row];
   const double way = recovery_speed * seconds_ * (own.is_angular() ? 1 : length_);
-  goal.range = {std::min(own.range.low, value + way), std::max(own.range.high, value - way)};
-  if (own.range.low == own.range.high)
-    goal.range.low = goal.range.high = std::clamp(own.range.low, value - way, value + way);
-  if (own.kind != RowKind::contact || value > 0.5 * length_) return;
+  if (own.is_locked()) {
+    const double nearest = std::clamp(own.range.low, value - way, value + way);
+    return {nearest, nearest};
+  }
+  Range range{std::min(own.range.low, value + way), std::max(own.range.high, value - way)};
+  if (own.kind != RowKind::contact || value > 0.5 * length_) return range;
   // A root deep in a collider leaves the first probes no way out.
   const Link& link = links_[own.link];
   const Probe& probe = link.probes[static_cast<size_t>(own.index)];
-  if (probe.reach < std::numeric_limits<double>::infinity()) {
-    const double best = clearance(to.shapes[probe.shape], to.joints[0].move).distance +
-                        0.9 * probe.reach - link.radius;
-    goal.range.low = std::min(goal.range.low, best);
+  const double best = clearance(to.shapes[probe.shape], to.joints[0].move).distance +
+                      0.9 * probe.reach - link.radius;
+  range.low = std::min(range.low, best);
+  return range;
+}
+
+void Stepper::kick(State& state, const Drive& drive) {
+  for (size_t i = 0; i < links_.size(); ++i) {
+    BodyState& body = state.bodies[i];
+    const Mat3 to_world = body.turn.toMatrix33();
+    const Mat3 to_local = to_world.transposed();
+    const double lost = links_[i].drag * kick_seconds_;
+    const double kept = 1 / (1 + lost * (1 + lost / 2));
+    system_.turn_inertia(i, to_world);
+    body.velocity = (body.velocity + drive.accelerations[i] * kick_seconds_) * kept;
+    body.spin = precessed(body.spin * to_local, links_[i].inertia, kick_seconds_) * to_world * kept;
   }
 }
 
-void Stepper::push(State& state, size_t row, double impulse) {
-  const size_t link = rows_[row].link;
-  const Reading& reading = state.readings[row];
-  state.efforts[row].impulse += impulse;
-  state.bodies[link].velocity += reading.linear * (impulse * inverse_masses_[link]);
-  state.bodies[link].spin += goals_[row].spin * impulse;
-  if (link == 0 || !rows_[row].is_joint()) return;
-  state.bodies[link - 1].velocity -= reading.linear * (impulse * inverse_masses_[link - 1]);
-  state.bodies[link - 1].spin += goals_[row].parent_spin * impulse;
+void Stepper::build_system(const State& state, const Drive& from, const Drive& to) {
+  acting_.clear();
+  system_.clear();
+  for (size_t row = 0; row < rows_.size();) {
+    const size_t link = rows_[row].link;
+    const GradientReader reader({links_, state.bodies, from}, link);
+    for (; row < rows_.size() && rows_[row].link == link; ++row) {
+      if (!acts(state.efforts[row].hold)) continue;
+      const Row& own = rows_[row];
+      acting_.push_back(row);
+      Term& term = system_.add(row, own);
+      if (own.kind == RowKind::friction) {
+        term = frictions_[row];
+        continue;
+      }
+      term.gradient = reader.read(own);
+      own.is_soft() ? aim_spring(state, term) : aim_limit(state, term, to);
+    }
+  }
+  system_.factor();
 }
 
 void Stepper::try_step(const State& state, const Drive& to, std::span<const size_t> rows) {
@@ -156,141 +198,106 @@ void Stepper::try_step(const State& state, const Drive& to, std::span<const size
     trial_[i] = {body.center + body.velocity * seconds_, renormalized(turn), body.velocity,
                  body.spin};
   }
-  read_rows(links_, rows_, rows, trial_, to, trial_readings_);
+  read_values({links_, trial_, to}, rows_, rows, trial_values_);
 }
 
-/// A row that has been let go once in a step and taken up again stays, so this cannot go round.
-bool Stepper::revise_hold(State& state, size_t row) {
-  Effort& effort = state.efforts[row];
-  Goal& goal = goals_[row];
-  const double value = trial_readings_[row].value;
-  const double tolerance = rows_[row].is_angular() ? angle_tolerance : length_tolerance * length_;
-  if (effort.hold == Hold::free) {
-    if (goal.range.excess(value) <= tolerance) return false;
-    effort.hold = value < goal.range.low ? Hold::low : Hold::high;
-    return true;
+/// The change of value that the term still wants.
+inline double Stepper::shortfall(const State& state, const Term& term) const {
+  double value = trial_values_[term.row];
+  if (term.kind == RowKind::friction) {
+    const BodyState& body = state.bodies[term.link];
+    value = term.gradient.body.dot({body.velocity, body.spin}) * seconds_;
   }
-  if (effort.hold == Hold::overpowered) return false;
+  if (term.kind == RowKind::angle_spring && std::abs(value - state.values[term.row]) > 1)
+    return 0;  // it wrapped at half a turn
+  return term.target - value - term.softness * state.efforts[term.row].impulse * seconds_;
+}
+
+/// Into `changes_`, as rates. Returns whether every term is met already.
+bool Stepper::find_shortfalls(const State& state) {
+  const double per_second = 1 / seconds_;
+  bool is_met = true;
+  for (size_t i = 0; const Term& term : system_.terms()) {
+    const double wanted = shortfall(state, term);
+    changes_[i++] = wanted * per_second;
+    is_met = is_met && std::abs(wanted) <= tolerances_[term.row];
+  }
+  return is_met;
+}
+
+/// Starts a free row acting, if the trial passes its range.
+inline bool Stepper::take_up(State& state, size_t row, const Drive& to) const {
+  const double value = trial_values_[row];
+  if (rows_[row].range.excess(value) <= tolerances_[row]) return false;
+  const Range range = eased_range(state, row, to);
+  if (range.excess(value) <= tolerances_[row]) return false;
+  state.efforts[row].hold = value < range.low ? Hold::low : Hold::high;
+  return true;
+}
+
+/// Stops a term acting, if it pulls or is overpowered. A row that has been let go once in a step
+/// and taken up again stays, so this cannot go round.
+inline bool Stepper::let_go(State& state, const Term& term) {
+  Effort& effort = state.efforts[term.row];
   const bool pulls = (effort.hold == Hold::low && effort.impulse < 0) ||
                      (effort.hold == Hold::high && effort.impulse > 0);
-  if (pulls && !goal.was_let_go) {
-    push(state, row, -effort.impulse);
+  if (pulls && std::ranges::find(let_go_, term.row) == let_go_.end()) {
+    add_impulse(state, term, -effort.impulse);
     effort = {};
-    return goal.was_let_go = true;
+    let_go_.push_back(term.row);
+    return true;
   }
-  if (std::abs(effort.impulse) <= goal.most) return false;
-  push(state, row, std::copysign(goal.most, effort.impulse) - effort.impulse);
+  if (is_joint(term.kind) || term.kind == RowKind::friction) return false;
+  const double most = strongest_contact * length_ * mass_ * seconds_;
+  if (std::abs(effort.impulse) <= most) return false;
+  add_impulse(state, term, std::copysign(most, effort.impulse) - effort.impulse);
   effort.hold = Hold::overpowered;
   return true;
 }
 
-/// How much an impulse along one row changes the rate of another, of its link or the one before.
-inline double Stepper::coupling(const State& state, size_t row, size_t earlier) const {
-  const Row& own = rows_[row];
-  const Goal& goal = goals_[row];
-  const Reading& other = state.readings[earlier];
-  const double along = state.readings[row].linear.dot(other.linear);
-  if (rows_[earlier].link != own.link)
-    return goal.parent_spin.dot(other.angular) - along * inverse_masses_[own.link - 1];
-  double sum = along * inverse_masses_[own.link] + goal.spin.dot(other.angular);
-  if (own.link > 0 && own.is_joint() && rows_[earlier].is_joint())
-    sum += along * inverse_masses_[own.link - 1] + goal.parent_spin.dot(other.parent_angular);
-  // Limits and contacts can repeat each other, and a trace of softness lets them share the load.
-  return earlier == row ? sum * (own.kind == RowKind::slide ? 1 : 1 + 1e-5) + goal.softness : sum;
-}
-
-void Stepper::factor(const State& state) {
-  acting_.clear();
-  system_.clear();
-  std::array<size_t, 2> starts{0, 0};  // in `acting_`, of the link before and of this one
-  for (size_t row = 0; row < rows_.size(); ++row) {
-    const Row& own = rows_[row];
-    if (row > 0 && own.link != rows_[row - 1].link)
-      starts = {own.link == rows_[row - 1].link + 1 ? starts[1] : acting_.size(), acting_.size()};
-    if (!acts(state.efforts[row].hold)) continue;
-    const Reading& reading = state.readings[row];
-    const bool has_parent = own.link > 0 && own.is_joint();
-    Goal& goal = goals_[row];
-    goal.spin = reading.angular * inverse_inertias_[own.link];
-    if (has_parent) goal.parent_spin = reading.parent_angular * inverse_inertias_[own.link - 1];
-    acting_.push_back(row);
-    system_.add_row(starts[has_parent ? 0 : 1],
-                    [&](size_t column) { return coupling(state, row, acting_[column]); });
+bool Stepper::revise_holds(State& state, const Drive& to) {
+  bool is_revised = false;
+  for (const size_t row : limits_) {
+    if (state.efforts[row].hold == Hold::free && take_up(state, row, to)) is_revised = true;
   }
-}
-
-/// The change of rate that the row still wants.
-double Stepper::shortfall(const State& state, size_t row) const {
-  const Goal& goal = goals_[row];
-  const Reading& before = state.readings[row];
-  const double value = trial_readings_[row].value;
-  if (!rows_[row].is_soft())
-    return ((state.efforts[row].hold == Hold::high ? goal.range.high : goal.range.low) - value) /
-           seconds_;
-  const BodyState& body = state.bodies[rows_[row].link];
-  double rate = (value - before.value) / seconds_;
-  if (rows_[row].kind == RowKind::friction)
-    rate = before.linear.dot(body.velocity) + before.angular.dot(body.spin);
-  if (rows_[row].is_angular() && std::abs(value - before.value) > 1)
-    return 0;  // it wrapped at half a turn
-  return goal.rate - rate - goal.softness * state.efforts[row].impulse;
-}
-
-bool Stepper::is_met(const State& state) const {
-  return std::ranges::all_of(acting_, [&](size_t row) {
-    const double tolerance = rows_[row].is_angular() ? angle_tolerance : length_tolerance * length_;
-    return rows_[row].is_soft() || std::abs(shortfall(state, row)) * seconds_ <= tolerance;
-  });
-}
-
-void Stepper::aim_rows(State& state, const Drive& from, const Drive& to, double kick_seconds) {
-  for (size_t row = 0; row < rows_.size(); ++row) {
-    const Row& own = rows_[row];
-    Effort& effort = state.efforts[row];
-    if (own.kind == RowKind::friction) continue;
-    effort.impulse *= state.last_step > 0 ? seconds_ / state.last_step : 0;
-    if (effort.hold == Hold::overpowered) effort = {};
-    if (own.is_soft() || own.range.low == own.range.high) effort.hold = Hold::always;
-    own.is_soft() ? aim_spring(state, row, kick_seconds) : aim_limit(state, row, to);
-    if (own.kind == RowKind::contact && links_[own.link].friction > 0)
-      aim_friction(state, row, from, to);
+  for (const Term& term : system_.terms()) {
+    if (let_go(state, term)) is_revised = true;
   }
+  return is_revised;
 }
 
 bool Stepper::step(State& state, const Drive& from, const Drive& to, double seconds) {
   seconds_ = seconds;
-  const double kick_seconds = (state.last_step + seconds) / 2;  // velocities belong to mid-step
-  aim_rows(state, from, to, kick_seconds);
-  kick(state, from, kick_seconds);
-  factor(state);
-  for (const size_t row : acting_)
-    push(state, row, std::exchange(state.efforts[row].impulse, 0));  // as in the last step
+  kick_seconds_ = (state.last_step + seconds) / 2;
+  resume_efforts(state, from, to);
+  kick(state, from);
+  build_system(state, from, to);
+  for (const Term& term : system_.terms())
+    push(state.bodies, term, state.efforts[term.row].impulse);
   try_step(state, to, acting_);
+  find_shortfalls(state);
 
   bool is_done = false;
   for (Iterations left = iterations_; !is_done && left.post-- > 0;) {
-    changes_.clear();
-    for (const size_t row : acting_) changes_.push_back(shortfall(state, row));
     system_.solve(changes_);
-    for (size_t i = 0; i < acting_.size(); ++i) push(state, acting_[i], changes_[i]);
+    for (size_t i = 0; const Term& term : system_.terms()) add_impulse(state, term, changes_[i++]);
     try_step(state, to, every_row_);
-    bool is_revised = false;
-    for (size_t row = 0; row < rows_.size() && left.pre > 0; ++row)
-      is_revised = (!rows_[row].is_soft() && revise_hold(state, row)) || is_revised;
-    is_done = !is_revised && left.pre > 0 && is_met(state);
-    if (!is_revised) continue;
-    left = {left.pre - 1, iterations_.post};
-    factor(state);
-    try_step(state, to, acting_);
+    const bool is_revised = left.pre > 0 && revise_holds(state, to);
+    if (is_revised) {
+      left = {left.pre - 1, iterations_.post};
+      build_system(state, from, to);
+      try_step(state, to, acting_);
+    }
+    is_done = find_shortfalls(state) && !is_revised && left.pre > 0;
   }
 
   for (const size_t row : acting_) {
-    const double change = trial_readings_[row].value - state.readings[row].value;
+    const double change = trial_values_[row] - state.values[row];
     state.efforts[row].rate =
         rows_[row].is_angular() && std::abs(change) > 1 ? 0 : change / seconds;
   }
   state.bodies.swap(trial_);
-  state.readings.swap(trial_readings_);
+  state.values.swap(trial_values_);
   state.last_step = seconds;
   return is_done;
 }

@@ -3,8 +3,7 @@
 // Berendsen, 1977). That neither stretches nor damps. Springs are soft rows of the same system.
 #pragma once
 
-#include "sim/bones/banded.h"
-#include "sim/bones/rows.h"
+#include "sim/bones/system.h"
 
 namespace vatbake::sim {
 
@@ -26,9 +25,9 @@ class Stepper {
   /// All that one step hands to the next.
   struct State {
     std::vector<BodyState> bodies;
-    std::vector<Effort> efforts;    // one a row
-    std::vector<Reading> readings;  // likewise
-    double last_step = 0;           // s
+    std::vector<Effort> efforts;  // one a row
+    std::vector<double> values;   // likewise
+    double last_step = 0;         // s
   };
 
   Stepper(std::vector<Link> links, bool is_pinned, Iterations iterations);
@@ -44,48 +43,39 @@ class Stepper {
   bool step(State& state, const Drive& from, const Drive& to, double seconds);
 
  private:
-  /// A row's terms in this step.
-  struct Goal {
-    Range range;          // eased, so that a bad start is put right gently
-    double rate = 0;      // that a soft row would have, were it hard
-    double softness = 0;  // the rate that it gives up for a unit of impulse
-    double most = 0;      // impulse
-    bool was_let_go = false;
-    Vec3 spin{0};  // that a unit of impulse gives its body
-    Vec3 parent_spin{0};
-  };
-
-  void kick(State& state, const Drive& drive, double seconds);
-  void aim_spring(const State& state, size_t row, double kick_seconds);
+  void resume_efforts(State& state, const Drive& from, const Drive& to);
   void aim_friction(State& state, size_t contact, const Drive& from, const Drive& to);
-  void aim_limit(const State& state, size_t row, const Drive& to);
-  void push(State& state, size_t row, double impulse);
+  void aim_spring(const State& state, Term& term) const;
+  void aim_limit(const State& state, Term& term, const Drive& to) const;
+  [[nodiscard]] Range eased_range(const State& state, size_t row, const Drive& to) const;
+  void kick(State& state, const Drive& drive);
+  void build_system(const State& state, const Drive& from, const Drive& to);
   void try_step(const State& state, const Drive& to, std::span<const size_t> rows);
-  bool revise_hold(State& state, size_t row);
-  void aim_rows(State& state, const Drive& from, const Drive& to, double kick_seconds);
-  [[nodiscard]] double coupling(const State& state, size_t row, size_t earlier) const;
-  void factor(const State& state);
-  [[nodiscard]] double shortfall(const State& state, size_t row) const;
-  [[nodiscard]] bool is_met(const State& state) const;
+  [[nodiscard]] double shortfall(const State& state, const Term& term) const;
+  bool find_shortfalls(const State& state);
+  bool take_up(State& state, size_t row, const Drive& to) const;
+  bool let_go(State& state, const Term& term);
+  bool revise_holds(State& state, const Drive& to);
 
   std::vector<Link> links_;
   std::vector<Row> rows_;
   std::vector<size_t> every_row_;
+  std::vector<size_t> limits_;      // the rows that can start or stop acting within a step
+  std::vector<double> tolerances_;  // m or rad, one a row
   Iterations iterations_;
   double length_ = 0;
   double mass_ = 0;
-  std::vector<double> inverse_masses_;
-  std::vector<Mat3> local_inverses_;
 
   // Scratch space for a step.
   double seconds_ = 0;
-  std::vector<Mat3> inverse_inertias_;
-  std::vector<Goal> goals_;
-  std::vector<BodyState> trial_;
-  std::vector<Reading> trial_readings_;
+  double kick_seconds_ = 0;  // since the middle of the last step, to which velocities belong
+  RowSystem system_;
+  std::vector<Term> frictions_;  // by row
   std::vector<size_t> acting_;
-  std::vector<double> changes_;
-  Banded system_;
+  std::vector<size_t> let_go_;
+  std::vector<double> changes_;  // by term
+  std::vector<BodyState> trial_;
+  std::vector<double> trial_values_;
 };
 
 }  // namespace vatbake::sim

@@ -35,8 +35,4 @@ Quat turn_onto(const Vec3& from, const Vec3& to) {
   return twice.r < 1e-12 * lengths ? Quat(0, perpendicular(from)) : twice.normalized();
 }
 
-double twist_about(const Quat& turn, const Vec3& axis) {
-  return 2 * std::atan2(turn.v.dot(axis) * (turn.r < 0 ? -1 : 1), std::abs(turn.r));
-}
-
 }  // namespace vatbake

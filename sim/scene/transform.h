@@ -38,19 +38,15 @@ struct Transform {
 
 /// The axis times the angle, from 0 to π.
 [[nodiscard]] inline Vec3 turn_vector(const Quat& turn) {
-  const double squared = turn.v.length2() / (turn.r * turn.r);  // the tangent of half the angle
-  // As between two keys. The series is then exact to 1e-10, and far quicker.
-  if (squared < 4e-3)
-    return turn.v *
-           (2 / turn.r * (1 - squared * (1.0 / 3 - squared * (0.2 - squared * (1.0 / 7)))));
   const double sine = std::sqrt(turn.v.length2());
-  return turn.v * (std::copysign(2, turn.r) * std::atan2(sine, std::abs(turn.r)) / sine);
+  if (sine == 0) return Vec3(0);
+  return turn.v * (std::copysign(2, turn.r) / sine * angle_of(sine, std::abs(turn.r)));
 }
 
 [[nodiscard]] inline Quat from_turn_vector(const Vec3& vector) {
   const double squared = vector.length2() / 4;  // of half the angle
   if (squared >= 4e-3) return axis_angle(vector, vector.length());
-  // As in a solver's step, with a series that is just as exact.
+  // As in a solver's step, where the series is exact to 1e-10.
   return {1 - squared * (0.5 - squared * (1.0 / 24 - squared * (1.0 / 720))),
           vector * (0.5 - squared * (1.0 / 12 - squared * (1.0 / 240)))};
 }
@@ -69,6 +65,8 @@ struct Transform {
 [[nodiscard]] Quat turn_onto(const Vec3& from, const Vec3& to);
 
 /// How far a turn goes round a unit axis, from -π to π.
-[[nodiscard]] double twist_about(const Quat& turn, const Vec3& axis);
+[[nodiscard]] inline double twist_about(const Quat& turn, const Vec3& axis) {
+  return 2 * angle_of(turn.v.dot(axis) * (turn.r < 0 ? -1 : 1), std::abs(turn.r));
+}
 
 }  // namespace vatbake

@@ -72,6 +72,16 @@ TEST(Mesh, VerticesThatDifferOnlyInALaterUvSetStayApart) {
   EXPECT_EQ(without_repeated_vertices(mesh).positions.size(), 48);
 }
 
+TEST(Angles, TheQuickArctangentAgreesWithTheLibrarysAllTheWayRound) {
+  for (int step = -1800; step <= 1800; ++step) {
+    const double y = 3 * std::sin(step * 0.1 * degree);
+    const double x = 3 * std::cos(step * 0.1 * degree);
+    ASSERT_NEAR(angle_of(y, x), std::atan2(y, x), 1e-10) << step;
+  }
+  EXPECT_EQ(angle_of(0, 0), 0);
+  EXPECT_EQ(angle_of(-1, 0), -pi / 2);
+}
+
 TEST(Names, WildcardsMatchWholeNames) {
   EXPECT_TRUE(matches("wall_*", "wall_"));
   EXPECT_TRUE(matches("*a*b?", "xaabab1"));

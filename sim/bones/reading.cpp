@@ -1,0 +1,167 @@
+#include "sim/bones/reading.h"
+
+namespace vatbake::sim {
+namespace {
+
+/// Where the animation would put a link's joint, given the body before it.
+inline Transform seat_of(const Stance& stance, size_t link) {
+  const Transform& joint = stance.drive.joints[link];
+  if (link == 0) return joint;
+  const BodyState& parent = stance.bodies[link - 1];
+  return {parent.center + rotate(parent.turn, joint.move - stance.links[link - 1].center),
+          parent.turn * joint.turn};
+}
+
+/// A turn is taken as a twist about the bone's unit `axis`, and then a swing.
+struct Swing {
+  Vec3 now;  // where the axis points after it
+  Vec3 hinge;
+  double sine = 0;
+  double angle = 0;
+
+  Swing(const Quat& turn, const Vec3& axis) : now(rotate(turn, axis)) {
+    const Vec3 across = axis.cross(now);
+    sine = std::sqrt(across.length2());
+    angle = angle_of(sine, axis.dot(now));
+    hinge = sine > 1e-9 ? across * (1 / sine) : perpendicular(axis);
+  }
+};
+
+/// Swing and twist together, as an angle about each of the joint's axes.
+Vec3 angles_of(const Quat& turn, const Vec3& axis) {
+  const Swing swing(turn, axis);
+  return swing.hinge * swing.angle + axis * twist_about(turn, axis);
+}
+
+Vec3 twist_gradient(const Quat& turn, const Vec3& axis) {
+  const Vec3 now = rotate(turn, axis);
+  return (axis + now) * (1 / std::max(1 + axis.dot(now), 1e-3));
+}
+
+Vec3 angle_gradient(const Quat& turn, const Vec3& axis, int about) {
+  const auto [now, hinge, sine, angle] = Swing(turn, axis);
+  // The gradient of the hinge's own turning, times the swing.
+  const Vec3 sweep = now.cross(hinge) * (angle < 1e-3 ? 1 : angle / std::max(sine, 1e-3));
+  return hinge * hinge[about] + sweep * axis.cross(hinge)[about] +
+         twist_gradient(turn, axis) * axis[about];
+}
+
+Gradient turning(const Vec3& axis) {
+  return {{Vec3(0), axis}, {Vec3(0), -axis}};
+}
+
+class ValueReader {
+ public:
+  ValueReader(const Stance& stance, size_t link)
+      : link_(stance.links[link]),
+        body_(stance.bodies[link]),
+        drive_(stance.drive),
+        deviation_(deviation_of(stance, link)) {}
+
+  double read(const Row& row) {
+    switch (row.kind) {
+      case RowKind::slide:
+      case RowKind::slide_spring:
+        return deviation_.move[row.index];
+      case RowKind::angle_spring:
+        if (row.index == 0) stretch_ = turn_vector(deviation_.turn);
+        return stretch_[row.index];
+      case RowKind::angle:
+        if (!angles_) angles_ = angles_of(deviation_.turn, link_.axis);
+        return (*angles_)[row.index];
+      case RowKind::twist:
+        return twist_about(deviation_.turn, link_.axis);
+      case RowKind::cone:
+        return Swing(deviation_.turn, link_.axis).angle;
+      case RowKind::pin:
+        return (place_of(link_.tip) - drive_.pin.value())[row.index];
+      case RowKind::contact: {
+        const Probe& probe = link_.probes[static_cast<size_t>(row.index)];
+        return clearance(drive_.shapes[probe.shape], place_of(probe.point)).distance - link_.radius;
+      }
+      default:
+        return 0;
+    }
+  }
+
+ private:
+  [[nodiscard]] Vec3 place_of(const Vec3& point) const {
+    return body_.center + rotate(body_.turn, point - link_.center);
+  }
+
+  const Link& link_;
+  const BodyState& body_;
+  const Drive& drive_;
+  Transform deviation_;
+  Vec3 stretch_{0};
+  std::optional<Vec3> angles_;
+};
+
+}  // namespace
+
+Transform deviation_of(const Stance& stance, size_t link) {
+  const BodyState& body = stance.bodies[link];
+  const Transform seat = seat_of(stance, link);
+  const Vec3 joint = body.center - rotate(body.turn, stance.links[link].center);
+  return {rotate(~seat.turn, joint - seat.move), ~seat.turn * body.turn};
+}
+
+void read_values(const Stance& stance, std::span<const Row> rows, std::span<const size_t> wanted,
+                 std::span<double> values) {
+  for (auto row = wanted.begin(); row != wanted.end();) {
+    const size_t link = rows[*row].link;
+    ValueReader reader(stance, link);
+    for (; row != wanted.end() && rows[*row].link == link; ++row)
+      values[*row] = reader.read(rows[*row]);
+  }
+}
+
+GradientReader::GradientReader(const Stance& stance, size_t link)
+    : link_(stance.links[link]),
+      body_(stance.bodies[link]),
+      drive_(stance.drive),
+      arm_(arm_to(Vec3(0))) {
+  const Quat seat = seat_of(stance, link).turn;
+  axes_ = seat.toMatrix33();
+  turn_ = ~seat * body_.turn;
+  if (link > 0) parent_arm_ = body_.center + arm_ - stance.bodies[link - 1].center;
+}
+
+Gradient GradientReader::read(const Row& row) const {
+  switch (row.kind) {
+    case RowKind::slide:
+    case RowKind::slide_spring: {
+      const Vec3 axis = axis_of(row.index);
+      return {{axis, arm_.cross(axis)}, {-axis, axis.cross(parent_arm_)}};
+    }
+    case RowKind::angle_spring:
+      return turning(axis_of(row.index));
+    case RowKind::angle:
+      return turning(angle_gradient(turn_, link_.axis, row.index) * axes_);
+    case RowKind::twist:
+      return turning(twist_gradient(turn_, link_.axis) * axes_);
+    case RowKind::cone:
+      return turning(Swing(turn_, link_.axis).hinge * axes_);
+    case RowKind::pin: {
+      Vec3 axis(0);
+      axis[row.index] = 1;
+      return {{axis, arm_to(link_.tip).cross(axis)}};
+    }
+    default: {
+      const Probe& probe = link_.probes[static_cast<size_t>(row.index)];
+      const Vec3 arm = arm_to(probe.point);
+      const Vec3 normal = clearance(drive_.shapes[probe.shape], body_.center + arm).normal;
+      return {{normal, arm.cross(normal)}};
+    }
+  }
+}
+
+Vec3 GradientReader::axis_of(int index) const {
+  return {axes_[index][0], axes_[index][1], axes_[index][2]};
+}
+
+Vec3 GradientReader::arm_to(const Vec3& point) const {
+  return rotate(body_.turn, point - link_.center);
+}
+
+}  // namespace vatbake::sim

@@ -1,0 +1,58 @@
+// Reads a chain's rows from its bodies. A step tries several poses and needs the value of each row
+// in them, but it needs gradients only at its start, and only of the rows that act.
+#pragma once
+
+#include "sim/bones/rows.h"
+
+namespace vatbake::sim {
+
+/// A chain at one instant.
+struct Stance {
+  std::span<const Link> links;
+  std::span<const BodyState> bodies;
+  const Drive& drive;
+};
+
+/// A body's velocity and spin, or a gradient against them.
+struct Spatial {
+  Vec3 linear{0};
+  Vec3 angular{0};
+
+  [[nodiscard]] double dot(const Spatial& other) const {
+    return linear.dot(other.linear) + angular.dot(other.angular);
+  }
+};
+
+struct Gradient {
+  Spatial body;
+  Spatial parent;  // the link before, on which only a joint's rows act
+};
+
+/// How far a link has moved and turned from where the animation puts it on the link before.
+[[nodiscard]] Transform deviation_of(const Stance& stance, size_t link);
+
+/// Of the `wanted` rows, in order. Friction has no value, and reads 0.
+void read_values(const Stance& stance, std::span<const Row> rows, std::span<const size_t> wanted,
+                 std::span<double> values);
+
+/// For the rows of one link, except friction.
+class GradientReader {
+ public:
+  GradientReader(const Stance& stance, size_t link);
+
+  [[nodiscard]] Gradient read(const Row& row) const;
+
+ private:
+  [[nodiscard]] Vec3 axis_of(int index) const;
+  [[nodiscard]] Vec3 arm_to(const Vec3& point) const;
+
+  const Link& link_;
+  const BodyState& body_;
+  const Drive& drive_;
+  Mat3 axes_;  // of the joint, as the animation would have it
+  Quat turn_;  // from those
+  Vec3 arm_;   // from the centre to the joint
+  Vec3 parent_arm_{0};
+};
+
+}  // namespace vatbake::sim

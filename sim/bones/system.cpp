@@ -1,0 +1,56 @@
+#include "sim/bones/system.h"
+
+#include <utility>
+
+namespace vatbake::sim {
+namespace {
+
+// Limits and contacts can repeat each other, and a trace of softness lets them share the load.
+constexpr double trace_of_softness = 1e-5;
+
+/// A row is coupled to those of its own link and of the one before.
+size_t band_width(std::span<const Row> rows, size_t links) {
+  std::vector<size_t> counts(links);
+  for (const Row& row : rows) ++counts[row.link];
+  return 2 * std::ranges::max(counts);
+}
+
+}  // namespace
+
+RowSystem::RowSystem(std::span<const Link> links, std::span<const Row> rows)
+    : terms_(rows.size()), matrix_(rows.size(), band_width(rows, links.size())) {
+  for (const Link& link : links) masses_.push_back({1 / link.mass, link.inertia.gjInverse()});
+}
+
+/// How much an impulse along a term changes its own rate, and those of the terms before it.
+inline void RowSystem::add_couplings(size_t index, size_t parent_start, size_t start) {
+  Term& term = terms_[index];
+  const bool has_parent = term.link > 0 && is_joint(term.kind);
+  const Spatial body = masses_[term.link].response(term.gradient.body);
+  const Spatial parent =
+      has_parent ? masses_[term.link - 1].response(term.gradient.parent) : Spatial();
+  term.response = {body, parent};
+  const size_t first = has_parent ? parent_start : start;
+  const std::span<double> entries = matrix_.add_row(first);
+  for (size_t i = first; i < start; ++i) entries[i - first] = parent.dot(terms_[i].gradient.body);
+  for (size_t i = start; i <= index; ++i) {
+    const Gradient& other = terms_[i].gradient;
+    entries[i - first] = body.dot(other.body) + (has_parent ? parent.dot(other.parent) : 0);
+  }
+  if (term.kind != RowKind::slide) entries.back() *= 1 + trace_of_softness;
+  entries.back() += term.softness;
+}
+
+void RowSystem::factor() {
+  matrix_.clear();
+  size_t index = 0;
+  size_t start = 0;  // of a link's terms
+  for (size_t link = 0; link < masses_.size(); ++link) {
+    const size_t parent_start = std::exchange(start, index);
+    for (; index < size_ && terms_[index].link == link; ++index)
+      add_couplings(index, parent_start, start);
+  }
+  matrix_.factor();
+}
+
+}  // namespace vatbake::sim
