@@ -133,7 +133,13 @@ inline void Stepper::aim_limit(const State& state, Term& term, const Drive& to) 
   term.softness = term.target = 0;
   if (term.kind == RowKind::slide && rows_[term.row].range == locked) return;
   const Range range = eased_range(state, term.row, to);
-  term.target = state.efforts[term.row].hold == Hold::high ? range.high : range.low;
+  // A row just past its limit is held where it is. Putting it back would give it speed, and a body
+  // that lies lightly on a limit would bounce for ever.
+  const Hold hold = state.efforts[term.row].hold;
+  const double slack = hold == Hold::always ? 0 : tolerances_[term.row];
+  const double value = state.values[term.row];
+  term.target = hold == Hold::high ? std::clamp(value, range.high, range.high + slack)
+                                   : std::clamp(value, range.low - slack, range.low);
 }
 
 /// Wider than the row's own after a bad start, so that that is put right gently.

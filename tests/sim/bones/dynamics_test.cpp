@@ -77,6 +77,21 @@ TEST(Dynamics, AtRestOnAColliderNothingJitters) {
     ASSERT_LT((stage.at("link_end", tick) - stage.at("link_end", tick - 1)).length(), 1e-6);
 }
 
+TEST(Dynamics, ABodyPressedLightlyOnALimitDoesNotBounce) {
+  for (const double side : {-1.0, 1.0}) {
+    Stage stage(strand(1, {0.2 * side, 0, 0}).finish("skin"), 3);
+    const sim::Range upward = side > 0 ? sim::Range{0, 20 * degree} : sim::Range{-20 * degree, 0};
+    const sim::Dynamics lid{.bones = {"link_1"},
+                            .angles = {{{sim::locked}, {sim::locked}, {upward}}},
+                            .angular_spring = {},
+                            .gravity_scale = {0.002}};
+    apply(lid, {.solver = {.preroll = 0}}, stage.scope());
+    for (size_t tick = 1; tick < stage.take.ticks; ++tick)
+      ASSERT_LT(stage.at("link_end", tick).y, stage.at("link_end", tick - 1).y + 1e-9) << tick;
+    EXPECT_NEAR(farthest_swing(stage, "link_1"), 0, 0.02 * degree);
+  }
+}
+
 TEST(Dynamics, AnAsymmetricHingeOpensOneWayOnly) {
   Stage stage(
       moving_strand(
