@@ -180,7 +180,8 @@ class Player {
     double gaps = 0;
     for (size_t i = 0; i < state_.values.size(); ++i) {
       const Row& row = stepper_.rows()[i];
-      const double excess = row.is_soft() ? 0 : row.range.excess(state_.values[i]);
+      if (row.is_soft() || row.range.contains(state_.values[i])) continue;
+      const double excess = row.range.excess(state_.values[i]);
       if (row.kind == RowKind::slide || row.kind == RowKind::pin) gaps += excess;
       if (row.is_angular()) report.limit_error = std::max(report.limit_error, excess);
       if (row.kind == RowKind::contact) report.penetration = std::max(report.penetration, excess);

@@ -39,6 +39,7 @@ class Driver {
     Drive drive;
     drive.joints.reserve(strand.bones.size());
     drive.accelerations.reserve(strand.bones.size());
+    drive.shapes.reserve(strand.mounts.size());
     Transform before = space;
     Transform world = take.world(scope_.rig.parents[strand.bones[0]], tick);
     double length = 0;

@@ -12,6 +12,7 @@ struct Range {
   double high = std::numeric_limits<double>::infinity();
 
   bool operator==(const Range&) const = default;
+  [[nodiscard]] bool contains(double value) const { return value >= low && value <= high; }
   [[nodiscard]] double excess(double value) const {
     return std::max({low - value, value - high, 0.0});
   }

@@ -27,6 +27,13 @@ struct Swing {
   }
 };
 
+/// `Swing::angle` alone, for half the work.
+double swing_angle(const Quat& turn, const Vec3& axis) {
+  const double along = turn.v.dot(axis);
+  return 2 * angle_of(std::sqrt(turn.v.cross(axis).length2()),
+                      std::sqrt(turn.r * turn.r + along * along));
+}
+
 /// Swing and twist together, as an angle about each of the joint's axes.
 Vec3 angles_of(const Quat& turn, const Vec3& axis) {
   const Swing swing(turn, axis);
@@ -72,7 +79,7 @@ class ValueReader {
       case RowKind::twist:
         return twist_about(deviation_.turn, link_.axis);
       case RowKind::cone:
-        return Swing(deviation_.turn, link_.axis).angle;
+        return swing_angle(deviation_.turn, link_.axis);
       case RowKind::pin:
         return (place_of(link_.tip) - drive_.pin.value())[row.index];
       case RowKind::contact: {

@@ -234,7 +234,7 @@ bool Stepper::find_shortfalls(const State& state) {
 /// Starts a free row acting, if the trial passes its range.
 inline bool Stepper::take_up(State& state, size_t row, const Drive& to) const {
   const double value = trial_values_[row];
-  if (rows_[row].range.excess(value) <= tolerances_[row]) return false;
+  if (rows_[row].range.contains(value)) return false;
   const Range range = eased_range(state, row, to);
   if (range.excess(value) <= tolerances_[row]) return false;
   state.efforts[row].hold = value < range.low ? Hold::low : Hold::high;
