@@ -1,5 +1,7 @@
 #include "sim/bones/reading.h"
 
+#include <Imath/ImathMatrixAlgo.h>
+
 namespace vatbake::sim {
 namespace {
 
@@ -51,6 +53,20 @@ Vec3 angle_gradient(const Quat& turn, const Vec3& axis, int about) {
   const Vec3 sweep = now.cross(hinge) * (angle < 1e-3 ? 1 : angle / std::max(sine, 1e-3));
   return hinge * hinge[about] + sweep * axis.cross(hinge)[about] +
          twist_gradient(turn, axis) * axis[about];
+}
+
+/// Each row is the gradient of one part of `turn_vector`: the inverse of SO(3)'s left Jacobian.
+Mat3 turn_vector_gradients(const Quat& turn) {
+  const Vec3 half = turn_vector(turn) * 0.5;
+  const double squared = half.length2();
+  if (squared < 1e-16) return {};
+  const double across = std::abs(turn.r) * std::sqrt(squared / turn.v.length2());
+  return Imath::outerProduct(half, half * ((1 - across) / squared)) +
+         Mat3(across, half.z, -half.y, -half.z, across, half.x, half.y, -half.x, across);
+}
+
+Vec3 row_of(const Mat3& matrix, int index) {
+  return {matrix[index][0], matrix[index][1], matrix[index][2]};
 }
 
 Gradient turning(const Vec3& axis) {
@@ -131,6 +147,7 @@ GradientReader::GradientReader(const Stance& stance, size_t link)
   const Quat seat = seat_of(stance, link).turn;
   axes_ = seat.toMatrix33();
   turn_ = ~seat * body_.turn;
+  if (link_.angular_spring.stiffness > 0) spring_axes_ = turn_vector_gradients(turn_) * axes_;
   if (link > 0) parent_arm_ = body_.center + arm_ - stance.bodies[link - 1].center;
 }
 
@@ -138,11 +155,11 @@ Gradient GradientReader::read(const Row& row) const {
   switch (row.kind) {
     case RowKind::slide:
     case RowKind::slide_spring: {
-      const Vec3 axis = axis_of(row.index);
+      const Vec3 axis = row_of(axes_, row.index);
       return {{axis, arm_.cross(axis)}, {-axis, axis.cross(parent_arm_)}};
     }
     case RowKind::angle_spring:
-      return turning(axis_of(row.index));
+      return turning(row_of(spring_axes_, row.index));
     case RowKind::angle:
       return turning(angle_gradient(turn_, link_.axis, row.index) * axes_);
     case RowKind::twist:
@@ -161,10 +178,6 @@ Gradient GradientReader::read(const Row& row) const {
       return {{normal, arm.cross(normal)}};
     }
   }
-}
-
-Vec3 GradientReader::axis_of(int index) const {
-  return {axes_[index][0], axes_[index][1], axes_[index][2]};
 }
 
 Vec3 GradientReader::arm_to(const Vec3& point) const {

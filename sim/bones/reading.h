@@ -43,7 +43,6 @@ class GradientReader {
   [[nodiscard]] Gradient read(const Row& row) const;
 
  private:
-  [[nodiscard]] Vec3 axis_of(int index) const;
   [[nodiscard]] Vec3 arm_to(const Vec3& point) const;
 
   const Link& link_;
@@ -51,7 +50,8 @@ class GradientReader {
   const Drive& drive_;
   Mat3 axes_;  // of the joint, as the animation would have it
   Quat turn_;  // from those
-  Vec3 arm_;   // from the centre to the joint
+  Mat3 spring_axes_;
+  Vec3 arm_;  // from the centre to the joint
   Vec3 parent_arm_{0};
 };
 

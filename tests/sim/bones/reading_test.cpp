@@ -29,6 +29,7 @@ struct BentChain {
                        .angles = {narrow, narrow, narrow},
                        .twist = narrow,
                        .cone = narrow,
+                       .angular_spring = {1, 1},
                        .probes = {{tip}}});
       drive.joints.push_back({some(0.5), from_turn_vector(some(1))});
       joint = within(within(joint, drive.joints.back()), {Vec3(0), from_turn_vector(some(0.8))});
@@ -61,7 +62,7 @@ TEST(Reading, AGradientGivesTheRateOfItsValue) {
   for (int trial = 0; trial < 50; ++trial) {
     const BentChain chain(random);
     const std::vector<sim::Row> rows = rows_of(chain.links, true);
-    ASSERT_EQ(rows.size(), 21);
+    ASSERT_EQ(rows.size(), 27);
     const std::vector<double> before = chain.values_after(rows, motions, -instant);
     const std::vector<double> after = chain.values_after(rows, motions, instant);
     for (size_t i = 0; i < rows.size(); ++i) {
