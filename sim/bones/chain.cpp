@@ -1,230 +1,36 @@
 #include "sim/bones/chain.h"
 
+#include "sim/bones/player.h"
+
 namespace vatbake::sim {
 namespace {
 
-constexpr double most_turn = 0.1;  // rad a substep, of a body or of its root
-constexpr double most_shiver = 1;  // rad a substep, of a taut link's sideways swing; 2 is unstable
-constexpr double teleport_spin = 80;  // rad/s: half a turn in a frame is more
 constexpr double repeats_within = 0.02 * degree;
-constexpr double patience = 4;        // s for which a loop may come no nearer to repeating
-constexpr double lead_in = 0.15;      // s over which the pre-roll takes up a clip's first turning
-constexpr double settling_drag = 10;  // 1/s
-
-void mix_into(Drive& drive, const Drive& a, const Drive& b, double share) {
-  for (size_t i = 0; i < a.joints.size(); ++i) {
-    drive.joints[i] = mix(a.joints[i], b.joints[i], share);
-    drive.accelerations[i] =
-        vatbake::mix(a.accelerations[i], b.accelerations[i], std::max(share, 0.0));
-  }
-  for (size_t i = 0; i < a.shapes.size(); ++i) {
-    drive.shapes[i].frame = mix(a.shapes[i].frame, b.shapes[i].frame, share);
-    drive.shapes[i].along = vatbake::mix(a.shapes[i].along, b.shapes[i].along, share);
-    if (a.shapes[i].kind == ShapeKind::plane) drive.shapes[i].along.normalize();
-  }
-  if (a.pin) drive.pin = vatbake::mix(*a.pin, *b.pin, share);
-}
-
-/// A row that carries a link's tension.
-struct Slide {
-  size_t row;
-  double shiver;  // (rad/s)² for each newton
-};
-
-class Player {
- public:
-  Player(Stepper stepper, const Drive& first, double tick, const SolverSettings& settings)
-      : stepper_(std::move(stepper)), tick_(tick), settings_(settings), from_(first), to_(first) {
-    for (size_t row = 0; row < stepper_.rows().size(); ++row) {
-      const Link& link = stepper_.links()[stepper_.rows()[row].link];
-      const double inertia = (link.inertia[0][0] + link.inertia[1][1] + link.inertia[2][2]) / 2;
-      if (stepper_.rows()[row].kind == RowKind::slide)
-        slides_.push_back({row, link.tip.length() / inertia});
-    }
-    place(first, Vec3(0));
-  }
-
-  /// In the animated pose.
-  void place(const Drive& drive, const Vec3& velocity) {
-    state_ = {};
-    Transform joint;
-    for (size_t i = 0; i < drive.joints.size(); ++i) {
-      joint = within(joint, drive.joints[i]);
-      state_.bodies.push_back({joint(stepper_.links()[i].center), joint.turn, velocity});
-    }
-    stepper_.read(state_, drive);
-  }
-
-  /// Moves the chain as its root jumps, so that it feels nothing.
-  void carry(const Drive& from, const Drive& to) {
-    const Quat turn = to.joints[0].turn * ~from.joints[0].turn;
-    for (BodyState& body : state_.bodies) {
-      body = {to.joints[0].move + rotate(turn, body.center - from.joints[0].move),
-              (turn * body.turn).normalized(), rotate(turn, body.velocity),
-              rotate(turn, body.spin)};
-    }
-    stepper_.read(state_, to);
-  }
-
-  [[nodiscard]] bool is_teleport(const Drive& from, const Drive& to) const {
-    return (to.joints[0].move - from.joints[0].move).length() > settings_.teleport_speed * tick_ ||
-           std::abs(from.joints[0].turn ^ to.joints[0].turn) < std::cos(teleport_spin * tick_ / 2);
-  }
-
-  void advance(const Drive& from, const Drive& to, ChainReport& report) {
-    simulated_ += tick_;
-    if (is_teleport(from, to)) return carry(from, to);
-    saved_ = state_;
-    const double wanted = substeps_wanted();
-    for (auto count = static_cast<int>(std::min<double>(wanted, settings_.max_substeps));;) {
-      const bool is_last = count >= settings_.max_substeps;
-      const bool is_met =
-          substep(from, to, count, is_last) && (is_last || substeps_wanted() <= 1.7 * count);
-      report.substeps = std::max(report.substeps, count);
-      if (is_last && (!is_met || wanted > count)) ++report.capped_ticks;
-      if (is_met || is_last) break;
-      state_ = saved_;
-      count = std::min(2 * count, settings_.max_substeps);
-    }
-    const auto is_sound = [&](const BodyState& body) {
-      return (body.spin * tick_).length() < 10.0 * settings_.max_substeps;
-    };
-    if (!std::ranges::all_of(state_.bodies, is_sound)) place(to, Vec3(0));
-  }
-
-  /// Settles into the first pose, while that travels as it does at the start of the clip.
-  void preroll(const Drive& first, const Drive& second) {
-    const Drive& next = is_teleport(first, second) ? first : second;
-    const Vec3 velocity = (next.joints[0].move - first.joints[0].move) / tick_;
-    const auto drive_at = [&](Drive& drive, double time) {
-      const double eased = lead_in * std::expm1(time / lead_in);
-      mix_into(drive, first, next, eased / tick_);
-      const Vec3 behind = velocity * (time - eased);
-      drive.joints[0].move += behind;
-      for (Shape& shape : drive.shapes) shape.frame.move += behind;
-      if (drive.pin) *drive.pin += behind;
-    };
-    const auto ticks = static_cast<int>(std::lround(settings_.preroll / tick_));
-    std::array drives{first, first};
-    drive_at(drives[1], -ticks * tick_);
-    place(drives[1], velocity);
-    ChainReport ignored;
-    for (int left = ticks; left-- > 0;) {
-      std::swap(drives[0], drives[1]);
-      drive_at(drives[1], -left * tick_);
-      advance(drives[0], drives[1], ignored);
-      const double kept = 1 - settling_drag * tick_ * (1 - std::exp(-left * tick_ / lead_in));
-      for (BodyState& body : state_.bodies) {
-        body.velocity = velocity + (body.velocity - velocity) * kept;
-        body.spin *= kept;
-      }
-    }
-  }
-
-  ChainMotion play(std::span<const Drive> drives) {
-    ChainMotion motion;
-    motion.deviations.reserve(drives.size() * state_.bodies.size());
-    for (size_t tick = 0; tick < drives.size(); ++tick) {
-      if (tick > 0) advance(drives[tick - 1], drives[tick], motion.report);
-      for (size_t link = 0; link < state_.bodies.size(); ++link)
-        motion.deviations.push_back(
-            deviation_of({stepper_.links(), state_.bodies, drives[tick]}, link));
-      measure(motion.report);
-    }
-    motion.report.simulated = simulated_;
-    return motion;
-  }
-
-  /// How far the state is from an earlier one, in radians, counting a tenth of a second of speed.
-  [[nodiscard]] double distance_from(std::span<const BodyState> earlier) const {
-    double worst = 0;
-    for (size_t i = 0; i < earlier.size(); ++i) {
-      const BodyState& now = state_.bodies[i];
-      worst = std::max({worst, angle_between(now.turn, earlier[i].turn),
-                        0.1 * (now.spin - earlier[i].spin).length(),
-                        (now.center - earlier[i].center).length() / stepper_.length()});
-    }
-    return worst;
-  }
-
-  [[nodiscard]] const std::vector<BodyState>& bodies() const { return state_.bodies; }
-
- private:
-  /// Tension makes a link shiver sideways, and a step must be short enough to follow that.
-  [[nodiscard]] double substeps_wanted() const {
-    double fastest = 0;
-    for (const BodyState& body : state_.bodies)
-      fastest = std::max(fastest, body.spin.length2() / (most_turn * most_turn));
-    if (state_.last_step > 0) {
-      double tautest = 0;
-      for (const Slide& slide : slides_)
-        tautest = std::max(tautest, std::abs(state_.efforts[slide.row].impulse) * slide.shiver);
-      fastest = std::max(fastest, tautest / (state_.last_step * most_shiver * most_shiver));
-    }
-    return std::isfinite(fastest) ? std::floor(std::sqrt(fastest) * tick_) + 1 : 1e9;
-  }
-
-  bool substep(const Drive& from, const Drive& to, int count, bool must_finish) {
-    if (count == 1) return stepper_.step(state_, from, to, tick_);
-    bool is_met = true;
-    to_ = from;
-    for (int i = 1; i <= count && (is_met || must_finish); ++i) {
-      std::swap(from_, to_);
-      mix_into(to_, from, to, static_cast<double>(i) / count);
-      is_met = stepper_.step(state_, from_, to_, tick_ / count) && is_met;
-    }
-    return is_met;
-  }
-
-  void measure(ChainReport& report) const {
-    double gaps = 0;
-    for (size_t i = 0; i < state_.values.size(); ++i) {
-      const Row& row = stepper_.rows()[i];
-      if (row.is_soft() || row.range.contains(state_.values[i])) continue;
-      const double excess = row.range.excess(state_.values[i]);
-      if (row.kind == RowKind::slide || row.kind == RowKind::pin) gaps += excess;
-      if (row.is_angular()) report.limit_error = std::max(report.limit_error, excess);
-      if (row.kind == RowKind::contact) report.penetration = std::max(report.penetration, excess);
-    }
-    report.stretch = std::max(report.stretch, gaps / stepper_.length());
-  }
-
-  Stepper stepper_;
-  std::vector<Slide> slides_;
-  double tick_;
-  SolverSettings settings_;
-  Stepper::State state_;
-  Stepper::State saved_;
-  Drive from_;
-  Drive to_;
-  double simulated_ = 0;
-};
+constexpr double patience = 4;  // s for which a loop may come no nearer to repeating
 
 /// The last cycle starts where the one before it ended, and at the same speed. So fading from the
 /// last into that one closes the loop, however far they are from each other.
-void close_loop(ChainMotion& last, const ChainMotion& before, size_t links) {
+void close_loop(ChainMotion& last, std::span<const Transform> before, size_t links) {
   const size_t end = last.deviations.size() / links - 1;
   for (size_t i = 0; i < last.deviations.size(); ++i) {
     const size_t tick = i / links;
     const double share = static_cast<double>(tick) / static_cast<double>(end);
     if (tick == end)
-      last.report.blended = std::max(
-          last.report.blended, angle_between(last.deviations[i].turn, before.deviations[i].turn));
-    last.deviations[i] =
-        mix(last.deviations[i], before.deviations[i], share * share * (3 - 2 * share));
+      last.report.blended =
+          std::max(last.report.blended, angle_between(last.deviations[i].turn, before[i].turn));
+    last.deviations[i] = mix(last.deviations[i], before[i], share * share * (3 - 2 * share));
   }
 }
 
 /// A cycle that all but repeats, moved by the little that makes it end where it starts.
-ChainMotion shifted_to_start(ChainMotion motion, size_t links) {
-  std::vector<Transform>& all = motion.deviations;
+std::vector<Transform> shifted_to_start(std::vector<Transform> all, size_t links) {
   for (size_t link = 0; link < links; ++link) {
     const Transform first = all[link];
     const Transform last = all[all.size() - links + link];
     for (size_t i = link; i < all.size(); i += links)
       all[i] = {all[i].move + first.move - last.move, all[i].turn * ~last.turn * first.turn};
   }
-  return motion;
+  return all;
 }
 
 }  // namespace
@@ -242,26 +48,28 @@ ChainMotion play_chain(Stepper stepper, std::span<const Drive> drives, double ti
   Player player(std::move(stepper), drives[0], tick, settings);
   if (!loops || drives.size() == 1) {
     player.preroll(drives[0], drives[drives.size() > 1 ? 1 : 0]);
-    return player.play(drives);
+    return player.motion_of(player.play(drives));
   }
-  ChainMotion before = player.play(drives);
+  Pass before = player.play(drives);
   player.carry(drives.back(), drives[0]);
   double nearest = std::numeric_limits<double>::infinity();
   double give_up_at = 0;  // s
   for (int cycle = 2;; ++cycle) {
     const std::vector<BodyState> start = player.bodies();
-    ChainMotion last = player.play(drives);
+    Pass last = player.play(drives, before);
+    if (last.has_rejoined) return player.motion_of(std::move(last));
     player.carry(drives.back(), drives[0]);
     const double distance = player.distance_from(start);
     if (distance < 0.7 * nearest) {
       nearest = distance;
-      give_up_at = std::min(last.report.simulated + patience, settings.max_loop_time);
+      give_up_at = std::min(player.simulated() + patience, settings.max_loop_time);
     }
     const bool repeats = distance < repeats_within;
-    if (repeats) before = shifted_to_start(last, links);
-    if (repeats || (cycle >= 3 && last.report.simulated >= give_up_at)) {
-      close_loop(last, before, links);
-      return last;
+    if (repeats) before.deviations = shifted_to_start(last.deviations, links);
+    if (repeats || (cycle >= 3 && player.simulated() >= give_up_at)) {
+      ChainMotion motion = player.motion_of(std::move(last));
+      close_loop(motion, before.deviations, links);
+      return motion;
     }
     before = std::move(last);
   }

@@ -1,4 +1,4 @@
-// Plays a chain through a whole take: the pre-roll, substeps, teleports and loops.
+// Plays a chain through a whole take, repeating a loop until it closes.
 #pragma once
 
 #include "sim/bones/stepper.h"

@@ -163,6 +163,25 @@ TEST(Dynamics, ALoopHasNoSeamWhetherItSettlesOrNot) {
   }
 }
 
+TEST(Dynamics, ALongLoopIsRepeatedOnlyUntilItMeetsItsFirstPass) {
+  const Model model = moving_strand(8, [](double share, auto& set) {
+    set("base", Vec3(0), {0.2 * std::sin(16 * pi * share), 0, 0});
+  });
+  const sim::Dynamics damped{.chains = {"link_1"}, .damping = {6}};
+  Stage loop(model, 8, "clip");
+  loop.take.loops = true;
+  EXPECT_LT(apply(damped, {}, loop.scope()).simulated, 12);
+  Stage twice(model, 16, "clip");
+  apply(damped, {}, twice.scope());
+  EXPECT_GT(farthest_swing(loop, "link_1"), degree);
+  for (size_t tick = 0; tick < loop.take.ticks; ++tick) {
+    ASSERT_LT(angle_between(loop.world("link_3", tick).turn,
+                            twice.world("link_3", loop.last() + tick).turn),
+              0.005 * degree)
+        << tick;
+  }
+}
+
 TEST(Dynamics, APinnedChainSagsBetweenItsEnds) {
   Stage stage(strand(6, {0.1, 0, 0}).finish("skin"), 1);
   apply({.chains = {"link_1"}, .angular_spring = {}, .pin_to = sim::constant({0.4, 0, 0})}, {},
