@@ -261,6 +261,10 @@ std::vector<io::Path> find_manifests(const io::Path& path) {
          {manifest_beside(path), manifest_beside(io::Path(path).replace_extension())}) {
       if (std::filesystem::exists(near, ignored)) return {near};
     }
+    if (io::extension_of(path) == ".glb" || io::extension_of(path) == ".fbx") {
+      throw Error(Fault::input, "{}: has no *{} file beside it. Copy that with it, or bake again.",
+                  path.string(), manifest_suffix);
+    }
     return {path};
   }
   std::vector<io::Path> found;

@@ -113,7 +113,7 @@ LoadedSkeletal sound_skeletal(const io::Path& manifest) {
 
 Comparison compare_bakes(const io::Path& ours, const io::Path& theirs, double tolerance) {
   if (is_skeletal(ours) != is_skeletal(theirs))
-    return {{"against", Status::fault, "one is of skeletal clips, and the other of textures"}};
+    return {{"against", Status::fault, "only one of them is a readable bake of skeletal clips"}};
   if (is_skeletal(ours)) return compared(sound_skeletal(ours), sound_skeletal(theirs), tolerance);
   return compared(*load_sound_bake(ours).bake, *load_sound_bake(theirs).bake, tolerance);
 }

@@ -61,6 +61,15 @@ TEST_F(Bones, TheWarriorIsSoundAtAnyFrameRateAndThreadCount) {
   }
 }
 
+TEST_F(Bones, AModelWithoutItsManifestIsToldSo) {
+  bake("w.glb --clip run --chain ponytail_1");
+  for (const char* command : {"verify w.glb", "verify out.glb --against w.glb"}) {
+    const Outcome outcome = scratch.run(command);
+    EXPECT_EQ(outcome.code, 3);
+    EXPECT_THAT(outcome.err, HasSubstr("w.glb: has no *.vat.json file beside it"));
+  }
+}
+
 TEST_F(Bones, ABoneThatOneClipGainsIsKeyedAtRestInTheOthers) {
   const Model result = bake(
       R"(w.glb --set 'node=[{kind="modify", clips="idle", bones="hand.L", rotate=[0,40,0]}]')");
