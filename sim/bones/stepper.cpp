@@ -123,10 +123,13 @@ inline void Stepper::aim_spring(const State& state, Term& term) const {
   const auto [stiffness, damping] = rows_[term.row].spring;
   const double value = state.values[term.row];
   const double rate = state.efforts[term.row].rate;
-  term.softness =
-      1 / (kick_seconds_ * (stiffness * stiffness_weight * seconds_ + damping * damping_weight));
-  term.target = value + seconds_ * (rate - kick_seconds_ * (stiffness * value + damping * rate) *
-                                               term.softness);
+  // The force is averaged over each of the two steps, so a change of step puts no energy in.
+  const double now = stiffness * stiffness_weight * seconds_ * seconds_;
+  const double before = stiffness * stiffness_weight * state.last_step * state.last_step;
+  const double impulse =
+      kick_seconds_ * (stiffness * value + damping * rate) + (now - before) * rate;
+  term.softness = 1 / (now + kick_seconds_ * damping * damping_weight);
+  term.target = value + seconds_ * (rate - impulse * term.softness);
 }
 
 inline void Stepper::aim_limit(const State& state, Term& term, const Drive& to) const {

@@ -1,4 +1,5 @@
 // The solver against what mechanics says must happen.
+#include "sim/scene/random.h"
 #include "tests/support/rigs.h"
 
 namespace vatbake::test {
@@ -82,6 +83,24 @@ TEST(Theory, SpringsHaveTheirFrequencyAndDecay) {
     EXPECT_NEAR((peaks.at(4).x - peaks[1].x) / 3, period, 0.02 * period);
     EXPECT_NEAR(std::log(peaks[1].y / peaks[4].y) / (peaks[4].x - peaks[1].x), decay, 0.02 * decay);
   }
+}
+
+TEST(Theory, AStiffUndampedSpringKeepsItsAmplitudeAsTheStepChanges) {
+  constexpr double amplitude = 0.01;  // m
+  const double rate = 2 * pi * 40;
+  sim::Stepper stepper(
+      {{.slide = {sim::Range(), sim::locked, sim::locked}, .linear_spring = {rate * rate, 0}}},
+      false, {});
+  const sim::Drive still{.joints = {Transform()}, .accelerations = {Vec3(0)}};
+  sim::Stepper::State state{.bodies = {{.center = {amplitude, 0, 0}}}};
+  stepper.read(state, still);
+  Random random(1);
+  double widest = 0;  // in the second half
+  for (int i = 0; i < 2000; ++i) {
+    ASSERT_TRUE(stepper.step(state, still, still, random.uniform(0.2, 1) / sim::simulation_rate));
+    if (i >= 1000) widest = std::max(widest, std::abs(state.bodies[0].center.x));
+  }
+  EXPECT_NEAR(widest, amplitude, 0.01 * amplitude);
 }
 
 /// Lagrange's equations for two equal links: the angles and their rates in, their derivatives out.
