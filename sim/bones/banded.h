@@ -9,16 +9,17 @@ namespace vatbake::sim {
 /// An L D Lᵀ factorisation.
 class Banded {
  public:
-  /// For at most `rows` rows, none with more than `width` entries.
-  Banded(size_t rows, size_t width) : rows_(rows), entries_(rows * width) {}
+  explicit Banded(size_t most_rows) : rows_(most_rows) {}
 
   void clear() { size_ = used_ = 0; }
 
   /// The new row's entries from column `first` to the diagonal, for the caller to fill.
   [[nodiscard]] std::span<double> add_row(size_t first) {
-    const std::span<double> entries(&entries_[used_], size_ + 1 - first);
+    const size_t count = size_ + 1 - first;
+    if (entries_.size() < used_ + count) entries_.resize(used_ + count);
+    const std::span<double> entries(&entries_[used_], count);
     rows_[size_++] = {first, used_ - first};
-    used_ += entries.size();
+    used_ += count;
     return entries;
   }
 

@@ -16,8 +16,8 @@ constexpr double slipping_speed = 1e-3;    // chain lengths a second; below it, 
 // cannot both be met, the collider gives way at this.
 constexpr double strongest_contact = 2e4;
 
-// Newmark's weights. A quarter is stable at any stiffness, and adds no damping. Damping is exact at
-// a half, and a little more stills the fastest ringing.
+// Newmark's weights. A quarter is the midpoint rule: stable at any stiffness, and with no damping.
+// Damping is exact at a half, and a little more stills the fastest ringing.
 constexpr double stiffness_weight = 0.25;
 constexpr double damping_weight = 0.55;
 
@@ -53,7 +53,7 @@ Stepper::Stepper(std::vector<Link> links, bool is_pinned, Iterations iterations)
     : links_(std::move(links)),
       rows_(rows_of(links_, is_pinned)),
       iterations_(iterations),
-      system_(links_, rows_),
+      system_(links_, rows_.size()),
       frictions_(rows_.size()),
       changes_(rows_.size()),
       trial_(links_.size()),

@@ -8,17 +8,9 @@ namespace {
 // Limits and contacts can repeat each other, and a trace of softness lets them share the load.
 constexpr double trace_of_softness = 1e-5;
 
-/// A row is coupled to those of its own link and of the one before.
-size_t band_width(std::span<const Row> rows, size_t links) {
-  std::vector<size_t> counts(links);
-  for (const Row& row : rows) ++counts[row.link];
-  return 2 * std::ranges::max(counts);
-}
-
 }  // namespace
 
-RowSystem::RowSystem(std::span<const Link> links, std::span<const Row> rows)
-    : terms_(rows.size()), matrix_(rows.size(), band_width(rows, links.size())) {
+RowSystem::RowSystem(std::span<const Link> links, size_t rows) : terms_(rows), matrix_(rows) {
   for (const Link& link : links) masses_.push_back({1 / link.mass, link.inertia.gjInverse()});
 }
 

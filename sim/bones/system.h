@@ -19,7 +19,7 @@ struct Term {
 
 class RowSystem {
  public:
-  RowSystem(std::span<const Link> links, std::span<const Row> rows);
+  RowSystem(std::span<const Link> links, size_t rows);
 
   /// Of a link as it lies at the step's start.
   void turn_inertia(size_t link, const Mat3& to_world) {
