@@ -14,11 +14,11 @@ void close_loop(ChainMotion& last, std::span<const Transform> before, size_t lin
   const size_t end = last.deviations.size() / links - 1;
   for (size_t i = 0; i < last.deviations.size(); ++i) {
     const size_t tick = i / links;
-    const double share = static_cast<double>(tick) / static_cast<double>(end);
+    const double share = eased(static_cast<double>(tick), static_cast<double>(end));
     if (tick == end)
       last.report.blended =
           std::max(last.report.blended, angle_between(last.deviations[i].turn, before[i].turn));
-    last.deviations[i] = mix(last.deviations[i], before[i], share * share * (3 - 2 * share));
+    last.deviations[i] = mix(last.deviations[i], before[i], share);
   }
 }
 

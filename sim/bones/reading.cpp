@@ -29,13 +29,6 @@ struct Swing {
   }
 };
 
-/// `Swing::angle` alone, for half the work.
-double swing_angle(const Quat& turn, const Vec3& axis) {
-  const double along = turn.v.dot(axis);
-  return 2 * angle_of(std::sqrt(turn.v.cross(axis).length2()),
-                      std::sqrt(turn.r * turn.r + along * along));
-}
-
 /// Swing and twist together, as an angle about each of the joint's axes.
 Vec3 angles_of(const Quat& turn, const Vec3& axis) {
   const Swing swing(turn, axis);
@@ -61,12 +54,8 @@ Mat3 turn_vector_gradients(const Quat& turn) {
   const double squared = half.length2();
   if (squared < 1e-16) return {};
   const double across = std::abs(turn.r) * std::sqrt(squared / turn.v.length2());
-  return Imath::outerProduct(half, half * ((1 - across) / squared)) +
-         Mat3(across, half.z, -half.y, -half.z, across, half.x, half.y, -half.x, across);
-}
-
-Vec3 row_of(const Mat3& matrix, int index) {
-  return {matrix[index][0], matrix[index][1], matrix[index][2]};
+  return Imath::outerProduct(half, half * ((1 - across) / squared)) + cross_matrix(half) +
+         Mat3() * across;
 }
 
 Gradient turning(const Vec3& axis) {
@@ -95,7 +84,7 @@ class ValueReader {
       case RowKind::twist:
         return twist_about(deviation_.turn, link_.axis);
       case RowKind::cone:
-        return swing_angle(deviation_.turn, link_.axis);
+        return Swing(deviation_.turn, link_.axis).angle;
       case RowKind::pin:
         return (place_of(link_.tip) - drive_.pin.value())[row.index];
       case RowKind::contact: {

@@ -25,11 +25,10 @@ constexpr double damping_weight = 0.55;
 Vec3 precessed(const Vec3& spin, const Mat3& inertia, double seconds) {
   const Vec3 momentum = spin * inertia;
   const Vec3 half = momentum * (seconds / 2);
-  const Mat3 crossing(0, half.z, -half.y, -half.z, 0, half.x, half.y, -half.x, 0);
-  const Mat3 m = inertia - crossing;
-  const Vec3 x(m[0][0], m[0][1], m[0][2]);
-  const Vec3 y(m[1][0], m[1][1], m[1][2]);
-  const Vec3 z(m[2][0], m[2][1], m[2][2]);
+  const Mat3 m = inertia - cross_matrix(half);
+  const Vec3 x = row_of(m, 0);
+  const Vec3 y = row_of(m, 1);
+  const Vec3 z = row_of(m, 2);
   const Vec3 goal = momentum + half.cross(spin);
   return Vec3(goal.dot(y.cross(z)), goal.dot(z.cross(x)), goal.dot(x.cross(y))) / x.dot(y.cross(z));
 }

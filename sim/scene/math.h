@@ -58,6 +58,15 @@ template <class Vector>
   return {v.x, v.y, v.z};
 }
 
+[[nodiscard]] inline Vec3 row_of(const Mat3& matrix, int index) {
+  return {matrix[index][0], matrix[index][1], matrix[index][2]};
+}
+
+/// `other * cross_matrix(v)` is `v.cross(other)`.
+[[nodiscard]] inline Mat3 cross_matrix(const Vec3& v) {
+  return {0, v.z, -v.y, -v.z, 0, v.x, v.y, -v.x, 0};
+}
+
 [[nodiscard]] inline Vec3 rotate(const Quat& q, const Vec3& v) {
   const Vec3 twice = q.v.cross(v) * 2;
   return v + twice * q.r + q.v.cross(twice);

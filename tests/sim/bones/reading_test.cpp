@@ -9,7 +9,7 @@
 namespace vatbake::test {
 namespace {
 
-/// Two links with a row of every kind, whose joints are closed, in a bent pose.
+/// Two links with limits, angular springs, a contact each and a pin, bent but with closed joints.
 struct BentChain {
   std::vector<sim::Link> links;
   std::vector<sim::BodyState> bodies;
