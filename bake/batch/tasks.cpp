@@ -74,8 +74,7 @@ std::string settings_hash(const JobFile& file, const Job& job, const io::Path& h
 
 /// Any text in a job might be a path, so this need not know which keys are.
 void add_named_models(const Value& value, std::vector<io::Path>& models) {
-  const std::string extension = io::extension_of(value.text);
-  if (value.key != "input" && value.key != "output" && (extension == ".glb" || extension == ".fbx"))
+  if (value.key != "input" && value.key != "output" && is_output_model(value.text))
     models.push_back(io::full_path(codec::path().read(value).value()));
   for (const Value& item : value.items) add_named_models(item, models);
 }

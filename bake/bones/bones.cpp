@@ -240,7 +240,7 @@ std::vector<io::Path> pack_result(const BonesJob& job, std::span<const ClipRecor
 
 BonesReport run_bones(BonesJob job, Notes& notes, const Progress& progress) {
   check_paths(job);
-  if (io::extension_of(job.output) != ".glb" && io::extension_of(job.output) != ".fbx")
+  if (!is_output_model(job.output))
     throw Error(Fault::usage, "{}: the output's name must end in .glb or .fbx.",
                 job.output.string());
   if (!job.pack.files.engines.empty() && !job.texture_folder)

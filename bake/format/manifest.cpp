@@ -261,7 +261,7 @@ std::vector<io::Path> find_manifests(const io::Path& path) {
          {manifest_beside(path), manifest_beside(io::Path(path).replace_extension())}) {
       if (std::filesystem::exists(near, ignored)) return {near};
     }
-    if (io::extension_of(path) == ".glb" || io::extension_of(path) == ".fbx") {
+    if (is_output_model(path)) {
       throw Error(Fault::input, "{}: has no *{} file beside it. Copy that with it, or bake again.",
                   path.string(), manifest_suffix);
     }

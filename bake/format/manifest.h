@@ -66,6 +66,12 @@ struct Manifest {
 /// Refuses a later format, an unknown mode or requirement, and file names that leave the folder.
 [[nodiscard]] Manifest read_manifest(const io::Path& path);
 
+/// Whether the name ends as that of a model that vatbake writes.
+[[nodiscard]] inline bool is_output_model(const io::Path& path) {
+  const std::string extension = io::extension_of(path);
+  return extension == ".glb" || extension == ".fbx";
+}
+
 /// The path of the manifest beside a model that `bones` wrote.
 [[nodiscard]] inline io::Path manifest_beside(io::Path model) {
   return model += manifest_suffix;
