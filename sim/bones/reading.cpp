@@ -76,8 +76,8 @@ class ValueReader {
       case RowKind::slide_spring:
         return deviation_.move[row.index];
       case RowKind::angle_spring:
-        if (row.index == 0) stretch_ = turn_vector(deviation_.turn);
-        return stretch_[row.index];
+        if (!stretch_) stretch_ = turn_vector(deviation_.turn);
+        return (*stretch_)[row.index];
       case RowKind::angle:
         if (!angles_) angles_ = angles_of(deviation_.turn, link_.axis);
         return (*angles_)[row.index];
@@ -105,7 +105,7 @@ class ValueReader {
   const BodyState& body_;
   const Drive& drive_;
   Transform deviation_;
-  Vec3 stretch_{0};
+  std::optional<Vec3> stretch_;
   std::optional<Vec3> angles_;
 };
 

@@ -66,10 +66,8 @@ class RowSystem {
 
 inline void push(std::span<BodyState> bodies, const Term& term, double impulse) {
   const auto add = [&](BodyState& body, const Spatial& response) {
-    const Spatial sum{body.velocity + response.linear * impulse,
-                      body.spin + response.angular * impulse};
-    body.velocity = sum.linear;
-    body.spin = sum.angular;
+    body.velocity += response.linear * impulse;
+    body.spin += response.angular * impulse;
   };
   add(bodies[term.link], term.response.body);
   if (term.link > 0) add(bodies[term.link - 1], term.response.parent);
