@@ -4,6 +4,7 @@ project(vatbake VERSION 0.1.0 LANGUAGES C CXX
 
 option(VATBAKE_TESTS "Build the tests" ON)
 option(VATBAKE_FUZZ "Build the fuzzer; needs Clang" OFF)
+option(CMAKE_UNITY_BUILD "Compile each folder as one file, which takes a third as long" ON)
 
 include(GNUInstallDirs)
 
@@ -18,9 +19,12 @@ if(CCACHE)
 endif()
 
 if(NOT MSVC)
-  add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+  add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers)
+  # Plain -Wshadow would object to the file-local names of a folder's other files.
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wshadow=local>)
   # A fused multiply-add rounds differently, and would make bytes depend on the vector path.
   add_compile_options(-ffp-contract=off -fno-math-errno)
+  add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)  # for the messages of asserts
 endif()
 
 find_package(PkgConfig REQUIRED)
@@ -41,22 +45,30 @@ pkg_check_modules(bullet REQUIRED IMPORTED_TARGET bullet)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
+# Adds the files that the patterns match. Most of a compiler's time goes on the libraries' headers,
+# so the files of one folder are compiled as one, and their local names must differ.
+function(add_sources target)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
+  list(FILTER sources EXCLUDE REGEX "/kits/files/")  # those are for engines to compile
+  target_sources(${target} PRIVATE ${sources})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS sources)
+    file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR} ${source})
+    cmake_path(GET path PARENT_PATH folder)
+    string(REPLACE / _ group ${folder})
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
 # A layer is a library of every source file in and below the calling folder.
 function(add_layer name)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-  list(FILTER sources EXCLUDE REGEX "/kits/files/")  # those are for engines to compile
-  add_library(${name} STATIC ${sources})
+  add_library(${name} STATIC)
+  add_sources(${name} *.cpp)
   target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(${name} ${ARGN})
 endfunction()
 
-add_subdirectory(sim/scene)
-add_subdirectory(sim/fracture)
-add_subdirectory(sim/rigid)
-add_subdirectory(sim/pose)
-add_subdirectory(sim/bones)
-add_subdirectory(sim/ragdoll)
-add_subdirectory(sim/sample)
+add_subdirectory(sim)
 add_subdirectory(io)
 add_subdirectory(bake)
 add_subdirectory(cli)

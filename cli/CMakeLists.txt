@@ -1,5 +1,5 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(vatbake ${sources})
+add_executable(vatbake)
+add_sources(vatbake *.cpp)
 target_link_libraries(vatbake PRIVATE vatbake_bake CLI11::CLI11 spdlog::spdlog)
 
 add_custom_command(TARGET vatbake POST_BUILD BYPRODUCTS vatbake.1 vatbake.bash

@@ -3,15 +3,13 @@
 #include <CLI/CLI.hpp>
 
 #include "bake/format/manifest.h"
-#include "bake/settings/job_file.h"
-#include "sim/scene/error.h"
-#include "sim/scene/names.h"
+#include "bake/job/job_file.h"
+#include "bake/job/toml.h"
+#include "sim/core/error.h"
+#include "sim/core/names.h"
 
 namespace vatbake::cli {
 namespace {
-
-using bake::Setting;
-using bake::Value;
 
 Flag flag_of(const Setting& setting) {
   const Value value = setting.get();
@@ -57,19 +55,19 @@ void apply_flag(const CLI::App& app, const Command& command, const Setting& sett
     value = {.type = Value::Type::list, .where = name};
     for (const std::string& text : given) value.items.push_back({.text = text});
   }
-  bake::apply(command.settings, setting.key, value);
+  apply(command.settings, setting.key, value);
 }
 
-void apply_arguments(const CLI::App& app, const Command& command) {
+void apply_arguments(const CLI::App& app, const Command& command, io::Inputs& inputs) {
   if (command.takes_job_file()) {
     for (const std::string& path : app["--job"]->results())
-      bake::apply_job_file(command.settings, bake::read_job_file(path), command.name);
+      bake::apply_job_file(command.settings, bake::read_job_file(path, inputs), command.name);
     for (const std::string& pair : app["--set"]->results()) {
       const size_t equals = pair.find('=');
       if (equals == std::string::npos || equals == 0)
         throw Error(Fault::usage, "--set {}: write it as KEY=VALUE.", pair);
-      bake::apply(command.settings, pair.substr(0, equals),
-                  bake::parse_argument(pair.substr(equals + 1), "--set"));
+      apply(command.settings, pair.substr(0, equals),
+            bake::parse_argument(pair.substr(equals + 1), "--set"));
     }
   }
   for (const Setting& setting : command.settings) {
@@ -118,7 +116,7 @@ std::vector<Flag> flags_of(const Command& command) {
 }
 
 Invocation parse_arguments(std::span<const std::string> arguments,
-                           std::span<const Command> commands) {
+                           std::span<const Command> commands, io::Inputs& inputs) {
   CLI::App app("Bakes physics into animation textures that a game plays from a material.",
                "vatbake");
   app.set_version_flag("--version", fmt::format("vatbake {}", bake::version()));
@@ -138,7 +136,7 @@ Invocation parse_arguments(std::span<const std::string> arguments,
     const CLI::App& chosen = *app.get_subcommand(command.name);
     if (!chosen) continue;
     refuse_extras(chosen);
-    apply_arguments(chosen, command);
+    apply_arguments(chosen, command, inputs);
     const Verbosity wordy = chosen.count("-v") > 0 ? Verbosity::verbose : Verbosity::normal;
     const bool has_depfile = command.takes_job_file() && chosen.count("--depfile") > 0;
     return {.command = &command,

@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "bake/job/toml.h"
 #include "cli/command.h"
 #include "cli/console.h"
 
@@ -28,6 +29,6 @@ struct Flag {
 
 /// The job file is applied first, then each --set, then the flags.
 [[nodiscard]] Invocation parse_arguments(std::span<const std::string> arguments,
-                                         std::span<const Command> commands);
+                                         std::span<const Command> commands, io::Inputs& inputs);
 
 }  // namespace vatbake::cli

@@ -6,7 +6,7 @@
 
 #include "bake/bones/presets.h"
 #include "cli/command.h"
-#include "sim/scene/names.h"
+#include "sim/core/names.h"
 
 namespace vatbake::cli {
 namespace {
@@ -52,8 +52,8 @@ Command bones_command() {
   auto job = std::make_shared<bake::BonesJob>();
   return {"bones",
           "Bake secondary dynamics and layered poses into skeletal clips",
-          bake::bones_settings(*job),
-          [job](Run& run) { report(bake::run_bones(*job, run.notes, run.progress), run); },
+          settings_of(*job),
+          [job](Run& run) { report(bake::run_bones(*job, run.context), run); },
           "baked.glb",
           bake::bones_reference,
           bake::proposed_nodes};

@@ -6,15 +6,15 @@
 #include <nlohmann/json_fwd.hpp>
 #include <string>
 
-#include "bake/settings/setting.h"
-#include "sim/scene/notes.h"
+#include "bake/job/stages.h"
+#include "sim/core/notes.h"
+#include "sim/settings/setting.h"
 
 namespace vatbake::cli {
 
 /// A command fills in both forms of its result, and one of them goes to stdout.
 struct Run {
-  Notes& notes;
-  const Progress& progress;
+  bake::Context context;
   nlohmann::ordered_json& json;
   std::string text;
   bool text_is_product = false;  // and so is printed even with -q
@@ -26,7 +26,7 @@ struct Run {
 struct Command {
   std::string name;
   std::string summary;
-  bake::Settings settings;  // bound to state that `run` keeps alive
+  Settings settings;  // bound to state that `run` keeps alive
   std::function<void(Run&)> run;
   std::string usual_output;  // for `init`; only commands that take a job file have one
   std::function<std::string()> more_reference;  // for the tables that a job can hold; may be empty

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "io/system.h"
+#include "io/os/system.h"
 
 namespace vatbake::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include <memory>
 #include <string>
 
-#include "sim/scene/notes.h"
+#include "sim/core/notes.h"
 
 namespace spdlog {
 class logger;

@@ -2,8 +2,8 @@
 #include <nlohmann/json.hpp>
 
 #include "bake/format/manifest.h"
-#include "bake/settings/codecs.h"
 #include "cli/arguments.h"
+#include "sim/settings/codecs.h"
 
 namespace vatbake::cli {
 namespace {
@@ -88,7 +88,7 @@ Command describe_command() {
   auto form = std::make_shared<size_t>();
   return {"describe",
           "Print the man page, or completion for bash",
-          {{"form", "FORM", *form, bake::codec::one_of({"man", "bash"}), "Which of them."}},
+          {{"form", "FORM", *form, codec::one_of({"man", "bash"}), "Which of them."}},
           [form](Run& run) {
             run.text = (*form == 0 ? man_page : bash_completion)(all_commands());
             run.json["text"] = run.text;

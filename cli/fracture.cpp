@@ -1,4 +1,4 @@
-#include "bake/fracture.h"
+#include "bake/fracture/fracture.h"
 
 #include <fmt/core.h>
 
@@ -10,10 +10,9 @@ namespace vatbake::cli {
 
 Command fracture_command() {
   auto job = std::make_shared<bake::FractureJob>();
-  return {"fracture", "Close a model and cut it into pieces, one node each",
-          bake::fracture_settings(*job),
+  return {"fracture", "Close a model and cut it into pieces, one node each", settings_of(*job),
           [job](Run& run) {
-            const bake::FractureReport cut = bake::run_fracture(*job, run.notes, run.progress);
+            const bake::FractureReport cut = bake::run_fracture(*job, run.context);
             run.json.update({{"pieces", cut.pieces},
                              {"source_triangles", cut.source_triangles},
                              {"triangles", cut.triangles},

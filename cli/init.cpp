@@ -1,8 +1,8 @@
 #include <nlohmann/json.hpp>
 
-#include "bake/settings/codecs.h"
-#include "bake/settings/describe.h"
+#include "bake/job/describe.h"
 #include "cli/command.h"
+#include "sim/settings/codecs.h"
 
 namespace vatbake::cli {
 namespace {
@@ -22,12 +22,12 @@ void init(const InitRequest& request, const Command& command, Run& run) {
     const bool is_file = io::Path(command.usual_output).has_extension();
     const std::string output =
         (is_file ? io::Path(request.model).stem().string() + "_" : "") + command.usual_output;
-    bake::apply(command.settings, "input", {.text = request.model});
-    bake::apply(command.settings, "output", {.text = output});
+    apply(command.settings, "input", {.text = request.model});
+    apply(command.settings, "output", {.text = output});
     run.text = bake::job_template(command.name, command.settings,
                                   std::array<std::string, 2>{"input", "output"});
     if (command.propose && request.model != InitRequest().model)
-      run.text += command.propose(request.model, run.notes);
+      run.text += command.propose(request.model, run.context.notes);
   }
   run.json["text"] = run.text;
   run.text_is_product = true;
@@ -36,7 +36,7 @@ void init(const InitRequest& request, const Command& command, Run& run) {
 }  // namespace
 
 Command init_command() {
-  using namespace bake::codec;
+  using namespace codec;
   const std::vector kinds{collapse_command(), fracture_command(), pack_command(), bones_command()};
   std::vector<std::string> names;
   names.reserve(kinds.size());

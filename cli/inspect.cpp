@@ -1,11 +1,11 @@
-#include "bake/inspect.h"
+#include "bake/inspect/inspect.h"
 
 #include <nlohmann/json.hpp>
 
 #include "bake/format/manifest.h"
-#include "bake/settings/codecs.h"
+#include "bake/job/file_codecs.h"
 #include "cli/command.h"
-#include "sim/scene/names.h"
+#include "sim/core/names.h"
 
 namespace vatbake::cli {
 namespace {
@@ -111,12 +111,12 @@ std::string text_of(const bake::Inspection& found) {
 
 Command inspect_command() {
   auto job = std::make_shared<bake::Job>();
-  const bake::Settings model{
-      {"input", "MODEL", job->input, bake::codec::path(), "The model to describe."}};
+  const Settings model{{"input", "MODEL", job->input, codec::path(), "The model to describe."}};
   return {"inspect", "Show a model's size, axes, nodes, open shells, bones and clips",
-          bake::joined({model, bake::import_settings(job->import)}), [job](Run& run) {
+          joined({model, settings_of(job->import)}), [job](Run& run) {
             if (job->input.empty()) throw Error(Fault::usage, "No model given. Name one.");
-            const bake::Inspection found = bake::inspect(job->input, job->import, run.notes);
+            const bake::Inspection found =
+                bake::inspect(job->input, job->import, run.context.notes);
             run.json.update(json_of(found));
             run.text = text_of(found);
             run.text_is_product = true;

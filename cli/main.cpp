@@ -3,11 +3,12 @@
 #include <nlohmann/json.hpp>
 
 #include "bake/batch/reports.h"
-#include "bake/depfile.h"
 #include "bake/format/manifest.h"
+#include "bake/job/depfile.h"
+#include "bake/job/toml.h"
 #include "cli/arguments.h"
-#include "io/journal.h"
-#include "sim/scene/error.h"
+#include "io/os/crash.h"
+#include "sim/core/error.h"
 
 namespace vatbake::cli {
 namespace {
@@ -16,7 +17,7 @@ using Json = nlohmann::ordered_json;
 
 void dispatch(std::span<const std::string> arguments, Console& console, Run& run) {
   const std::vector<Command> commands = all_commands();
-  const Invocation invocation = parse_arguments(arguments, commands);
+  const Invocation invocation = parse_arguments(arguments, commands, run.context.inputs);
   run.text = invocation.text;
   if (invocation.command == nullptr) {
     run.json["text"] = run.text;
@@ -28,7 +29,7 @@ void dispatch(std::span<const std::string> arguments, Console& console, Run& run
   if (invocation.command->takes_job_file()) run.json["inputs"] = Json::array();
   invocation.command->run(run);
   if (!invocation.depfile.empty())
-    bake::write_depfile(invocation.depfile, run.product, io::noted_inputs());
+    bake::write_depfile(invocation.depfile, run.product, run.context.inputs.paths());
   if (invocation.verbosity == Verbosity::quiet && run.passed && !run.text_is_product)
     run.text.clear();
 }
@@ -48,17 +49,17 @@ std::optional<Error> failure_of(const std::function<void()>& work) {
   }
 }
 
-std::string finished(Json json, int code, const Notes& notes) {
+std::string finished(Json json, int code, const Notes& notes, const io::Inputs& inputs) {
   json.update({{"ok", code == 0}, {"exit_code", code}, {"notes", bake::json_of(notes.all)}});
-  if (json.contains("inputs")) json["inputs"] = io::noted_inputs();
+  if (json.contains("inputs")) json["inputs"] = inputs.paths();
   return bake::json_text(json);
 }
 
-io::LastWords last_words_for(const Error& error, bool wants_json) {
+io::CrashReport crash_report_for(const Error& error, bool wants_json) {
   const int code = static_cast<int>(error.fault());
   const Json json{{"ok", false}, {"error", error.what()}, {"crashed", true}};
-  return {wants_json ? finished(json, code, {}) : "", "error: " + printable(error.what()) + "\n",
-          code};
+  return {wants_json ? finished(json, code, {}, {}) : "",
+          "error: " + printable(error.what()) + "\n", code};
 }
 
 int run_program(std::span<const std::string> arguments) {
@@ -66,21 +67,22 @@ int run_program(std::span<const std::string> arguments) {
   const bool wants_json = std::ranges::count(arguments, "--json") > 0;
   io::survive_failed_writes();
   io::report_crashes(
-      [wants_json](const Error& error) { return last_words_for(error, wants_json); });
+      [wants_json](const Error& error) { return crash_report_for(error, wants_json); });
   Console console;
   Notes notes{.listener = [&](const Note& note) { console.note(note); }};
   const Progress progress = [&](std::string_view stage, double done) {
     console.progress(stage, done);
   };
   Json json{{"ok", false}};
-  Run run{notes, progress, json};
+  io::Inputs inputs;
+  Run run{{notes, progress, inputs}, json};
   std::optional<Error> error;
   const auto exit_code = [&] {
     return error ? static_cast<int>(error->fault()) : static_cast<int>(!run.passed);
   };
   run.print = [&] {
     const std::string output =
-        wants_json ? finished(json, exit_code(), notes) : printable(run.text);
+        wants_json ? finished(json, exit_code(), notes, inputs) : printable(run.text);
     notes.all.clear();
     if (std::fputs(output.c_str(), stdout) < 0 || std::fflush(stdout) != 0)
       throw Error(Fault::output, "Cannot write to standard output.");

@@ -16,8 +16,9 @@ Command run_command() {
               run.passed = result.count(bake::Fate::failed) == 0;
               run.text_is_product = batch->dry_run;
             };
-            if (!batch->watch) return take(bake::run_batch(*batch, run.notes, run.progress));
-            bake::watch_batch(*batch, run.notes, run.progress,
+            if (!batch->watch)
+              return take(bake::run_batch(*batch, run.context.notes, run.context.progress));
+            bake::watch_batch(*batch, run.context.notes, run.context.progress,
                               [&](const bake::BatchResult& result) {
                                 take(result);
                                 run.print();

@@ -3,10 +3,10 @@
 
 #include <nlohmann/json.hpp>
 
-#include "bake/collapse.h"
+#include "bake/collapse/collapse.h"
 #include "bake/pack/pack.h"
 #include "cli/command.h"
-#include "sim/scene/names.h"
+#include "sim/core/names.h"
 
 namespace vatbake::cli {
 namespace {
@@ -35,16 +35,18 @@ void report(const bake::BakeReport& baked, Run& run) {
 
 Command collapse_command() {
   auto job = std::make_shared<bake::CollapseJob>();
-  return {"collapse", "Simulate a model's collapse, and bake it into a mesh and textures",
-          bake::collapse_settings(*job),
-          [job](Run& run) { report(bake::run_collapse(*job, run.notes, run.progress), run); },
-          "out"};
+  return {"collapse",
+          "Simulate a model's collapse, and bake it into a mesh and textures",
+          settings_of(*job),
+          [job](Run& run) { report(bake::run_collapse(*job, run.context), run); },
+          "out",
+          bake::collapse_reference};
 }
 
 Command pack_command() {
   auto job = std::make_shared<bake::PackJob>();
-  return {"pack", "Pack existing animation into textures", bake::pack_settings(*job),
-          [job](Run& run) { report(bake::run_pack(*job, run.notes, run.progress), run); }, "out"};
+  return {"pack", "Pack existing animation into textures", settings_of(*job),
+          [job](Run& run) { report(bake::run_pack(*job, run.context), run); }, "out"};
 }
 
 }  // namespace vatbake::cli

@@ -2,12 +2,12 @@
 
 #include <nlohmann/json.hpp>
 
-#include "bake/settings/codecs.h"
+#include "bake/job/file_codecs.h"
 #include "bake/verify/compare.h"
-#include "bake/verify/structure.h"
+#include "bake/verify/load.h"
 #include "cli/command.h"
-#include "sim/scene/limits.h"
-#include "sim/scene/names.h"
+#include "sim/core/limits.h"
+#include "sim/core/names.h"
 
 namespace vatbake::cli {
 namespace {
@@ -104,7 +104,7 @@ void verify(const VerifyRequest& request, Run& run) {
 }  // namespace
 
 Command verify_command() {
-  using namespace bake::codec;
+  using namespace codec;
   auto request = std::make_shared<VerifyRequest>();
   return {"verify",
           "Check bakes from their files alone",

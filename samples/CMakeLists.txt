@@ -1,6 +1,7 @@
 set(samples acrobat bridge flyer wall warrior watchtower)
 
 add_library(sample_generators STATIC figure.cpp humanoid.cpp shapes.cpp)
+set_target_properties(sample_generators PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(sample_generators PUBLIC vatbake_io)
 add_executable(generate_sample generate.cpp)
 target_link_libraries(generate_sample PRIVATE sample_generators)

@@ -2,7 +2,7 @@
 #include <cstdio>
 #include <map>
 
-#include "io/glb_writer.h"
+#include "io/gltf/writer.h"
 #include "samples/samples.h"
 
 int main(int argc, char** argv) {

@@ -1,21 +1,20 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-file(GLOB shared CONFIGURE_DEPENDS support/*.cpp fuzz/targets.cpp)
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS sim/*.cpp io/*.cpp bake/*.cpp cli/*.cpp fuzz/*_test.cpp)
 # The fuzzer's entry is in the tests too, so that it is always compiled and linted.
-add_executable(vatbake_tests ${shared} ${sources} fuzz/fuzzer.cpp)
+add_executable(vatbake_tests)
+add_sources(vatbake_tests support/*.cpp fuzz/*.cpp sim/*.cpp io/*.cpp bake/*.cpp cli/*.cpp)
 target_link_libraries(vatbake_tests PRIVATE vatbake_bake sample_generators GTest::gmock_main
                       PkgConfig::bullet hwy::hwy OpenEXR::OpenEXR)
 # Tests spend their time in the libraries, so optimising them would only slow the build.
 target_compile_options(vatbake_tests PRIVATE $<$<CONFIG:Release>:-O0>)
-set_source_files_properties(support/files.cpp PROPERTIES COMPILE_DEFINITIONS
-  "VATBAKE_PROGRAM=\"$<TARGET_FILE:vatbake>\";VATBAKE_SOURCE=\"${PROJECT_SOURCE_DIR}\"")
+add_compile_definitions(VATBAKE_PROGRAM="$<TARGET_FILE:vatbake>" VATBAKE_SOURCE="${PROJECT_SOURCE_DIR}")
 add_dependencies(vatbake_tests vatbake sample_models)
 gtest_discover_tests(vatbake_tests DISCOVERY_TIMEOUT 60)
 
 if(VATBAKE_FUZZ)
-  add_executable(vatbake_fuzzer EXCLUDE_FROM_ALL ${shared} fuzz/fuzzer.cpp)
+  add_executable(vatbake_fuzzer EXCLUDE_FROM_ALL)
+  add_sources(vatbake_fuzzer support/*.cpp fuzz/targets.cpp fuzz/fuzzer.cpp)
   target_link_libraries(vatbake_fuzzer PRIVATE vatbake_bake sample_generators GTest::gmock)
   target_link_options(vatbake_fuzzer PRIVATE -fsanitize=fuzzer)
 endif()

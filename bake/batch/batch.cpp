@@ -6,9 +6,9 @@
 #include <thread>
 
 #include "bake/batch/reports.h"
-#include "bake/job.h"
-#include "bake/settings/codecs.h"
-#include "sim/scene/parallel.h"
+#include "bake/job/file_codecs.h"
+#include "bake/job/job.h"
+#include "sim/core/parallel.h"
 
 namespace vatbake::bake {
 namespace {

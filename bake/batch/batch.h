@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bake/batch/worker.h"
-#include "bake/settings/setting.h"
+#include "sim/settings/setting.h"
 
 namespace vatbake::bake {
 

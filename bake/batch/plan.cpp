@@ -6,11 +6,11 @@
 #include <utility>
 
 #include "bake/batch/tasks.h"
-#include "io/glob.h"
-#include "sim/scene/disjoint_sets.h"
-#include "sim/scene/error.h"
-#include "sim/scene/names.h"
-#include "sim/scene/parallel.h"
+#include "io/files/glob.h"
+#include "sim/core/disjoint_sets.h"
+#include "sim/core/error.h"
+#include "sim/core/names.h"
+#include "sim/core/parallel.h"
 
 namespace vatbake::bake {
 namespace {
@@ -48,7 +48,8 @@ std::vector<Candidate> find_candidates(std::span<const io::Path> targets, Plan& 
 
 void read_candidate(Candidate& candidate) {
   try {
-    candidate.file = read_job_file(candidate.path);
+    io::Inputs inputs;  // the plan lists the job files itself
+    candidate.file = read_job_file(candidate.path, inputs);
     candidate.expanded = tasks_of(*candidate.file, {});
   } catch (const Error& error) {
     candidate.expanded.tasks = {broken_task(candidate.path, error)};

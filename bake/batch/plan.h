@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "io/files.h"
-#include "sim/scene/notes.h"
+#include "io/files/files.h"
+#include "sim/core/notes.h"
 
 namespace vatbake::bake {
 

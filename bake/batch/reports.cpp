@@ -2,12 +2,13 @@
 
 #include <nlohmann/json.hpp>
 
-#include "bake/depfile.h"
-#include "bake/format/write.h"
-#include "bake/job.h"
-#include "io/json.h"
-#include "sim/scene/error.h"
-#include "sim/scene/names.h"
+#include "bake/export/write.h"
+#include "bake/job/depfile.h"
+#include "bake/job/job.h"
+#include "bake/job/ownership.h"
+#include "io/files/json.h"
+#include "sim/core/error.h"
+#include "sim/core/names.h"
 
 namespace vatbake::bake {
 namespace {

@@ -3,9 +3,9 @@
 #include <nlohmann/json.hpp>
 
 #include "bake/format/manifest.h"
-#include "io/json.h"
-#include "io/sidecars.h"
-#include "sim/scene/error.h"
+#include "io/files/json.h"
+#include "io/import/sidecars.h"
+#include "sim/core/error.h"
 
 namespace vatbake::bake {
 namespace {

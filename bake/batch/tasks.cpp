@@ -3,10 +3,10 @@
 #include <variant>
 
 #include "bake/bones/job.h"
-#include "bake/collapse_job.h"
-#include "bake/fracture.h"
-#include "bake/settings/codecs.h"
-#include "io/glob.h"
+#include "bake/collapse/job.h"
+#include "bake/fracture/fracture.h"
+#include "bake/job/file_codecs.h"
+#include "io/files/glob.h"
 
 namespace vatbake::bake {
 namespace {
@@ -19,11 +19,11 @@ Settings choose_kind(const JobFile& file, AnyJob& job) {
     throw Error(Fault::usage, "{}: has no kind. Set it to {}.", file.files.back().string(),
                 kinds.allowed);
   size_t kind = 0;
-  apply({{"kind", "", kind, kinds, ""}}, "kind", *file.kind);
-  if (kind == 0) return collapse_settings(job.emplace<CollapseJob>());
-  if (kind == 1) return fracture_settings(job.emplace<FractureJob>());
-  if (kind == 2) return pack_settings(job.emplace<PackJob>());
-  return bones_settings(job.emplace<BonesJob>());
+  apply({{"kind", kind, kinds, ""}}, "kind", *file.kind);
+  if (kind == 0) return settings_of(job.emplace<CollapseJob>());
+  if (kind == 1) return settings_of(job.emplace<FractureJob>());
+  if (kind == 2) return settings_of(job.emplace<PackJob>());
+  return settings_of(job.emplace<BonesJob>());
 }
 
 Job& common_part(AnyJob& job) {

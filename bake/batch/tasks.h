@@ -4,8 +4,8 @@
 #include <map>
 
 #include "bake/batch/plan.h"
-#include "bake/settings/job_file.h"
-#include "sim/scene/error.h"
+#include "bake/job/job_file.h"
+#include "sim/core/error.h"
 
 namespace vatbake::bake {
 

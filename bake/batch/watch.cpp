@@ -2,7 +2,7 @@
 
 #include <thread>
 
-#include "sim/scene/error.h"
+#include "sim/core/error.h"
 
 namespace vatbake::bake {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "bake/job.h"
-#include "io/json.h"
-#include "sim/scene/error.h"
+#include "bake/job/job.h"
+#include "io/files/json.h"
+#include "sim/core/error.h"
 
 namespace vatbake::bake {
 namespace {

@@ -5,7 +5,7 @@
 #include <chrono>
 
 #include "bake/batch/stamp.h"
-#include "io/system.h"
+#include "io/os/system.h"
 
 namespace vatbake::bake {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bake/bones/job.h"
-#include "bake/bones/record.h"
+#include "bake/format/skeletal.h"
 
 namespace vatbake::bake {
 
@@ -12,6 +12,6 @@ struct BonesReport {
   std::vector<io::Path> texture_files;
 };
 
-[[nodiscard]] BonesReport run_bones(BonesJob job, Notes& notes, const Progress& progress);
+[[nodiscard]] BonesReport run_bones(BonesJob job, Context& context);
 
 }  // namespace vatbake::bake

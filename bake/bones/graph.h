@@ -1,8 +1,8 @@
 // Runs a job's nodes over one clip.
 #pragma once
 
-#include "bake/bones/job.h"
-#include "bake/bones/record.h"
+#include "bake/bones/graph.h"
+#include "bake/format/skeletal.h"
 #include "sim/pose/rig.h"
 
 namespace vatbake::bake {
@@ -20,12 +20,13 @@ struct BakedClip {
   Clip before;  // with no simulation, or as it came if there is none
   ClipRecord record;
   Notes notes;
-  std::vector<Guide> guides;  // those that depend on the clip
+  std::vector<sim::Guide> guides;  // those that depend on the clip
 };
 
-[[nodiscard]] BakedClip bake_clip(const BonesJob& job, const sim::Rig& rig, const ClipPlan& plan);
+[[nodiscard]] BakedClip bake_clip(const Graph& graph, const sim::Rig& rig, const ClipPlan& plan,
+                                  uint64_t seed);
 
 /// The boxes, limits and colliders of the job's dynamics.
-[[nodiscard]] std::vector<Guide> guides_of(const BonesJob& job, const sim::Rig& rig);
+[[nodiscard]] std::vector<sim::Guide> guides_of(const Graph& graph, const sim::Rig& rig);
 
 }  // namespace vatbake::bake

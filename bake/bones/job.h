@@ -3,19 +3,11 @@
 
 #include <variant>
 
+#include "bake/bones/nodes.h"
 #include "bake/pack/job.h"
-#include "sim/bones/settings.h"
-#include "sim/pose/aim.h"
-#include "sim/pose/controls.h"
-#include "sim/pose/ik.h"
 #include "sim/pose/parameters.h"
-#include "sim/ragdoll/doll.h"
 
 namespace vatbake::bake {
-
-using NodeKind =
-    std::variant<sim::Dynamics, sim::DrivenBone, sim::LookAt, sim::ModifyBone, sim::Layer,
-                 sim::Blend, sim::Aim, sim::TwoBoneIk, sim::FootPlacement, sim::Ragdoll>;
 
 struct GraphNode {
   NodeKind kind;
@@ -39,9 +31,16 @@ struct NewClip {
   bool loops = false;
 };
 
-struct BonesJob : Job {
+struct GroundSettings {
+  double level = 0;  // m, at the origin
+  double slope = 0;  // rad
+  Vec3 uphill{0, 0, 1};
+  std::optional<io::Path> mesh;
+};
+
+/// All that decides how the clips come out.
+struct Graph {
   std::vector<std::string> clips;
-  std::vector<io::Path> clip_files;
   std::vector<NewClip> new_clips;
   std::vector<std::string> chains;
   bool loop = false;
@@ -52,14 +51,21 @@ struct BonesJob : Job {
   bool vrm_springs = true;
   std::vector<Parameter> parameters;
   std::vector<GraphNode> nodes;
-  sim::Surroundings surroundings;
-  sim::Ground ground;
-  std::optional<io::Path> ground_file;
+  sim::Surroundings surroundings;  // its ground is made from `ground` when files are read
+  GroundSettings ground;
+};
+
+struct BonesJob : Job {
+  std::vector<io::Path> clip_files;
+  Graph graph;
   std::optional<io::Path> texture_folder;
   PackJob pack;
 };
 
-[[nodiscard]] Settings bones_settings(BonesJob& job);
+[[nodiscard]] Settings settings_of(Parameter& parameter);
+[[nodiscard]] Settings settings_of(NewClip& clip);
+[[nodiscard]] Settings settings_of(Graph& graph);
+[[nodiscard]] Settings settings_of(BonesJob& job);
 
 /// The keys of each kind of table that a job can hold, as Markdown.
 [[nodiscard]] std::string bones_reference();

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "sim/scene/names.h"
+#include "sim/core/names.h"
 
 namespace vatbake::bake {
 namespace {
@@ -57,14 +57,14 @@ GraphNode tail_node(const std::string& chain) {
   return {.kind = tail, .name = chain, .where = "--chain " + chain};
 }
 
-void add_springs(const io::Springs& springs, const sim::Rig& rig, BonesJob& job) {
+void add_springs(const io::Springs& springs, const sim::Rig& rig, Graph& graph) {
   for (size_t i = 0; i < springs.colliders.size(); ++i)
-    job.surroundings.colliders.push_back(collider_of(springs.colliders[i], rig, i));
+    graph.surroundings.colliders.push_back(collider_of(springs.colliders[i], rig, i));
   for (const io::SpringJoint& joint : springs.joints) {
     if (!joint.tail && rig.children[joint.node].empty() && rig.skin[joint.node].isEmpty()) continue;
-    job.nodes.push_back({.kind = dynamics_of(joint, rig),
-                         .name = rig.names[joint.node],
-                         .where = "the VRM's spring bones"});
+    graph.nodes.push_back({.kind = dynamics_of(joint, rig),
+                           .name = rig.names[joint.node],
+                           .where = "the VRM's spring bones"});
   }
 }
 
@@ -90,7 +90,8 @@ std::vector<std::string> likely_chains(const sim::Rig& rig) {
 }
 
 std::string proposed_nodes(const io::Path& model, Notes& notes) {
-  const io::ModelFile file = io::read_model(model, {}, notes);
+  io::Inputs inputs;
+  const io::ModelFile file = io::read_model(model, {}, inputs, notes);
   if (!file.springs.joints.empty())
     return "\n# The model's own spring bones become nodes, so none is proposed.\n";
   std::string text;

@@ -1,8 +1,8 @@
 // Nodes that nobody had to write: from --chain, from a VRM's spring bones, and from bones' names.
 #pragma once
 
-#include "bake/bones/job.h"
-#include "io/springs.h"
+#include "bake/bones/graph.h"
+#include "io/import/springs.h"
 #include "sim/pose/rig.h"
 
 namespace vatbake::bake {
@@ -11,7 +11,7 @@ namespace vatbake::bake {
 [[nodiscard]] GraphNode tail_node(const std::string& chain);
 
 /// Adds a node for each spring joint, and the colliders that they use.
-void add_springs(const io::Springs& springs, const sim::Rig& rig, BonesJob& job);
+void add_springs(const io::Springs& springs, const sim::Rig& rig, Graph& graph);
 
 /// Each run of bones that looks as if it should swing, as ROOT:TIP.
 [[nodiscard]] std::vector<std::string> likely_chains(const sim::Rig& rig);

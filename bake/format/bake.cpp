@@ -1,5 +1,7 @@
 #include "bake/format/bake.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace vatbake::bake {
@@ -21,6 +23,10 @@ double most_growth(const Mat3& stretch) {
 }
 
 }  // namespace
+
+std::string texture_file_name(std::string_view name, const TextureRole& role, Precision precision) {
+  return fmt::format("{}_{}{}", name, role.name, encoding_of(precision).extension);
+}
 
 Vec3 pivot_of(const Bake& bake, size_t piece) {
   return xyz(fetch(bake, bake.pieces, piece, 0));

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "bake/format/manifest.h"
-#include "io/exr.h"
-#include "sim/rigid/controls.h"
+#include "io/image/exr.h"
+#include "sim/scene/event.h"
 #include "sim/scene/material.h"
 #include "sim/scene/mesh.h"
 #include "sim/scene/motion.h"
@@ -21,8 +21,28 @@ struct Bake {
   io::Texture pieces;
   io::Texture scale;               // empty unless a scale is uneven
   std::vector<Model> more_meshes;  // in bone mode, those that share the textures: one mesh each
-  std::vector<sim::Event> events;
+  std::vector<Event> events;
 };
+
+/// One of a bake's textures. An optional one has no texels where it is not needed.
+struct TextureRole {
+  const char* name;  // in the manifest's `files`, and at the end of its file's name
+  io::Texture Bake::*texture;
+  size_t texels_a_frame;  // for each piece; 0 if it holds one in all
+  bool is_optional = false;
+
+  [[nodiscard]] Texel image_size(const Layout& layout) const {
+    return layout.image_size(std::max<size_t>(texels_a_frame * layout.frames, 1));
+  }
+};
+
+inline constexpr std::array texture_roles{
+    TextureRole{"position", &Bake::position, 1}, TextureRole{"rotation", &Bake::rotation, 1},
+    TextureRole{"pieces", &Bake::pieces, 0}, TextureRole{"scale", &Bake::scale, 2, true}};
+
+/// `NAME_ROLE` and the encoding's extension.
+[[nodiscard]] std::string texture_file_name(std::string_view name, const TextureRole& role,
+                                            Precision precision);
 
 /// Calls `visit` with each column that a vertex follows, and its weight.
 template <class Visit>

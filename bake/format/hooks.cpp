@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "io/json.h"
-#include "sim/scene/error.h"
+#include "io/files/json.h"
+#include "sim/core/error.h"
 
 namespace vatbake::bake {
 
@@ -17,14 +17,13 @@ nlohmann::ordered_json hooks_json(const Bake& bake, const Mat4& to_engine) {
   using Json = nlohmann::ordered_json;
   const auto tidy = [](double value) { return std::round(value * 1e5) / 1e5; };
   Json json{{"events", Json::array()}, {"sockets", Json::array()}};
-  for (const sim::Event& event : bake.events) {
+  for (const Event& event : bake.events) {
     const Vec3 at = event.position * to_engine;
-    json["events"].push_back(
-        {{"kind", event.kind == sim::EventKind::release ? "release" : "impact"},
-         {"time", tidy(event.time)},
-         {"position", {tidy(at.x), tidy(at.y), tidy(at.z)}},
-         {"strength", tidy(event.strength)},
-         {"piece", event.piece}});
+    json["events"].push_back({{"kind", event.kind == EventKind::release ? "release" : "impact"},
+                              {"time", tidy(event.time)},
+                              {"position", {tidy(at.x), tidy(at.y), tidy(at.z)}},
+                              {"strength", tidy(event.strength)},
+                              {"piece", event.piece}});
   }
   const double signed_unit =
       std::cbrt(to_engine.determinant());  // a mirror reverses an axis of turning
@@ -43,18 +42,17 @@ nlohmann::ordered_json hooks_json(const Bake& bake, const Mat4& to_engine) {
   return json;
 }
 
-std::vector<sim::Event> read_events(std::string_view text) {
+std::vector<Event> read_events(std::string_view text) {
   const nlohmann::json json = io::parse_json(text, "list of events");
-  std::vector<sim::Event> events;
+  std::vector<Event> events;
   try {
     for (const nlohmann::json& event : json.at("events")) {
       const auto [x, y, z] = event.at("position").get<std::array<double, 3>>();
-      events.push_back(
-          {event.at("kind") == "release" ? sim::EventKind::release : sim::EventKind::impact,
-           event.at("time"),
-           {x, y, z},
-           event.at("strength"),
-           event.at("piece")});
+      events.push_back({event.at("kind") == "release" ? EventKind::release : EventKind::impact,
+                        event.at("time"),
+                        {x, y, z},
+                        event.at("strength"),
+                        event.at("piece")});
     }
   } catch (const nlohmann::json::exception& error) {
     throw Error(Fault::input, "is not a sound list of events: {}. Bake again.",

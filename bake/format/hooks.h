@@ -10,6 +10,6 @@ namespace vatbake::bake {
 /// `to_engine` may mirror and scale.
 [[nodiscard]] nlohmann::ordered_json hooks_json(const Bake& bake, const Mat4& to_engine = {});
 
-[[nodiscard]] std::vector<sim::Event> read_events(std::string_view text);
+[[nodiscard]] std::vector<Event> read_events(std::string_view text);
 
 }  // namespace vatbake::bake

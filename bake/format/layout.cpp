@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "sim/scene/limits.h"
+#include "sim/core/limits.h"
 
 namespace vatbake::bake {
 namespace {

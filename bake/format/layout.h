@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <optional>
 
-#include "io/exr.h"
+#include "bake/format/encoding.h"
 #include "sim/scene/deform.h"
 
 namespace vatbake::bake {
@@ -17,7 +17,7 @@ inline constexpr std::array<std::string_view, 3> mode_names{"rigid", "vertex", "
 enum class Order { frame_rows, piece_rows };
 
 struct TextureSettings {
-  io::Precision precision = io::Precision::full;
+  Precision precision = Precision::full;
   Order order = Order::frame_rows;
   size_t max_width = 4096;  // texels; more pieces wrap onto further rows
   bool power_of_two = false;

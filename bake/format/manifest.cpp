@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "io/glob.h"
-#include "io/json.h"
-#include "sim/scene/limits.h"
-#include "sim/scene/names.h"
+#include "io/files/glob.h"
+#include "io/files/json.h"
+#include "sim/core/limits.h"
+#include "sim/core/names.h"
 
 namespace vatbake::bake {
 namespace {
@@ -27,16 +27,16 @@ Json json_of(const sim::SweepBox& box) {
   return {{"keys", keys}};
 }
 
-Json json_of(const Stage& stage) {
+Json json_of(const sim::Backdrop& backdrop) {
   Json json = Json::object();
-  if (stage.ground_level) json["ground_level"] = *stage.ground_level;
-  if (const auto& bowl = stage.bowl) {
-    json["bowl"] = {{"center", {bowl->center->x, bowl->center->y}},
-                    {"radius", *bowl->radius},
-                    {"depth", *bowl->depth},
-                    {"drop", *bowl->drop}};
+  if (backdrop.ground_level) json["ground_level"] = *backdrop.ground_level;
+  if (const auto& bowl = backdrop.bowl) {
+    json["bowl"] = {{"center", {bowl->center.x, bowl->center.y}},
+                    {"radius", bowl->radius},
+                    {"depth", bowl->depth},
+                    {"drop", bowl->drop}};
   }
-  for (const sim::SweepBox& box : stage.boxes) json["boxes"].push_back(json_of(box));
+  for (const sim::SweepBox& box : backdrop.boxes) json["boxes"].push_back(json_of(box));
   return json;
 }
 
@@ -131,23 +131,23 @@ std::map<std::string, std::string> read_kit_hashes(const Input& hashes) {
   return hashes;
 }
 
-Stage read_stage(const Input& json) {
-  Stage stage;
-  if (json.contains("ground_level")) stage.ground_level = json["ground_level"].get<double>();
+sim::Backdrop read_backdrop(const Input& json) {
+  sim::Backdrop backdrop;
+  if (json.contains("ground_level")) backdrop.ground_level = json["ground_level"].get<double>();
   if (json.contains("bowl")) {
     const Input& bowl = json["bowl"];
     const auto [x, z] = field(bowl, "center").get<std::array<double, 2>>();
-    stage.bowl = {field(bowl, "radius").get<double>(), field(bowl, "depth").get<double>(),
-                  field(bowl, "drop").get<double>(), Vec2(x, z)};
+    backdrop.bowl = {field(bowl, "radius").get<double>(), field(bowl, "depth").get<double>(),
+                     field(bowl, "drop").get<double>(), Vec2(x, z)};
   }
   for (const Input& box : io::list_in(json, "boxes")) {
-    std::vector<sim::BoxKey>& keys = stage.boxes.emplace_back().keys;
+    std::vector<sim::BoxKey>& keys = backdrop.boxes.emplace_back().keys;
     for (const Input& key : field(box, "keys")) {
       keys.push_back({field(key, "time"), vector_in(key, "position"), vector_in(key, "size"),
                       vector_in(key, "rotation") * degree});
     }
   }
-  return stage;
+  return backdrop;
 }
 
 Manifest parse_manifest(const Input& json) {
@@ -162,7 +162,7 @@ Manifest parse_manifest(const Input& json) {
       .hashes = json.value("hashes", Input::object()),
       .kit_hashes = read_kit_hashes(json.value("kits", Input::object())),
       .piece_names = json.value("piece_names", Input::array()),
-      .stage = read_stage(json.value("stage", Input::object()))};
+      .backdrop = read_backdrop(json.value("stage", Input::object()))};
   manifest.mode = static_cast<Mode>(std::ranges::find(mode_names, json["mode"].get<std::string>()) -
                                     mode_names.begin());
   manifest.clips = read_clips(json, manifest.layout.frames);
@@ -177,7 +177,8 @@ Manifest parse_manifest(const Input& json) {
   if (!(manifest.fps > 0)) throw malformed("\"fps\" is not above 0");
   if (json.contains("origin")) manifest.origin = vector_in(json, "origin");
   if (const Input& texture = json["texture"]; texture.contains("precision")) {
-    manifest.precision = texture["precision"] == "half" ? io::Precision::half : io::Precision::full;
+    manifest.precision =
+        precision_named(texture["precision"].get<std::string>()).value_or(Precision::full);
   }
   return manifest;
 }
@@ -229,7 +230,7 @@ std::string encode_manifest(const Manifest& manifest, const Json& settings) {
          {"height", layout.rows * layout.frames},
          {"rows_per_frame", layout.rows},
          {"layout", layout.order == Order::frame_rows ? "frame-rows" : "piece-rows"},
-         {"precision", manifest.precision == io::Precision::half ? "half" : "float"}}},
+         {"precision", encoding_of(manifest.precision.value()).name}}},
        {"bounds", json_of(manifest.bounds)},
        {"origin", json_of(manifest.origin)},
        {"files", manifest.files},
@@ -237,7 +238,7 @@ std::string encode_manifest(const Manifest& manifest, const Json& settings) {
        {"kits", manifest.kit_hashes},
        {"sockets", sockets},
        {"budget", json_of(manifest.budget)},
-       {"stage", json_of(manifest.stage)},
+       {"stage", json_of(manifest.backdrop)},
        {"settings", settings},
        {"piece_names", manifest.piece_names}});
 }

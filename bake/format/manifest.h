@@ -7,10 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "bake/budget.h"
+#include "bake/format/budget.h"
 #include "bake/format/layout.h"
-#include "sim/rigid/floor.h"
-#include "sim/rigid/sweep.h"
+#include "sim/fields/backdrop.h"
 #include "sim/scene/motion.h"
 
 namespace vatbake::bake {
@@ -19,13 +18,6 @@ inline constexpr std::string_view manifest_suffix = ".vat.json";
 inline constexpr std::string_view sidefx_suffix = "_data.json";
 
 [[nodiscard]] std::string_view version();
-
-/// What surrounded a collapse, in the bake's space. Previews draw it; playback does not need it.
-struct Stage {
-  std::optional<double> ground_level;
-  std::optional<sim::BowlSettings> bowl;
-  std::vector<sim::SweepBox> boxes;
-};
 
 /// A place on a piece, at rest, for the game to attach things to.
 struct Socket {
@@ -40,14 +32,14 @@ struct Manifest {
   size_t stated_height = 0;  // as read, for `verify`; writing derives it from the layout
   double fps = 30;
   size_t lookup_uv = 1;
-  std::optional<io::Precision> precision;
+  std::optional<Precision> precision;
   Box3 bounds;
   Vec3 origin{0};
   std::map<std::string, std::string> files;       // by role: mesh, position, rotation, pieces
   std::map<std::string, std::string> hashes;      // by role; other writers may leave them out
   std::map<std::string, std::string> kit_hashes;  // by path from the manifest's folder
   std::vector<std::string> piece_names;
-  Stage stage;
+  sim::Backdrop backdrop;
   Mode mode = Mode::rigid;
   std::vector<ClipRange> clips;  // none for a collapse, which is one clip that does not loop
   std::vector<Socket> sockets;

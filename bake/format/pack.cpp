@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <bit>
 
-#include "sim/scene/error.h"
-#include "sim/scene/limits.h"
-#include "sim/scene/parallel.h"
+#include "sim/core/assert.h"
+#include "sim/core/error.h"
+#include "sim/core/limits.h"
+#include "sim/core/parallel.h"
 
 namespace vatbake::bake {
 namespace {
@@ -19,13 +20,13 @@ Vec3 choose_origin(const Box3& model) {
   return model.center().length() > far_from_origin * longest_side(model) ? base : Vec3(0);
 }
 
-Stage moved_by(Stage stage, const Vec3& move) {
-  if (stage.ground_level) *stage.ground_level += move.y;
-  if (stage.bowl) *stage.bowl->center += Vec2(move.x, move.z);
-  for (sim::SweepBox& box : stage.boxes) {
+sim::Backdrop moved_by(sim::Backdrop backdrop, const Vec3& move) {
+  if (backdrop.ground_level) *backdrop.ground_level += move.y;
+  if (backdrop.bowl) backdrop.bowl->center += Vec2(move.x, move.z);
+  for (sim::SweepBox& box : backdrop.boxes) {
     for (sim::BoxKey& key : box.keys) key.position += move;
   }
-  return stage;
+  return backdrop;
 }
 
 /// Moves the mesh to the bake's origin, and turns its joints into the lookup UVs.
@@ -51,10 +52,11 @@ void add_lookup(Followers& followers, const Manifest& manifest) {
   }
 }
 
-/// Rounded down where a half cannot hold it, so that the piece is still at rest in that frame.
-float stored_frame(size_t frame, io::Precision precision) {
+/// Rounded down where the encoding cannot hold it, so that the piece is still at rest in that
+/// frame.
+float stored_frame(size_t frame, Precision precision) {
   const size_t step =
-      precision == io::Precision::half ? std::max<size_t>(std::bit_floor(frame) / 1024, 1) : 1;
+      std::max<size_t>(2 * std::bit_floor(frame) / encoding_of(precision).exact_integers, 1);
   return static_cast<float>(frame - frame % step);
 }
 
@@ -65,11 +67,11 @@ io::Texture blank_texture(const Layout& layout, size_t frames, bool power_of_two
 
 void pack_piece(const Motion& motion, size_t piece, Bake& bake) {
   const Manifest& manifest = bake.manifest;
+  const Encoding& encoding = encoding_of(manifest.precision.value());
   const auto store = [&](io::Texture& texture, size_t frame, const Vec3f& v, float alpha) {
     const Texel texel = manifest.layout.texel(piece, frame);
     const Vec4f value(v.x, v.y, v.z, alpha);
-    texture.at(texel.x, texel.y) =
-        manifest.precision == io::Precision::half ? io::round_to_half(value) : value;
+    texture.at(texel.x, texel.y) = encoding.rounded(value);
   };
   const Vec3 exact = motion.pivots[piece] - manifest.origin;
   const Vec3 pivot = xyz(io::round_to_half(Vec4f(Vec3f(exact))));
@@ -109,8 +111,9 @@ void check_range(const Bake& bake) {
 
 }  // namespace
 
-Bake pack(std::vector<Part> pieces, Palette palette, const Motion& motion, Stage stage,
+Bake pack(std::vector<Part> pieces, Palette palette, const Motion& motion, sim::Backdrop backdrop,
           const PackSettings& settings) {
+  VATBAKE_ASSERT(pieces.size() == motion.pivots.size());
   Followers followers{.palette = std::move(palette), .names = names_of(pieces)};
   std::vector<Vec4f> joints;
   for (size_t i = 0; i < pieces.size(); ++i) {
@@ -118,7 +121,7 @@ Bake pack(std::vector<Part> pieces, Palette palette, const Motion& motion, Stage
     append(followers.mesh, std::move(pieces[i].mesh));
   }
   followers.mesh.joint_sets = {std::move(joints)};
-  return pack(std::move(followers), motion, std::move(stage), settings);
+  return pack(std::move(followers), motion, std::move(backdrop), settings);
 }
 
 void add_mesh(Bake& bake, Followers followers) {
@@ -128,7 +131,9 @@ void add_mesh(Bake& bake, Followers followers) {
   bake.manifest.bounds = played_bounds(bake, true);
 }
 
-Bake pack(Followers followers, const Motion& motion, Stage stage, const PackSettings& settings) {
+Bake pack(Followers followers, const Motion& motion, sim::Backdrop backdrop,
+          const PackSettings& settings) {
+  VATBAKE_ASSERT(motion.placements.size() == motion.frames * motion.pivots.size());
   const Layout layout = make_layout(motion.pivots.size(), motion.frames, settings.texture);
   const Vec3 origin = choose_origin(bounds_of(followers.mesh.positions));
   const bool pad = settings.texture.power_of_two;
@@ -139,7 +144,7 @@ Bake pack(Followers followers, const Motion& motion, Stage stage, const PackSett
                          .precision = settings.texture.precision,
                          .origin = origin,
                          .piece_names = std::move(followers.names),
-                         .stage = moved_by(std::move(stage), -origin),
+                         .backdrop = moved_by(std::move(backdrop), -origin),
                          .mode = followers.mode,
                          .clips = motion.clips},
             .position = blank_texture(layout, layout.frames, pad, 1),

@@ -11,9 +11,9 @@ struct PackSettings {
   size_t lookup_uv = 1;  // the source's sets from here on move up by one
 };
 
-/// `stage` is in the pieces' space, and moves with them if they lie far from the origin.
+/// `backdrop` is in the pieces' space, and moves with them if they lie far from the origin.
 [[nodiscard]] Bake pack(std::vector<Part> pieces, Palette palette, const Motion& motion,
-                        Stage stage, const PackSettings& settings);
+                        sim::Backdrop backdrop, const PackSettings& settings);
 
 /// A mesh at rest whose joints are columns of a Motion. Only in bone mode may a vertex have
 /// several.
@@ -24,7 +24,7 @@ struct Followers {
   std::vector<std::string> names;  // of the columns, or none
 };
 
-[[nodiscard]] Bake pack(Followers followers, const Motion& motion, Stage stage,
+[[nodiscard]] Bake pack(Followers followers, const Motion& motion, sim::Backdrop backdrop,
                         const PackSettings& settings);
 
 /// Adds a further mesh that follows the same columns.

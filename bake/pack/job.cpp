@@ -1,33 +1,37 @@
 #include "bake/pack/job.h"
 
-#include "bake/settings/codecs.h"
+#include "bake/job/file_codecs.h"
 
 namespace vatbake::bake {
 
-Settings packing_settings(PackJob& job) {
+Settings settings_of(SampleSettings& sample) {
   using namespace codec;
-  const Settings own{
-      {"mode", "--mode", job.mode, or_auto(choice<Mode>({mode_names.begin(), mode_names.end()})),
+  return {
+      {"mode", "--mode", sample.mode, or_auto(choice<Mode>({mode_names.begin(), mode_names.end()})),
        "A column of texels for each object, distinct vertex or bone. By default the first of "
        "rigid, bone and vertex that is exact."},
-      {"clips", "--clip", job.clips, patterns(),
+      {"clips", "--clip", sample.clips, patterns(),
        "The clips to pack, in this order. By default all."},
-      {"combine_clips", "", job.combines_clips, or_auto(boolean()),
+      {"combine_clips", sample.combines_clips, or_auto(boolean()),
        "Play the clips together, as one. By default if no two move the same node and none is "
        "named."},
-      {"looping_clips", "", job.looping_clips, or_auto(patterns()),
+      {"looping_clips", sample.looping_clips, or_auto(patterns()),
        "The clips that loop, and so do not store their end frame. By default those that end as "
        "they start."},
-      {"fps", "--fps", job.fps, or_auto(number(1, 1000)),
+      {"fps", "--fps", sample.fps, or_auto(number(1, 1000)),
        "Frames a second. By default the rate of the keys, and at least 24."},
-      {"start", "--start", job.start, number(0, 1e7),
+      {"start", "--start", sample.start, number(0, 1e7),
        "The first frame of each clip, counted from 0 at that rate."},
-      {"end", "--end", job.end, or_auto(number(0, 1e7)), "The last. By default each clip's own."},
+      {"end", "--end", sample.end, or_auto(number(0, 1e7)),
+       "The last. By default each clip's own."},
   };
-  return joined({own, output_settings(job.files, job.pack)});
 }
 
-Settings pack_settings(PackJob& job) {
+Settings packing_settings(PackJob& job) {
+  return joined({settings_of(job.sample), output_settings(job.files, job.pack)});
+}
+
+Settings settings_of(PackJob& job) {
   using namespace codec;
   const Settings files{
       Setting("clip_files", "--clips-from", job.clip_files, list_of(path()),

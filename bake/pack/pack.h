@@ -1,11 +1,14 @@
 // `vatbake pack`: animation made elsewhere, as textures.
 #pragma once
 
-#include "bake/format/write.h"
+#include "bake/export/write.h"
 #include "bake/pack/job.h"
 
 namespace vatbake::bake {
 
-[[nodiscard]] BakeReport run_pack(PackJob job, Notes& notes, const Progress& progress);
+[[nodiscard]] BakeReport run_pack(PackJob job, Context& context);
+
+/// The same for a model that is in memory. The job's input only gives it its name.
+[[nodiscard]] BakeReport pack_model(PackJob job, Staged<io::ModelFile> file, Context& context);
 
 }  // namespace vatbake::bake

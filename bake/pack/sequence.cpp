@@ -2,15 +2,39 @@
 
 #include <charconv>
 #include <map>
+#include <mutex>
 
-#include "bake/source.h"
-#include "io/journal.h"
+#include "bake/job/source.h"
+#include "sim/core/error.h"
+#include "sim/core/limits.h"
+#include "sim/core/names.h"
 #include "sim/sample/vertices.h"
-#include "sim/scene/error.h"
 
 namespace vatbake::bake {
+namespace {
 
-std::vector<io::Path> find_sequence(const io::Path& path) {
+/// All of one frame's meshes as one, unwelded. With `first`, fails unless it has that one's
+/// topology.
+Mesh read_frame(const io::Path& path, const ImportSettings& settings, const Mesh* first,
+                io::Inputs& inputs) {
+  Notes repeated;  // the first file's notes have been made
+  Model model = io::read_model(path, settings.read, inputs, repeated).model;
+  select_meshes(model, settings, repeated);
+  Mesh whole;
+  for (Part& part : parts_of(model)) append(whole, std::move(part.mesh));
+  whole = sim::unwelded(whole);
+  if (first == nullptr || sim::have_same_topology(*first, whole)) return whole;
+  throw Error(Fault::input,
+              "{}: its topology is not the first frame's ({} triangles against {}{}). Export with "
+              "no remeshing, and "
+              "triangulate before the mesh deforms.",
+              path.filename().string(), whole.triangles.size(), first->triangles.size(),
+              whole.triangles.size() == first->triangles.size() ? ", joined differently" : "");
+}
+
+}  // namespace
+
+std::vector<io::Path> find_sequence(const io::Path& path, io::Inputs& inputs) {
   const std::string stem = path.stem().string();
   const char* digits = stem.find('#') == std::string::npos ? "0123456789" : "#";
   const size_t last = stem.find_last_of(digits);
@@ -32,33 +56,59 @@ std::vector<io::Path> find_sequence(const io::Path& path) {
   for (const auto& [number, file] : numbered) {
     if (const uint64_t wanted = numbered.begin()->first + files.size(); number != wanted) {
       throw Error(Fault::input,
-                  "{}: has no animation, and as a sequence it lacks number {}. Export every frame.",
-                  path.string(), wanted);
+                  "has no animation, and as a sequence it lacks number {}. Export every frame.",
+                  wanted);
     }
-    files.push_back(file);
+    inputs.note(files.emplace_back(file));
   }
   if (files.empty()) return files;
   // The result is also out of date when the sequence grows, at either end.
   const size_t width = files[0].filename().string().size() - before.size() - after.size();
   for (const uint64_t number : {numbered.begin()->first - 1, numbered.rbegin()->first + 1})
-    io::note_input(path.parent_path() / fmt::format("{}{:0{}}{}", before, number, width, after));
+    inputs.note(path.parent_path() / fmt::format("{}{:0{}}{}", before, number, width, after));
   return files;
 }
 
-Mesh read_frame(const io::Path& path, const ImportSettings& settings, const Mesh* first) {
-  Notes repeated;  // the first file's notes have been made
-  Model model = io::read_model(path, settings.read, repeated).model;
-  select_meshes(model, settings, repeated);
-  Mesh whole;
-  for (Part& part : parts_of(model)) append(whole, std::move(part.mesh));
-  whole = sim::unwelded(whole);
-  if (first == nullptr || sim::have_same_topology(*first, whole)) return whole;
-  throw Error(Fault::input,
-              "{}: its topology is not the first frame's ({} triangles against {}{}). Export with "
-              "no remeshing, and "
-              "triangulate before the mesh deforms.",
-              path.filename().string(), whole.triangles.size(), first->triangles.size(),
-              whole.triangles.size() == first->triangles.size() ? ", joined differently" : "");
+Sampled sample_sequence(io::ModelFile file, const io::Path& path, const ImportSettings& import,
+                        const SampleSettings& settings, const SampleLimits& limits,
+                        io::Inputs& inputs, Notes& notes) {
+  const std::vector<io::Path> files = find_sequence(path, inputs);
+  if (files.size() < 2)
+    throw Error(
+        Fault::input,
+        "has no animation. Export it with its clips baked to keys, add --clips-from, or name one "
+        "file of a numbered sequence. To simulate a fall, use `vatbake collapse`.");
+  if (settings.mode.value_or(Mode::vertex) != Mode::vertex)
+    throw Error(Fault::usage, "is a sequence of meshes. Use --mode vertex.");
+  notes.info("chose_mode",
+             fmt::format("Packing {} numbered files in vertex mode, one a frame.", files.size()),
+             files.size());
+  const auto first = static_cast<size_t>(settings.start);
+  const auto last = std::min(static_cast<size_t>(settings.end.value_or(1e9)), files.size() - 1);
+  if (first > last)
+    throw Error(Fault::usage, "--start is {}, and the last frame is {}. Lower it.", first, last);
+  const Mesh rest = read_frame(files[first], import, nullptr, inputs);
+  if (rest.triangles.empty())
+    throw Error(Fault::input, "has no triangles. Export it with its meshes.");
+  std::mutex noting;  // frames are read on every thread
+  const auto mesh_at = [&](size_t frame) {
+    io::Inputs own;
+    Mesh mesh = read_frame(files[first + frame], import, &rest, own);
+    const std::lock_guard lock(noting);
+    inputs.include(own);
+    return mesh;
+  };
+  const bool repeats_end = last > first && mesh_at(last - first).positions == rest.positions;
+  const bool loops =
+      settings.looping_clips ? matches_any(*settings.looping_clips, "sequence") : repeats_end;
+  const size_t frames = last - first + (loops && repeats_end ? 0 : 1);
+  enforce(frame_limit, frames);
+  Sampled sampled = sample_vertices(limits, mesh_at,
+                                    {settings.fps.value_or(30),
+                                     std::vector<sim::Moment>(frames),
+                                     {{"sequence", 0, frames, loops}}});
+  sampled.followers.palette = std::move(file.model.palette);
+  return sampled;
 }
 
 }  // namespace vatbake::bake

@@ -6,9 +6,9 @@
 #include <algorithm>
 
 #include "bake/preview/render.h"
+#include "sim/core/parallel.h"
+#include "sim/core/random.h"
 #include "sim/scene/model.h"
-#include "sim/scene/parallel.h"
-#include "sim/scene/random.h"
 
 namespace vatbake::bake {
 namespace {
@@ -51,7 +51,7 @@ std::vector<Vec3> subject_of(const Bake& bake, std::span<const size_t> frames,
   std::vector<Vec3> points;
   for (const size_t frame : frames) {
     for (const Vec3& point : posed_mesh(bake, static_cast<double>(frame)).positions) {
-      if (shown.intersects(point) || !bake.manifest.stage.ground_level || frame == frames[0])
+      if (shown.intersects(point) || !bake.manifest.backdrop.ground_level || frame == frames[0])
         points.push_back(point);
     }
   }
@@ -98,9 +98,9 @@ io::Picture contact_sheet(Show show, int width) {
   const std::vector<size_t> frames = chosen_frames(clips_of(bake.manifest)[0]);
   const std::vector<Vec3> subject = subject_of(bake, frames, show.ground_level);
   const Box3 seen = bounds_of(subject);
-  const Box3 model = bake.manifest.stage.ground_level ? bounds_of(bake.mesh.positions) : seen;
-  const Ground ground{{model.center().x, show.ground_level, model.center().z},
-                      0.7 * std::max({seen.size().x, seen.size().z, model.size().y})};
+  const Box3 model = bake.manifest.backdrop.ground_level ? bounds_of(bake.mesh.positions) : seen;
+  const GroundDisc ground{{model.center().x, show.ground_level, model.center().z},
+                          0.7 * std::max({seen.size().x, seen.size().z, model.size().y})};
 
   const int side = width / tiles_across;
   const Renderer renderer(bake.palette, subject, ground, side - gutter, side - gutter);

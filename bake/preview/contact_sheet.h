@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bake/preview/show.h"
-#include "io/image.h"
+#include "io/image/picture.h"
 
 namespace vatbake::bake {
 

@@ -11,7 +11,7 @@ Overlay sweep_overlay(const Manifest& manifest) {
   Overlay overlay{"Sweep box", {1, 0.68, 0.25}};
   for (size_t frame = 0; frame < manifest.layout.frames; ++frame) {
     Lines& lines = overlay.frames.emplace_back();
-    for (const sim::SweepBox& box : manifest.stage.boxes) {
+    for (const sim::SweepBox& box : manifest.backdrop.boxes) {
       const sim::BoxKey key = sim::box_at(box, static_cast<double>(frame) / manifest.fps)
                                   .value_or(sim::BoxKey{.size = Vec3(0)});
       add_box(lines, key.size, compose(key.position, from_euler(key.rotation)));
@@ -20,16 +20,16 @@ Overlay sweep_overlay(const Manifest& manifest) {
   return overlay;
 }
 
-Overlay bowl_overlay(const sim::BowlSettings& bowl, double ground_level) {
+Overlay bowl_overlay(const sim::Bowl& bowl, double ground_level) {
   constexpr int rings = 6;
-  const sim::Floor floor = sim::floor_of(bowl, ground_level);
+  const sim::Ground ground = ground_of(bowl, ground_level);
   Lines lines;
-  Lines inner(size_t{2} * circle_sides, floor.bottom);
+  Lines inner(size_t{2} * circle_sides, ground.origin);
   for (int ring = 1; ring <= rings; ++ring) {
-    const double radius = *bowl.radius * ring / rings;
+    const double radius = bowl.radius * ring / rings;
     Lines outer;
     add_circle(outer, radius,
-               compose(floor.bottom + Vec3(0, floor.curvature * radius * radius, 0)));
+               compose(ground.origin + Vec3(0, ground.curvature * radius * radius, 0)));
     lines.insert(lines.end(), outer.begin(), outer.end());
     for (size_t i = 0; i < outer.size(); i += 4) lines.insert(lines.end(), {inner[i], outer[i]});
     inner = outer;
@@ -42,7 +42,7 @@ Overlay event_overlay(const Bake& bake, double size) {
   constexpr double life = 0.4;  // s
   Overlay overlay{"Events", {1, 0.9, 0.4}, std::vector<Lines>(bake.manifest.layout.frames), true};
   for (size_t frame = 0; frame < overlay.frames.size(); ++frame) {
-    for (const sim::Event& event : bake.events) {
+    for (const Event& event : bake.events) {
       const double age = (static_cast<double>(frame) / bake.manifest.fps - event.time) / life;
       if (age >= 0 && age < 1)
         add_circle(overlay.frames[frame], size * (0.3 + event.strength) * (0.3 + age),
@@ -82,10 +82,11 @@ void add_circle(Lines& lines, double radius, const Mat4& placed) {
 }
 
 std::vector<Overlay> overlays_of(const Bake& bake) {
-  const Stage& stage = bake.manifest.stage;
+  const sim::Backdrop& backdrop = bake.manifest.backdrop;
   std::vector<Overlay> overlays;
-  if (!stage.boxes.empty()) overlays.push_back(sweep_overlay(bake.manifest));
-  if (stage.bowl) overlays.push_back(bowl_overlay(*stage.bowl, stage.ground_level.value_or(0)));
+  if (!backdrop.boxes.empty()) overlays.push_back(sweep_overlay(bake.manifest));
+  if (backdrop.bowl)
+    overlays.push_back(bowl_overlay(*backdrop.bowl, backdrop.ground_level.value_or(0)));
   const double size = 0.06 * longest_side(bounds_of(bake.mesh.positions));
   if (!bake.events.empty()) overlays.push_back(event_overlay(bake, size));
   if (!bake.manifest.sockets.empty()) overlays.push_back(socket_overlay(bake, size));

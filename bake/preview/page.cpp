@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "bake/embedded.h"
+#include "bake/embedded/embedded.h"
 #include "sim/scene/model.h"
 
 namespace vatbake::bake {
@@ -77,11 +77,11 @@ Json scene_json(const Show& show) {
   const Layout& layout = manifest.layout;
   // A collapse is framed on the building, and anything else on all that it reaches.
   const Box3 model =
-      manifest.stage.ground_level ? bounds_of(bake.mesh.positions) : played_bounds(bake, false);
+      manifest.backdrop.ground_level ? bounds_of(bake.mesh.positions) : played_bounds(bake, false);
   Json json{{"title", show.title},
             {"facts", show.facts},
             {"coloring", show.coloring},
-            {"decoder", embedded_files().at("kits/files/vatbake.glsl")},
+            {"decoder", embedded_files().at("export/kits/files/vatbake.glsl")},
             {"grid", {layout.width, layout.rows, layout.order == Order::piece_rows ? 1 : 0, 0}},
             {"kind", {manifest.mode == Mode::bone ? 1 : 0, bake.scale.texels.empty() ? 0 : 1}},
             {"plots", show.plots},

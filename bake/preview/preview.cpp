@@ -1,10 +1,10 @@
 #include "bake/preview/preview.h"
 
-#include "bake/bones/show.h"
-#include "bake/clip_choice.h"
+#include "bake/job/clip_choice.h"
+#include "bake/job/file_codecs.h"
 #include "bake/preview/page.h"
-#include "bake/settings/codecs.h"
-#include "bake/verify/structure.h"
+#include "bake/preview/skeletal.h"
+#include "bake/verify/load.h"
 
 namespace vatbake::bake {
 

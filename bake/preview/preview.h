@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bake/preview/contact_sheet.h"
-#include "bake/settings/setting.h"
+#include "sim/settings/setting.h"
 
 namespace vatbake::bake {
 

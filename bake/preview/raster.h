@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "sim/core/id.h"
 #include "sim/scene/material.h"
 #include "sim/scene/mesh.h"
 
@@ -19,17 +20,15 @@ struct View {
 [[nodiscard]] View fit_view(std::span<const Vec3> points, const Vec3& forward, int width,
                             int height);
 
-struct Fragment {
-  static constexpr uint32_t empty = ~uint32_t{0};
-
+struct Pixel {
   float depth = std::numeric_limits<float>::infinity();
-  uint32_t triangle = empty;
-  Vec3f weights{0};  // of its corners
+  Id<Triangle> triangle;  // none where the background shows
+  Vec3f weights{0};       // of its corners
 };
 
 /// The nearest surface at each pixel. Back faces are culled, as an engine would, unless their
 /// material is double-sided or no palette is given.
-[[nodiscard]] std::vector<Fragment> rasterise(const Mesh& mesh, const Palette* palette,
-                                              const View& view);
+[[nodiscard]] std::vector<Pixel> rasterise(const Mesh& mesh, const Palette* palette,
+                                           const View& view);
 
 }  // namespace vatbake::bake

@@ -46,7 +46,7 @@ Vec3 lit(const Vec3& albedo, const Vec3& normal, double sun) {
 }
 
 /// A checker whose squares are a power of ten metres, for a sense of scale.
-Vec3 ground_albedo(const Ground& ground, const Vec3& point) {
+Vec3 ground_albedo(const GroundDisc& ground, const Vec3& point) {
   const double side = std::pow(10, std::round(std::log10(ground.radius / 10)));
   const double parity = std::floor(point.x / side) + std::floor(point.z / side);
   return Vec3(0.17, 0.19, 0.18) * (std::fmod(parity, 2) == 0 ? 1 : 0.88);
@@ -56,12 +56,12 @@ Vec3 ground_albedo(const Ground& ground, const Vec3& point) {
 
 struct Renderer::Frame {
   const Mesh& mesh;
-  std::vector<Fragment> seen;
-  std::vector<Fragment> sunlit;
+  std::vector<Pixel> seen;
+  std::vector<Pixel> sunlit;
 };
 
 Renderer::Renderer(Palette palette, std::span<const Vec3> subject,
-                   const std::optional<Ground>& ground, int width, int height)
+                   const std::optional<GroundDisc>& ground, int width, int height)
     : palette_(std::move(palette)),
       pictures_(palette_.images.size()),
       ground_(ground),
@@ -75,16 +75,16 @@ Renderer::Renderer(Palette palette, std::span<const Vec3> subject,
   }
 }
 
-Vec3 Renderer::albedo(const Mesh& mesh, const Fragment& fragment) const {
-  const Triangle& triangle = mesh.triangles[fragment.triangle];
+Vec3 Renderer::albedo(const Mesh& mesh, const Pixel& pixel) const {
+  const Triangle& triangle = mesh.triangles[pixel.triangle.index];
   const Material& material = palette_.materials[triangle.material];
   Vec3 color = xyz(material.base_color);
   if (!mesh.color_sets.empty())
-    color *= xyz(blend(mesh.color_sets[0], triangle, Vec3(fragment.weights)));
+    color *= xyz(blend(mesh.color_sets[0], triangle, Vec3(pixel.weights)));
   const TextureMap* map = find_map(material, slot::base_color);
   if (map == nullptr || !pictures_[map->image]) return color;
   return color * sample(*pictures_[map->image], *map,
-                        blend(mesh.uv_sets[map->uv_set], triangle, Vec3(fragment.weights)));
+                        blend(mesh.uv_sets[map->uv_set], triangle, Vec3(pixel.weights)));
 }
 
 double Renderer::sunlight(const Frame& frame, const Vec3& point, const Vec3& normal) const {
@@ -96,8 +96,8 @@ double Renderer::sunlight(const Frame& frame, const Vec3& point, const Vec3& nor
   double light = 0;
   for (int dy = -1; dy <= 1; ++dy) {
     for (int dx = -1; dx <= 1; ++dx) {
-      const Fragment& nearest = frame.sunlit[static_cast<size_t>(at.y + dy) * shadow_size +
-                                             static_cast<size_t>(at.x + dx)];
+      const Pixel& nearest = frame.sunlit[static_cast<size_t>(at.y + dy) * shadow_size +
+                                          static_cast<size_t>(at.x + dx)];
       light += at.z <= nearest.depth + texel ? 1.0 / 9 : 0;
     }
   }
@@ -105,18 +105,18 @@ double Renderer::sunlight(const Frame& frame, const Vec3& point, const Vec3& nor
 }
 
 Vec3 Renderer::shade(const Frame& frame, int x, int y) const {
-  const Fragment& fragment = frame.seen[static_cast<size_t>(y) * camera_.width + x];
+  const Pixel& pixel = frame.seen[static_cast<size_t>(y) * camera_.width + x];
   const Vec3 eye = Vec3(x + 0.5, y + 0.5, 0) * to_world_;
   const Vec3 forward = camera_forward.normalized();
   Vec3 color = mix(Vec3(0.045, 0.055, 0.075), Vec3(0.012, 0.014, 0.02), 1.0 * y / camera_.height);
-  if (fragment.triangle != Fragment::empty) {
-    const Triangle& triangle = frame.mesh.triangles[fragment.triangle];
+  if (pixel.triangle) {
+    const Triangle& triangle = frame.mesh.triangles[pixel.triangle.index];
     const bool is_back = area_vector(corners_of(frame.mesh, triangle)).dot(forward) > 0;
     const Vec3 normal =
-        Vec3(blend(frame.mesh.normals, triangle, Vec3(fragment.weights))).normalized() *
+        Vec3(blend(frame.mesh.normals, triangle, Vec3(pixel.weights))).normalized() *
         (is_back ? -1 : 1);
-    const Vec3 point = eye + forward * fragment.depth;
-    color = lit(albedo(frame.mesh, fragment), normal, sunlight(frame, point, normal));
+    const Vec3 point = eye + forward * pixel.depth;
+    color = lit(albedo(frame.mesh, pixel), normal, sunlight(frame, point, normal));
     // What a player will not see is dim and blue.
     if (ground_ && point.y < ground_->center.y - 1e-3 * ground_->radius)
       color *= Vec3(0.3, 0.38, 0.55);
@@ -126,7 +126,7 @@ Vec3 Renderer::shade(const Frame& frame, int x, int y) const {
   const Vec3 point = eye + forward * depth;
   const double cover =
       std::clamp(4 * (1 - (point - ground_->center).length() / ground_->radius), 0.0, 1.0);
-  if (cover == 0 || depth > fragment.depth - 1e-3 * ground_->radius) return color;
+  if (cover == 0 || depth > pixel.depth - 1e-3 * ground_->radius) return color;
   const Vec3 up(0, 1, 0);
   return mix(color, lit(ground_albedo(*ground_, point), up, sunlight(frame, point, up)),
              0.6 * cover);

@@ -4,11 +4,11 @@
 #include <optional>
 
 #include "bake/preview/raster.h"
-#include "io/image.h"
+#include "io/image/picture.h"
 
 namespace vatbake::bake {
 
-struct Ground {
+struct GroundDisc {
   Vec3 center{0};
   double radius = 0;  // m; it fades out toward this
 };
@@ -16,7 +16,7 @@ struct Ground {
 class Renderer {
  public:
   /// `subject` is what must be in the picture, whatever is drawn later.
-  Renderer(Palette palette, std::span<const Vec3> subject, const std::optional<Ground>& ground,
+  Renderer(Palette palette, std::span<const Vec3> subject, const std::optional<GroundDisc>& ground,
            int width, int height);
 
   [[nodiscard]] io::Picture render(const Mesh& mesh) const;
@@ -27,13 +27,13 @@ class Renderer {
  private:
   struct Frame;
 
-  [[nodiscard]] Vec3 albedo(const Mesh& mesh, const Fragment& fragment) const;
+  [[nodiscard]] Vec3 albedo(const Mesh& mesh, const Pixel& pixel) const;
   [[nodiscard]] double sunlight(const Frame& frame, const Vec3& point, const Vec3& normal) const;
   [[nodiscard]] Vec3 shade(const Frame& frame, int x, int y) const;
 
   Palette palette_;
   std::vector<std::optional<io::Picture>> pictures_;  // one an image
-  std::optional<Ground> ground_;
+  std::optional<GroundDisc> ground_;
   View camera_;
   View sun_;
   Mat4 to_world_;

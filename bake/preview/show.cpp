@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "sim/scene/names.h"
+#include "sim/core/names.h"
 
 namespace vatbake::bake {
 namespace {
@@ -30,8 +30,8 @@ Show show_of(Bake bake, std::string title) {
                                  counted(manifest.layout.frames, "frame"), manifest.fps),
             .coloring = manifest.mode == Mode::rigid && has_one_color(bake) ? Coloring::piece
                                                                             : Coloring::material,
-            .ground_level =
-                manifest.stage.ground_level ? *manifest.stage.ground_level : lowest_point(bake)};
+            .ground_level = manifest.backdrop.ground_level ? *manifest.backdrop.ground_level
+                                                           : lowest_point(bake)};
   show.bake = std::move(bake);
   return show;
 }

@@ -1,10 +1,10 @@
 #include "bake/verify/compare.h"
 
-#include "bake/bones/verify.h"
-#include "bake/verify/structure.h"
+#include "bake/verify/load.h"
+#include "bake/verify/skeletal.h"
+#include "sim/core/error.h"
+#include "sim/core/parallel.h"
 #include "sim/scene/deform.h"
-#include "sim/scene/error.h"
-#include "sim/scene/parallel.h"
 
 namespace vatbake::bake {
 namespace {

@@ -4,9 +4,10 @@
 
 #include <algorithm>
 
-#include "bake/bones/verify.h"
-#include "bake/verify/structure.h"
-#include "sim/scene/names.h"
+#include "bake/format/costs.h"
+#include "bake/verify/load.h"
+#include "bake/verify/skeletal.h"
+#include "sim/core/names.h"
 
 namespace vatbake::bake {
 namespace {
@@ -107,29 +108,6 @@ Check check_bounds(const Bake& bake) {
       fmt::format("{:.3g} x {:.3g} x {:.3g} m holds every vertex", size.x, size.y, size.z));
 }
 
-double half_error(const Bake& bake, std::span<const Outline> outlines) {
-  double worst = 0;
-  for (size_t frame = bake.manifest.layout.frames; frame-- > 0;) {
-    for (size_t piece = 0; piece < outlines.size(); ++piece) {
-      const Placement exact = stored_placement(bake, piece, frame);
-      const Vec4f p =
-          io::round_to_half({exact.offset.x, exact.offset.y, exact.offset.z, exact.scale});
-      const Vec4f q = io::round_to_half(
-          {exact.rotation.v.x, exact.rotation.v.y, exact.rotation.v.z, exact.rotation.r});
-      const Vec3 moved = xyz(p) - Vec3(exact.offset);
-      if (moved.length() + 2e-3 * outlines[piece].radius * std::abs(exact.scale) <= worst) continue;
-      const Quat rounded = Quat(q.w, xyz(q)).normalized();
-      const Quat turn = Quat(exact.rotation).normalized();
-      for (const Vec3& point : outlines[piece].points) {
-        worst = std::max(
-            worst,
-            (moved + rotate(rounded, point) * p.w - rotate(turn, point) * exact.scale).length());
-      }
-    }
-  }
-  return worst;
-}
-
 Check check_half(const Bake& bake, double error, std::span<const Outline> outlines) {
   std::vector<double> diameters;
   for (const Outline& outline : outlines) diameters.push_back(2 * outline.radius);
@@ -178,15 +156,6 @@ std::string turn_problem(const Bake& bake) {
 }
 
 }  // namespace
-
-Budget costs_of(const Bake& bake) {
-  const size_t texels = bake.position.texels.size() + bake.rotation.texels.size() +
-                        bake.pieces.texels.size() + bake.scale.texels.size();
-  const size_t texel_bytes = bake.manifest.precision == io::Precision::half ? 8 : 16;
-  const Layout& layout = bake.manifest.layout;
-  return {layout.pieces, bake.mesh.triangles.size(), texels * texel_bytes, layout.frames,
-          half_error(bake, outlines_of(bake))};
-}
 
 Verdict verify(const io::Path& manifest_path) {
   if (is_skeletal(manifest_path)) return load_skeletal(manifest_path).verdict;

@@ -5,8 +5,6 @@
 
 namespace vatbake::bake {
 
-[[nodiscard]] Budget costs_of(const Bake& bake);
-
 /// Fails only if the manifest itself cannot be read.
 [[nodiscard]] Verdict verify(const io::Path& manifest_path);
 

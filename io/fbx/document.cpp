@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "io/json.h"
+#include "io/files/json.h"
 
 namespace vatbake::io::fbx {
 namespace {

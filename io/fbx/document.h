@@ -2,7 +2,7 @@
 #pragma once
 
 #include "io/fbx/record.h"
-#include "sim/scene/math.h"
+#include "sim/geometry/math.h"
 
 namespace vatbake::io::fbx {
 

@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "io/image.h"
+#include "io/image/picture.h"
 
 namespace vatbake::io::fbx {
 namespace {

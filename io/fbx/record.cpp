@@ -5,7 +5,7 @@
 #include <bit>
 #include <cstring>
 
-#include "sim/scene/error.h"
+#include "sim/core/error.h"
 
 namespace vatbake::io::fbx {
 namespace {

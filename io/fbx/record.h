@@ -7,7 +7,7 @@
 #include <variant>
 #include <vector>
 
-#include "io/files.h"
+#include "io/files/files.h"
 
 namespace vatbake::io::fbx {
 

@@ -2,7 +2,7 @@
 
 #include "samples/samples.h"
 #include "samples/shapes.h"
-#include "sim/scene/random.h"
+#include "sim/core/random.h"
 
 namespace vatbake::samples {
 namespace {

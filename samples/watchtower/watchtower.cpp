@@ -1,9 +1,9 @@
 // Built as a game artist would: parts pushed into each other, with the faces that nobody sees left
 // out, single sheets for the roof and the flag, and a second colour set painted where it is hit.
-#include "io/image.h"
+#include "io/image/picture.h"
 #include "samples/samples.h"
 #include "samples/shapes.h"
-#include "sim/scene/random.h"
+#include "sim/core/random.h"
 
 namespace vatbake::samples {
 namespace {

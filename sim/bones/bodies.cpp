@@ -1,7 +1,7 @@
 #include "sim/bones/bodies.h"
 
-#include "sim/scene/error.h"
-#include "sim/scene/names.h"
+#include "sim/core/error.h"
+#include "sim/core/names.h"
 
 namespace vatbake::sim {
 namespace {
@@ -149,16 +149,10 @@ std::vector<Mount> chosen_mounts(const Dynamics& node, std::span<const Collider>
 }  // namespace
 
 std::vector<Mount> mounts_of(const Collider& collider, const Rig& rig) {
-  Mount mount{
-      .shape = {collider.kind, {collider.position}, Vec3(0), collider.radius, collider.keeps_in}};
+  Mount mount;
   if (!collider.bone.empty()) mount.bone = find_bone(rig, collider.bone);
-  if (collider.kind == ShapeKind::plane) mount.shape.along = collider.normal.normalized();
-  if (collider.kind == ShapeKind::capsule) {
-    if (!collider.end && !mount.bone)
-      throw Error(Fault::usage, "a capsule needs an end or a bone.");
-    mount.shape.along =
-        (collider.end ? *collider.end : tip_of(rig, *mount.bone)) - collider.position;
-  }
+  mount.shape =
+      shape_of(collider, mount.bone ? std::optional(tip_of(rig, *mount.bone)) : std::nullopt);
   if (!collider.mirror) return {mount};
   Mount twin = mount;
   const Vec3 signs = mount.bone ? twin_signs(rig, *mount.bone) : Vec3(1) - rig.left * rig.left * 2;

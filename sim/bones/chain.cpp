@@ -1,6 +1,7 @@
 #include "sim/bones/chain.h"
 
 #include "sim/bones/player.h"
+#include "sim/core/assert.h"
 
 namespace vatbake::sim {
 namespace {
@@ -35,15 +36,9 @@ std::vector<Transform> shifted_to_start(std::vector<Transform> all, size_t links
 
 }  // namespace
 
-void ChainReport::include(const ChainReport& other) {
-  *this = {std::max(stretch, other.stretch),         std::max(limit_error, other.limit_error),
-           std::max(penetration, other.penetration), std::max(blended, other.blended),
-           std::max(substeps, other.substeps),       capped_ticks + other.capped_ticks,
-           std::max(simulated, other.simulated)};
-}
-
 ChainMotion play_chain(Stepper stepper, std::span<const Drive> drives, double tick, bool loops,
                        const SolverSettings& settings) {
+  VATBAKE_ASSERT(!drives.empty() && tick > 0);
   const size_t links = stepper.links().size();
   Player player(std::move(stepper), drives[0], tick, settings);
   if (!loops || drives.size() == 1) {

@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "sim/bones/wind.h"
-#include "sim/scene/error.h"
+#include "sim/core/error.h"
+#include "sim/fields/wind.h"
 
 namespace vatbake::sim {
 namespace {
@@ -21,12 +21,30 @@ Transform seen_in(const Transform& frame, const Transform& world) {
   return {rotate(~frame.turn, world.move - frame.move), ~frame.turn * world.turn};
 }
 
+/// The winds with their signals as they are in this take. Mirroring a node does not mirror them.
+WindField wind_over(std::vector<Wind> winds, Scope scope) {
+  scope.is_mirrored = false;
+  const Take& take = scope.take;
+  for (Wind& wind : winds) {
+    const std::vector<double> speeds = scope.numbers(wind.speed);
+    const std::vector<Vec3> centers =
+        wind.center ? scope.places(*wind.center) : std::vector<Vec3>();
+    wind.speed = {};
+    if (wind.center) wind.center = Signal();
+    for (size_t tick = 0; tick < take.ticks; ++tick) {
+      wind.speed.keys.push_back({take.time_of(tick), Vec3(speeds[tick])});
+      if (wind.center) wind.center->keys.push_back({take.time_of(tick), centers[tick]});
+    }
+  }
+  return {winds, scope.seed, take.loops ? take.duration : 0};
+}
+
 class Driver {
  public:
   Driver(const Dynamics& node, const Surroundings& surroundings, const Scope& scope)
       : node_(node),
         scope_(scope),
-        air_(surroundings.winds, scope),
+        wind_(wind_over(surroundings.winds, scope)),
         forces_(scope.vectors(node.force)) {
     if (node.space == Space::component) carrier_ = scope.rig.root;
     if (node.space == Space::bone) carrier_ = scope.bone(node.space_bone);
@@ -47,10 +65,10 @@ class Driver {
       world = within(world, take.local(strand.bones[i], tick));
       drive.joints.push_back(seen_in(std::exchange(before, world), world));
       const double place = strand.places[i];
-      const Vec3 pull =
-          Vec3(0, -earth_gravity * at(node_.gravity_scale, place), 0) +
-          scope_.reflected(forces_[tick]) +
-          air_.velocity(rigid(world)(strand.links[i].center), tick) * at(node_.wind, place);
+      const Vec3 pull = Vec3(0, -earth_gravity * at(node_.gravity_scale, place), 0) +
+                        scope_.reflected(forces_[tick]) +
+                        wind_.velocity(rigid(world)(strand.links[i].center), take.time_of(tick)) *
+                            at(node_.wind, place);
       drive.accelerations.push_back(rotate(~space.turn, pull));
       length += i > 0 ? drive.joints[i].move.length() : 0;
     }
@@ -73,7 +91,7 @@ class Driver {
  private:
   const Dynamics& node_;
   const Scope& scope_;
-  Air air_;
+  WindField wind_;
   std::vector<Vec3> forces_;
   std::vector<Vec3> pins_;
   std::optional<size_t> carrier_;  // of the simulation's space
@@ -99,9 +117,25 @@ void write(const Strand& strand, std::span<const Transform> deviations, const Sc
   }
 }
 
+void add_link_guides(const Link& link, const Transform& box, const std::string& bone,
+                     std::vector<Guide>& guides) {
+  guides.push_back({"box", bone, box.move, link.tip, box.scale});
+  bool has_ranges = false;
+  for (int axis = 0; axis < 3; ++axis) {
+    const Range& range = link.angles[static_cast<size_t>(axis)];
+    Vec3 about(0);
+    about[axis] = 1;
+    has_ranges = has_ranges || range != Range();
+    if (range != Range() && range != locked)
+      guides.push_back({"arc", bone, about, link.tip, {range.low, range.high, 0}});
+  }
+  if (!has_ranges && link.cone != Range())
+    guides.push_back({"cone", bone, Vec3(0), link.tip, {link.cone.high, 0, 0}});
+}
+
 }  // namespace
 
-ChainReport apply(const Dynamics& node, const Surroundings& surroundings, const Scope& scope) {
+NodeReport apply(const Dynamics& node, const Surroundings& surroundings, const Scope& scope) {
   if ((node.space == Space::bone) == node.space_bone.empty())
     throw Error(Fault::usage, R"(space = "bone" and space_bone go together.)");
   const Take& take = scope.take;
@@ -109,7 +143,7 @@ ChainReport apply(const Dynamics& node, const Surroundings& surroundings, const 
   SolverSettings solver = surroundings.solver;
   if (solver.teleport_speed == 0)
     solver.teleport_speed = usual_teleport * std::max(scope.rig.size, 1.0);
-  ChainReport report;
+  SolveReport report;
   for (const Strand& strand : strands_of(node, surroundings.colliders, scope)) {
     std::vector<Drive> drives;
     drives.reserve(take.ticks);
@@ -120,7 +154,17 @@ ChainReport apply(const Dynamics& node, const Surroundings& surroundings, const 
     write(strand, motion.deviations, scope);
     report.include(motion.report);
   }
-  return report;
+  return {report};
+}
+
+std::vector<Guide> guides_of(const Dynamics& node, const Surroundings& surroundings,
+                             const Scope& scope) {
+  std::vector<Guide> guides;
+  for (const Strand& strand : strands_of(node, surroundings.colliders, scope)) {
+    for (size_t i = 0; i < strand.links.size(); ++i)
+      add_link_guides(strand.links[i], strand.boxes[i], scope.rig.names[strand.bones[i]], guides);
+  }
+  return guides;
 }
 
 }  // namespace vatbake::sim

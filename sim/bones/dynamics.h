@@ -9,6 +9,10 @@ namespace vatbake::sim {
 inline constexpr double simulation_rate = 240;
 
 /// Writes only turns, unless a link may slide.
-ChainReport apply(const Dynamics& node, const Surroundings& surroundings, const Scope& scope);
+NodeReport apply(const Dynamics& node, const Surroundings& surroundings, const Scope& scope);
+
+/// The boxes and limits of its bodies.
+[[nodiscard]] std::vector<Guide> guides_of(const Dynamics& node, const Surroundings& surroundings,
+                                           const Scope& scope);
 
 }  // namespace vatbake::sim

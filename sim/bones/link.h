@@ -3,7 +3,8 @@
 
 #include <optional>
 
-#include "sim/scene/transform.h"
+#include "sim/fields/collider.h"
+#include "sim/geometry/transform.h"
 
 namespace vatbake::sim {
 
@@ -50,32 +51,6 @@ struct Link {
   double friction = 0;
   std::vector<Probe> probes;
 };
-
-enum class ShapeKind { sphere, capsule, plane };
-
-struct Shape {
-  ShapeKind kind = ShapeKind::sphere;
-  Transform frame;  // a sphere's centre, a capsule's first end, or a point of a plane
-  Vec3 along{0};    // to a capsule's other end, or a plane's unit normal
-  double radius = 0;
-  bool keeps_in = false;
-};
-
-struct Clearance {
-  double distance = 0;  // m; negative on the wrong side
-  Vec3 normal;          // the way in which it grows
-};
-
-[[nodiscard]] inline Clearance clearance(const Shape& shape, const Vec3& point) {
-  Vec3 from = point - shape.frame.move;
-  if (shape.kind == ShapeKind::plane) return {from.dot(shape.along), shape.along};
-  if (shape.along != Vec3(0))
-    from -= shape.along * std::clamp(from.dot(shape.along) / shape.along.length2(), 0.0, 1.0);
-  const double distance = std::sqrt(from.length2());
-  const Vec3 out = distance > 0 ? from * (1 / distance) : slant;
-  return shape.keeps_in ? Clearance{shape.radius - distance, -out}
-                        : Clearance{distance - shape.radius, out};
-}
 
 /// The incoming animation at one instant, in the simulation's space. Scales are all 1.
 struct Drive {

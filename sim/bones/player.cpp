@@ -1,5 +1,7 @@
 #include "sim/bones/player.h"
 
+#include "sim/core/parallel.h"
+
 namespace vatbake::sim {
 namespace {
 
@@ -63,7 +65,7 @@ bool Player::is_teleport(const Drive& from, const Drive& to) const {
          std::abs(from.joints[0].turn ^ to.joints[0].turn) < std::cos(teleport_spin * tick_ / 2);
 }
 
-void Player::advance(const Drive& from, const Drive& to, ChainReport& report) {
+void Player::advance(const Drive& from, const Drive& to, SolveReport& report) {
   simulated_ += tick_;
   if (is_teleport(from, to)) return carry(from, to);
   saved_ = state_;
@@ -99,7 +101,7 @@ void Player::preroll(const Drive& first, const Drive& second) {
   std::array drives{first, first};
   drive_at(drives[1], -ticks * tick_);
   place(drives[1], velocity);
-  ChainReport ignored;
+  SolveReport ignored;
   for (int left = ticks; left-- > 0;) {
     std::swap(drives[0], drives[1]);
     drive_at(drives[1], -left * tick_);
@@ -150,7 +152,8 @@ double Player::distance_from(std::span<const BodyState> earlier) const {
 
 Leg Player::play_leg(std::span<const Drive> drives, size_t first,
                      std::vector<Transform>& deviations) {
-  ChainReport report;
+  stop_if_cancelled();
+  SolveReport report;
   for (size_t tick = first; tick < std::min(first + leg_ticks, drives.size()); ++tick) {
     if (tick > 0) advance(drives[tick - 1], drives[tick], report);
     for (size_t link = 0; link < state_.bodies.size(); ++link)
@@ -186,7 +189,7 @@ bool Player::substep(const Drive& from, const Drive& to, int count, bool must_fi
   return is_met;
 }
 
-void Player::measure(ChainReport& report) const {
+void Player::measure(SolveReport& report) const {
   double gaps = 0;
   for (size_t i = 0; i < state_.values.size(); ++i) {
     const Row& row = stepper_.rows()[i];

@@ -8,7 +8,7 @@ namespace vatbake::sim {
 /// A stretch of a pass, and where it left the bodies.
 struct Leg {
   std::vector<BodyState> bodies;
-  ChainReport report;
+  SolveReport report;
 };
 
 /// Once through a take.
@@ -48,11 +48,11 @@ class Player {
 
   void place(const Drive& drive, const Vec3& velocity);
   [[nodiscard]] bool is_teleport(const Drive& from, const Drive& to) const;
-  void advance(const Drive& from, const Drive& to, ChainReport& report);
+  void advance(const Drive& from, const Drive& to, SolveReport& report);
   Leg play_leg(std::span<const Drive> drives, size_t first, std::vector<Transform>& deviations);
   [[nodiscard]] double substeps_wanted() const;
   bool substep(const Drive& from, const Drive& to, int count, bool must_finish);
-  void measure(ChainReport& report) const;
+  void measure(SolveReport& report) const;
 
   Stepper stepper_;
   std::vector<Slide> slides_;

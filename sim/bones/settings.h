@@ -2,7 +2,8 @@
 #pragma once
 
 #include "sim/bones/chain.h"
-#include "sim/pose/signal.h"
+#include "sim/pose/node.h"
+#include "sim/scene/signal.h"
 
 namespace vatbake::sim {
 
@@ -21,6 +22,8 @@ struct SpringSettings {
 enum class Space { component, world, bone };
 
 struct Dynamics {
+  static constexpr NodeTraits traits{.name = "dynamics", .is_simulated = true};
+
   std::vector<std::string> chains;    // "ROOT:TIP"
   std::vector<std::string> bones;     // each on its own
   std::optional<Along<Vec3>> box;     // m: width, length along the bone, and depth
@@ -46,34 +49,6 @@ struct Dynamics {
   Iterations iterations;
 };
 
-struct Collider {
-  std::string name;
-  ShapeKind kind = ShapeKind::sphere;
-  std::string bone;         // or else it stays in the model's space
-  Vec3 position{0};         // m, in the bone's axes
-  std::optional<Vec3> end;  // of a capsule; by default the bone's tip
-  Vec3 normal{0, 1, 0};
-  double radius = 0.1;  // m
-  bool keeps_in = false;
-  bool mirror = false;
-};
-
-struct Wind {
-  Signal speed = constant(5);  // m/s
-  Vec3 direction{1, 0, 0};
-  std::optional<Signal> center;    // of a wind that blows outward
-  double radius = 5;               // m, at which that has died away
-  double gusts = 0.4;              // as a share of the speed
-  double gust_frequency = 0.8;     // Hz
-  double start = 0;                // s
-  std::optional<double> duration;  // s, of a blast
-};
-
-/// What all of a job's dynamics share.
-struct Surroundings {
-  std::vector<Collider> colliders;
-  std::vector<Wind> winds;
-  SolverSettings solver;
-};
+[[nodiscard]] Settings settings_of(Dynamics& node);
 
 }  // namespace vatbake::sim

@@ -2,10 +2,10 @@
 
 #include <map>
 
-#include "sim/fracture/edges.h"
-#include "sim/fracture/weld.h"
-#include "sim/scene/error.h"
-#include "sim/scene/limits.h"
+#include "sim/core/error.h"
+#include "sim/core/limits.h"
+#include "sim/fracture/shell/edges.h"
+#include "sim/fracture/shell/weld.h"
 
 namespace vatbake::sim {
 namespace {
@@ -13,8 +13,9 @@ namespace {
 std::map<std::pair<float, float>, std::vector<Triangle>> group_by_uv(const Part& part,
                                                                      size_t uv_set) {
   if (uv_set >= part.mesh.uv_sets.size()) {
-    throw Error(Fault::input, "\"{}\" has no UV set {}; it has {}, counted from 0. Change --split.",
-                part.name, uv_set, part.mesh.uv_sets.size());
+    throw Error(Fault::input,
+                "\"{}\" has no UV set {}; it has {}, counted from 0. Split by another.", part.name,
+                uv_set, part.mesh.uv_sets.size());
   }
   const std::vector<Vec2f>& uvs = part.mesh.uv_sets[uv_set];
   std::map<std::pair<float, float>, std::vector<Triangle>> groups;
@@ -46,12 +47,12 @@ std::vector<Island> islands_of(const Mesh& mesh) {
     corners.push_back({welded[a], welded[b], welded[c]});
   }
   std::vector<Island> islands;
-  const std::vector<uint32_t> twins = pair_edges(mesh.positions, corners);
+  const Twins twins = pair_edges(mesh.positions, corners);
   for (const auto& members : connected_triangles(twins)) {
     Island& island = islands.emplace_back();
     for (const size_t member : members) {
       island.triangles.push_back(kept[member]);
-      if (std::ranges::count(std::span(twins).subspan(3 * member, 3), no_edge) > 0)
+      if (std::ranges::count(std::span(twins).subspan(3 * member, 3), EdgeId()) > 0)
         island.is_closed = false;
     }
   }

@@ -1,7 +1,8 @@
 #include "sim/pose/aim.h"
 
+#include "sim/core/error.h"
 #include "sim/pose/parameters.h"
-#include "sim/scene/error.h"
+#include "sim/settings/signal_codecs.h"
 
 namespace vatbake::sim {
 namespace {
@@ -118,6 +119,29 @@ void apply(const Aim& node, const Scope& scope) {
       take.set_world(bone, tick, world, scope.alpha[tick]);
     }
   }
+}
+
+Settings settings_of(Aim& node) {
+  using namespace codec;
+  return {
+      {"poses", node.poses, list_of(table_of<Sample>()),
+       "Each at its yaw and pitch in degrees: to the left, and up. They add to the incoming pose."},
+      {"bone", node.bone, text(), "From which the target is seen."},
+      {"target", node.target, point_signal(), "A point or a bone."},
+      {"limit", node.limit, vec2(0, 180, degrees), "Of yaw and pitch, each way."},
+      {"smoothing", node.smoothing, number(0, 60, seconds), "It follows this far behind."},
+      {"mask", node.mask, patterns(), "The poses move only these bones, and all below them."},
+      {"turn_bones", node.turn_bones, patterns(),
+       "These share whatever angle the poses do not reach."},
+      {"steer", node.steers, boolean(),
+       "The root turns past the yaw limit, closes in and backs off."},
+      {"turn_speed", node.turn_speed, number(0, 3600, {"degrees a second", degree}),
+       "The root's fastest turn."},
+      {"speed", node.speed, number(0, 1e4, {"m/s"}), "And its fastest move."},
+      {"distance", node.distance, vec2(0, far, metres),
+       "It backs off from a target that is past the pitch limit and nearer than the first, and "
+       "closes in to the second."},
+  };
 }
 
 }  // namespace vatbake::sim

@@ -2,11 +2,14 @@
 #pragma once
 
 #include "sim/pose/layers.h"
+#include "sim/pose/node.h"
 
 namespace vatbake::sim {
 
 /// Yaw is to the character's left, and pitch is up.
 struct Aim {
+  static constexpr NodeTraits traits{"aim"};
+
   std::vector<Sample>
       poses;         // each at its yaw and pitch in degrees; the one nearest 0 is the reference
   std::string bone;  // from which the target is seen
@@ -24,5 +27,7 @@ struct Aim {
 };
 
 void apply(const Aim& node, const Scope& scope);
+
+[[nodiscard]] Settings settings_of(Aim& node);
 
 }  // namespace vatbake::sim

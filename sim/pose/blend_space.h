@@ -1,7 +1,7 @@
 // How much each sample of a blend space counts at a point.
 #pragma once
 
-#include "sim/scene/math.h"
+#include "sim/geometry/math.h"
 
 namespace vatbake::sim {
 

@@ -1,27 +1,36 @@
-// Two-bone IK, and feet that are placed with it.
+// Two-bone IK, and the node that applies it.
 #pragma once
 
-#include "sim/pose/ground.h"
-#include "sim/pose/scope.h"
+#include "sim/pose/node.h"
 
 namespace vatbake::sim {
 
+struct Limb {
+  size_t upper = 0;
+  size_t lower = 0;
+  size_t end = 0;
+  Vec3 hinge;  // in the upper bone's axes, for when it comes in straight
+  double length = 0;
+};
+
+/// The two bones above `end`. Fails if there are not two.
+[[nodiscard]] Limb limb_of(size_t end, const Rig& rig);
+
+/// Bends the limb in one tick, so that its end is at `target` with the world turn `end_turn`.
+void reach(const Limb& limb, const Vec3& target, const std::optional<Vec3>& pole, double softness,
+           const Quat& end_turn, const Scope& scope, size_t tick);
+
 struct TwoBoneIk {
+  static constexpr NodeTraits traits{"ik"};
+
   std::string bone;  // the hand or foot; its parent and that one's bend
   Signal target = constant(Vec3(0));
   std::optional<Signal> pole;  // toward which the knee points; by default as it comes in
   double softness = 0.002;     // the share of its length over which it eases into full reach
 };
 
-struct FootPlacement {
-  std::vector<std::string> feet;
-  double tilt = 1;       // how far soles take the ground's slope
-  double smoothing = 0;  // s, for steps in a mesh
-};
-
 void apply(const TwoBoneIk& node, const Scope& scope);
 
-/// The incoming animation is taken to walk on level ground, at the height of its root.
-void apply(const FootPlacement& node, const Ground& ground, const Scope& scope);
+[[nodiscard]] Settings settings_of(TwoBoneIk& node);
 
 }  // namespace vatbake::sim

@@ -1,7 +1,8 @@
 #include "sim/pose/layers.h"
 
+#include "sim/core/error.h"
 #include "sim/pose/blend_space.h"
-#include "sim/scene/error.h"
+#include "sim/settings/signal_codecs.h"
 
 namespace vatbake::sim {
 namespace {
@@ -185,6 +186,60 @@ void apply(const Blend& node, const Scope& scope) {
                     std::clamp(take.time_of(tick) - node.layering.start, 0.0, take.step()));
     if (mixer.alpha(tick) > 0) mixer.lay(blender.pose(weights[tick]), tick);
   }
+}
+
+Settings settings_of(Layer& node) {
+  using namespace codec;
+  return joined({settings_of(node.source), settings_of(node.layering)});
+}
+
+Settings settings_of(Blend& node) {
+  using namespace codec;
+  const Settings own{
+      {"samples", node.samples, list_of(table_of<Sample>()),
+       "Each has a layer's clip keys, and a place or a weight."},
+      {"x", node.x, or_none(number_signal()), "Makes it a blend space, played at this point."},
+      {"y", node.y, number_signal(), "For a space of two dimensions."},
+      {"sync", node.syncs, boolean(), "Keep cycles of different lengths in phase."},
+  };
+  return joined({own, settings_of(node.layering)});
+}
+
+Settings settings_of(Sample& sample) {
+  using namespace codec;
+  const Codec<Vec2> place = converted<Vec2>(
+      "a number or [x, y]", list_of(number(-huge, huge)),
+      [](const std::vector<double>& v) {
+        return v.empty() || v.size() > 2 ? std::nullopt
+                                         : std::optional(Vec2(v[0], v.size() > 1 ? v[1] : 0));
+      },
+      [](const Vec2& v) {
+        return std::vector{v.x, v.y};
+      });
+  return joined(
+      {settings_of(sample.source),
+       {{"at", sample.at, place, "Its place in a blend space."},
+        {"weight", sample.weight, number_signal(), "Or its weight, against the others'."}}});
+}
+
+Settings settings_of(Layering& layering) {
+  using namespace codec;
+  return {
+      {"additive", layering.is_additive, boolean(),
+       "Add its difference from the reference, and do not override."},
+      {"reference", layering.reference, clip_use(),
+       "Whose first pose that is. By default the rest pose."},
+      {"space", layering.in_mesh_space, choice<bool>({"local", "mesh"}),
+       "Whether turns are taken in each parent's axes or the model's."},
+      {"mask", layering.mask, patterns(), "Only these bones, and all below them."},
+      {"except", layering.except, patterns(), "But not these, or any below them."},
+      {"falloff", layering.falloff, number(0, 100),
+       "The number of bones over which the mask fades in."},
+      {"start", layering.start, number(0, an_hour, seconds), "When it sets out."},
+      {"fade_in", layering.fade_in, number(0, an_hour, seconds), "The cross-fade from then."},
+      {"end", layering.end, or_none(number(0, an_hour, seconds)), "When it is gone."},
+      {"fade_out", layering.fade_out, number(0, an_hour, seconds), "The cross-fade until then."},
+  };
 }
 
 }  // namespace vatbake::sim

@@ -1,15 +1,15 @@
 // The nodes that lay clips over a take: one, or a blend of many.
 #pragma once
 
-#include "sim/pose/scope.h"
-#include "sim/pose/source.h"
+#include "sim/pose/node.h"
+#include "sim/pose/playback.h"
 
 namespace vatbake::sim {
 
 /// How a pose goes onto the incoming one.
 struct Layering {
   bool is_additive = false;  // then only its difference from `reference` does
-  Source reference{.hold = 0};
+  ClipUse reference{.hold = 0};
   bool in_mesh_space = false;       // turns are taken in the model's axes, and not each parent's
   std::vector<std::string> mask;    // these bones and all below them; by default every bone
   std::vector<std::string> except;  // less these and all below them
@@ -21,17 +21,21 @@ struct Layering {
 };
 
 struct Layer {
-  Source source;
+  static constexpr NodeTraits traits{"layer"};
+
+  ClipUse source;
   Layering layering;
 };
 
 struct Sample {
-  Source source;
+  ClipUse source;
   Vec2 at{0};                   // in a blend space
   Signal weight = constant(1);  // or else
 };
 
 struct Blend {
+  static constexpr NodeTraits traits{"blend"};
+
   std::vector<Sample> samples;
   std::optional<Signal> x;  // makes it a blend space
   Signal y = constant(0);
@@ -41,5 +45,12 @@ struct Blend {
 
 void apply(const Layer& node, const Scope& scope);
 void apply(const Blend& node, const Scope& scope);
+
+[[nodiscard]] Settings settings_of(Layer& node);
+
+[[nodiscard]] Settings settings_of(Blend& node);
+
+[[nodiscard]] Settings settings_of(Sample& sample);
+[[nodiscard]] Settings settings_of(Layering& layering);
 
 }  // namespace vatbake::sim

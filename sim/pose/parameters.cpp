@@ -1,6 +1,6 @@
 #include "sim/pose/parameters.h"
 
-#include "sim/scene/error.h"
+#include "sim/core/error.h"
 
 namespace vatbake::sim {
 namespace {

@@ -1,8 +1,8 @@
 #include "sim/pose/rig.h"
 
+#include "sim/core/error.h"
+#include "sim/core/names.h"
 #include "sim/scene/deform.h"
-#include "sim/scene/error.h"
-#include "sim/scene/names.h"
 
 namespace vatbake::sim {
 namespace {

@@ -1,7 +1,7 @@
 #include "sim/pose/scope.h"
 
-#include "sim/scene/error.h"
-#include "sim/scene/names.h"
+#include "sim/core/error.h"
+#include "sim/core/names.h"
 
 namespace vatbake::sim {
 namespace {

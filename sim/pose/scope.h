@@ -3,8 +3,8 @@
 
 #include <map>
 
-#include "sim/pose/signal.h"
 #include "sim/pose/take.h"
+#include "sim/scene/signal.h"
 
 namespace vatbake::sim {
 

@@ -2,9 +2,9 @@
 
 #include <set>
 
+#include "sim/core/error.h"
+#include "sim/core/names.h"
 #include "sim/pose/rig.h"
-#include "sim/scene/error.h"
-#include "sim/scene/names.h"
 
 namespace vatbake::sim {
 namespace {

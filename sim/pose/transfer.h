@@ -1,8 +1,8 @@
 // Brings clips from one file to the skeleton of another.
 #pragma once
 
+#include "sim/core/notes.h"
 #include "sim/scene/model.h"
-#include "sim/scene/notes.h"
 
 namespace vatbake::sim {
 

@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "sim/scene/names.h"
+#include "sim/core/names.h"
 
 namespace vatbake::sim {
 namespace {
@@ -14,11 +14,11 @@ constexpr double least_length = 0.045;
 constexpr double least_radius = 0.012;
 
 constexpr double density = 1000;   // kg/m³
-constexpr double lightest = 0.03;  // of the heaviest part; joints stretch beyond that
+constexpr double lightest = 0.03;  // of the heaviest segment; joints stretch beyond that
 constexpr int poses_a_clip = 8;
 constexpr double most_twist = 75 * degree;  // the angles are singular at 90°
 
-DollPart capsule_of(size_t bone, const Rig& rig) {
+Segment capsule_of(size_t bone, const Rig& rig) {
   const Vec3 tip = tip_of(rig, bone);
   const Box3& skin = rig.skin[bone];
   if (skin.isEmpty())
@@ -35,12 +35,12 @@ DollPart capsule_of(size_t bone, const Rig& rig) {
   return {.bone = bone, .from = skin.center() - half, .to = skin.center() + half, .radius = radius};
 }
 
-std::vector<DollPart> chosen_parts(const Ragdoll& node, const Scope& scope) {
+std::vector<Segment> chosen_segments(const Ragdoll& node, const Scope& scope) {
   const Rig& rig = scope.rig;
   const std::vector<size_t> stops = scope.bones(node.except);
   std::vector<bool> has_body(rig.names.size());
   for (size_t bone = has_body.size(); bone-- > 0;) {
-    const DollPart capsule = capsule_of(bone, rig);
+    const Segment capsule = capsule_of(bone, rig);
     const bool is_large =
         (capsule.to - capsule.from).length() + 2 * capsule.radius > least_length * rig.size &&
         capsule.radius > least_radius * rig.size &&
@@ -52,16 +52,17 @@ std::vector<DollPart> chosen_parts(const Ragdoll& node, const Scope& scope) {
                       }));
     if (has_body[bone] && rig.parents[bone]) has_body[*rig.parents[bone]] = true;
   }
-  std::vector<DollPart> parts;
+  std::vector<Segment> segments;
   for (size_t bone = rig.hips; bone < has_body.size(); ++bone) {
     if (!has_body[bone] && bone != rig.hips) continue;
-    DollPart part = capsule_of(bone, rig);
-    part.radius = std::max(part.radius, least_radius * rig.size);
+    Segment segment = capsule_of(bone, rig);
+    segment.radius = std::max(segment.radius, least_radius * rig.size);
     if (bone != rig.hips)
-      part.parent = std::ranges::find(parts, *rig.parents[bone], &DollPart::bone) - parts.begin();
-    parts.push_back(part);
+      segment.parent =
+          std::ranges::find(segments, *rig.parents[bone], &Segment::bone) - segments.begin();
+    segments.push_back(segment);
   }
-  return parts;
+  return segments;
 }
 
 std::vector<Pose> known_poses(const Ragdoll& node, const Scope& scope) {
@@ -89,12 +90,12 @@ double margin_for(const std::string& name) {
   return (matches_any(balls, lower_case(name)) ? 30 : 14) * degree;
 }
 
-void fit_joint(DollPart& part, size_t parent_bone, std::span<const Pose> poses, const Rig& rig) {
+void fit_joint(Segment& segment, size_t parent_bone, std::span<const Pose> poses, const Rig& rig) {
   const auto turn_in = [&](const Pose& pose) {
-    return ~pose[parent_bone].turn * pose[part.bone].turn;
+    return ~pose[parent_bone].turn * pose[segment.bone].turn;
   };
   const Quat rest = turn_in(rig.rest_world);
-  const Vec3 along = tip_of(rig, part.bone).normalized();
+  const Vec3 along = tip_of(rig, segment.bone).normalized();
   Quat mean(0, 0, 0, 0);
   Mat3 spread(0.0);
   for (const Pose& pose : poses) {
@@ -108,53 +109,53 @@ void fit_joint(DollPart& part, size_t parent_bone, std::span<const Pose> poses, 
                                           : along.cross(bend.cross(along)).normalized();
   const Quat upright = turn_onto({0, 1, 0}, along);
   const Vec3 x = rotate(upright, {1, 0, 0});
-  part.axes = axis_angle(along, std::atan2(along.dot(x.cross(bend)), x.dot(bend))) * upright;
-  part.seat = mean.normalized() * part.axes;
+  segment.axes = axis_angle(along, std::atan2(along.dot(x.cross(bend)), x.dot(bend))) * upright;
+  segment.seat = mean.normalized() * segment.axes;
   for (const Pose& pose : poses)
-    part.range.extendBy(joint_angles(part, pose[parent_bone].turn, pose[part.bone].turn));
-  part.range = grown(part.range, margin_for(rig.names[part.bone]));
+    segment.range.extendBy(joint_angles(segment, pose[parent_bone].turn, pose[segment.bone].turn));
+  segment.range = grown(segment.range, margin_for(rig.names[segment.bone]));
   for (int axis = 0; axis < 3; ++axis) {
     const double most = axis == 1 ? most_twist : 0.9 * pi;
-    part.range.min[axis] = std::max(part.range.min[axis], -most);
-    part.range.max[axis] = std::min(part.range.max[axis], most);
+    segment.range.min[axis] = std::max(segment.range.min[axis], -most);
+    segment.range.max[axis] = std::min(segment.range.max[axis], most);
   }
 }
 
-void override_part(DollPart& part, const PartOverride& wish) {
-  part.radius = wish.radius.value_or(part.radius);
-  part.mass = wish.mass.value_or(part.mass);
+void override_segment(Segment& segment, const SegmentOverride& wish) {
+  segment.radius = wish.radius.value_or(segment.radius);
+  segment.mass = wish.mass.value_or(segment.mass);
   for (int axis = 0; axis < 3; ++axis) {
     const std::optional<double>& most = axis == 1 ? wish.twist : wish.swing;
-    if (most) part.range.min[axis] = -(part.range.max[axis] = *most);
+    if (most) segment.range.min[axis] = -(segment.range.max[axis] = *most);
   }
 }
 
 }  // namespace
 
-Vec3 joint_angles(const DollPart& part, const Quat& parent_turn, const Quat& turn) {
-  const Mat3 m = (~(parent_turn * part.seat) * turn * part.axes).toMatrix33();
+Vec3 joint_angles(const Segment& segment, const Quat& parent_turn, const Quat& turn) {
+  const Mat3 m = (~(parent_turn * segment.seat) * turn * segment.axes).toMatrix33();
   return {std::atan2(-m[1][2], m[2][2]), std::asin(std::clamp(m[0][2], -1.0, 1.0)),
           std::atan2(-m[0][1], m[0][0])};
 }
 
-std::vector<DollPart> build_doll(const Ragdoll& node, const Scope& scope) {
-  std::vector<DollPart> parts = chosen_parts(node, scope);
+std::vector<Segment> build_doll(const Ragdoll& node, const Scope& scope) {
+  std::vector<Segment> segments = chosen_segments(node, scope);
   const std::vector<Pose> poses = known_poses(node, scope);
   double heaviest = 0;
-  for (DollPart& part : parts) {
-    if (part.parent) fit_joint(part, parts[*part.parent].bone, poses, scope.rig);
-    part.mass = density * pi * part.radius * part.radius *
-                ((part.to - part.from).length() + part.radius * 4 / 3);
-    heaviest = std::max(heaviest, part.mass);
+  for (Segment& segment : segments) {
+    if (segment.parent) fit_joint(segment, segments[*segment.parent].bone, poses, scope.rig);
+    segment.mass = density * pi * segment.radius * segment.radius *
+                   ((segment.to - segment.from).length() + segment.radius * 4 / 3);
+    heaviest = std::max(heaviest, segment.mass);
   }
-  for (DollPart& part : parts) part.mass = std::max(part.mass, lightest * heaviest);
-  for (const PartOverride& wish : node.parts) {
+  for (Segment& segment : segments) segment.mass = std::max(segment.mass, lightest * heaviest);
+  for (const SegmentOverride& wish : node.segments) {
     const std::vector<size_t> bones = scope.bones(wish.bones);
-    for (DollPart& part : parts) {
-      if (std::ranges::count(bones, part.bone) > 0) override_part(part, wish);
+    for (Segment& segment : segments) {
+      if (std::ranges::count(bones, segment.bone) > 0) override_segment(segment, wish);
     }
   }
-  return parts;
+  return segments;
 }
 
 }  // namespace vatbake::sim

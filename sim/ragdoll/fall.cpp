@@ -2,8 +2,9 @@
 
 #include <utility>
 
+#include "sim/core/error.h"
+#include "sim/core/parallel.h"
 #include "sim/ragdoll/puppet.h"
-#include "sim/scene/error.h"
 
 namespace vatbake::sim {
 namespace {
@@ -12,18 +13,19 @@ constexpr double push_time = 0.2;     // s
 constexpr double still_time = 0.3;    // s
 constexpr double still_speed = 0.04;  // skeleton sizes a second
 
-Pose of_parts(std::span<const DollPart> parts, const Rig& rig, Pose local) {
+Pose of_segments(std::span<const Segment> segments, const Rig& rig, Pose local) {
   const Pose world = world_pose(rig, std::move(local));
   Pose pose;
-  for (const DollPart& part : parts) pose.push_back(world[part.bone]);
+  for (const Segment& segment : segments) pose.push_back(world[segment.bone]);
   return pose;
 }
 
 /// Only the hips move; every other bone just turns, and so keeps its length.
-Pose with_parts(Pose local, std::span<const DollPart> parts, const Pose& doll, const Rig& rig) {
+Pose with_segments(Pose local, std::span<const Segment> segments, const Pose& doll,
+                   const Rig& rig) {
   Pose world = world_pose(rig, local);
-  for (size_t i = 0; i < parts.size(); ++i) {
-    const size_t bone = parts[i].bone;
+  for (size_t i = 0; i < segments.size(); ++i) {
+    const size_t bone = segments[i].bone;
     world[bone] = {doll[i].move, doll[i].turn, world[bone].scale};
     const Transform own =
         rig.parents[bone] ? relative(world[*rig.parents[bone]], world[bone]) : world[bone];
@@ -34,11 +36,11 @@ Pose with_parts(Pose local, std::span<const DollPart> parts, const Pose& doll, c
 }
 
 /// Each joint, and a point before each that tells face up from face down.
-std::vector<Vec3> marks_of(std::span<const DollPart> parts, const Pose& doll, const Rig& rig) {
+std::vector<Vec3> marks_of(std::span<const Segment> segments, const Pose& doll, const Rig& rig) {
   std::vector<Vec3> marks;
-  for (size_t i = 0; i < parts.size(); ++i) {
+  for (size_t i = 0; i < segments.size(); ++i) {
     const Vec3 front =
-        rotate(doll[i].turn * ~rig.rest_world[parts[i].bone].turn, rig.left.cross({0, 1, 0}));
+        rotate(doll[i].turn * ~rig.rest_world[segments[i].bone].turn, rig.left.cross({0, 1, 0}));
     marks.insert(marks.end(), {doll[i].move, doll[i].move + front * (0.2 * rig.size)});
   }
   return marks;
@@ -62,51 +64,51 @@ Fit fit(std::span<const Vec3> from, std::span<const Vec3> to, const Ground& grou
     sum += Vec2(a.dot(to[i] - middles[1]), a.cross(to[i] - middles[1]).y);
   }
   Fit result{{.turn = axis_angle({0, 1, 0}, std::atan2(sum.y, sum.x))}};
-  result.shift.move = ground.under(middles[1] + Vec3(0, 0.2 * rig_size, 0)).first -
+  result.shift.move = ground_under(ground, middles[1] + Vec3(0, 0.2 * rig_size, 0)).point -
                       result.shift(middles[0] * Vec3(1, 0, 1));
   for (size_t i = 0; i < from.size(); ++i)
     result.mismatch += (result.shift(from[i]) - to[i]).length() / count;
   return result;
 }
 
-/// How far a part's capsule is in the ground; negative above it.
-double depth_of(const DollPart& part, const Transform& bone, const Ground& ground,
+/// How far a segment's capsule is in the ground; negative above it.
+double depth_of(const Segment& segment, const Transform& bone, const Ground& ground,
                 double rig_size) {
   double depth = -std::numeric_limits<double>::infinity();
-  for (const Vec3& end : {part.from, part.to}) {
+  for (const Vec3& end : {segment.from, segment.to}) {
     const Vec3 point = bone.move + rotate(bone.turn, end);
-    const auto [below, normal] = ground.under(point + Vec3(0, 0.2 * rig_size, 0));
-    depth = std::max(depth, part.radius - normal.dot(point - below));
+    const auto [below, normal] = ground_under(ground, point + Vec3(0, 0.2 * rig_size, 0));
+    depth = std::max(depth, segment.radius - normal.dot(point - below));
   }
   return depth;
 }
 
-double depth_of(std::span<const DollPart> parts, const Pose& doll, const Ground& ground,
+double depth_of(std::span<const Segment> segments, const Pose& doll, const Ground& ground,
                 double rig_size) {
   double depth = 0;
-  for (size_t i = 0; i < parts.size(); ++i)
-    depth = std::max(depth, depth_of(parts[i], doll[i], ground, rig_size));
+  for (size_t i = 0; i < segments.size(); ++i)
+    depth = std::max(depth, depth_of(segments[i], doll[i], ground, rig_size));
   return depth;
 }
 
 /// A capsule is rounder than a sole, and one that began in the ground would be kicked out of it.
-void slim_standing_parts(std::span<DollPart> parts, const Pose& doll, const Ground& ground,
-                         double rig_size) {
-  for (size_t i = 0; i < parts.size(); ++i)
-    parts[i].radius -=
-        std::clamp(depth_of(parts[i], doll[i], ground, rig_size), 0.0, 0.7 * parts[i].radius);
+void slim_standing_segments(std::span<Segment> segments, const Pose& doll, const Ground& ground,
+                            double rig_size) {
+  for (size_t i = 0; i < segments.size(); ++i)
+    segments[i].radius -=
+        std::clamp(depth_of(segments[i], doll[i], ground, rig_size), 0.0, 0.7 * segments[i].radius);
 }
 
-/// For each part, the turn about the vertical that points it as in the other pose. The shortest way
-/// between two lying poses can lead through the ground; this one sweeps a limb along it.
-std::vector<double> sweeps_between(std::span<const DollPart> parts, const Pose& from,
+/// For each segment, the turn about the vertical that points it as in the other pose. The shortest
+/// way between two lying poses can lead through the ground; this one sweeps a limb along it.
+std::vector<double> sweeps_between(std::span<const Segment> segments, const Pose& from,
                                    const Pose& to, const Rig& rig) {
   std::vector<double> sweeps;
-  for (size_t i = 0; i < parts.size(); ++i) {
-    const Vec3 along = tip_of(rig, parts[i].bone).normalized();
+  for (size_t i = 0; i < segments.size(); ++i) {
+    const Vec3 along = tip_of(rig, segments[i].bone).normalized();
     const Vec3 a = rotate(from[i].turn, along) * Vec3(1, 0, 1);
     const Vec3 b = rotate(to[i].turn, along) * Vec3(1, 0, 1);
-    const double above = parts[i].parent ? sweeps[*parts[i].parent] : 0;
+    const double above = segments[i].parent ? sweeps[*segments[i].parent] : 0;
     const double more = std::remainder(std::atan2(a.cross(b).y, a.dot(b)) - above, 2 * pi);
     sweeps.push_back(above + (a.length() * b.length() > 0.3 ? more : 0));
   }
@@ -141,14 +143,14 @@ void get_up(const Ragdoll& node, const Ground& ground, const Pose& doll, size_t 
             const Scope& scope, FallReport& report) {
   const Rig& rig = scope.rig;
   Take& take = scope.take;
-  const std::span<const DollPart> parts = report.parts;
+  const std::span<const Segment> segments = report.segments;
   std::optional<Playback> chosen;
   Fit best{.mismatch = std::numeric_limits<double>::infinity()};
-  for (Source source : node.get_ups) {
+  for (ClipUse source : node.get_ups) {
     source.loops = false;
     Playback player(source, rig);
-    const Fit own = fit(marks_of(parts, of_parts(parts, rig, player.at(0)), rig),
-                        marks_of(parts, doll, rig), ground, rig.size);
+    const Fit own = fit(marks_of(segments, of_segments(segments, rig, player.at(0)), rig),
+                        marks_of(segments, doll, rig), ground, rig.size);
     if (chosen && own.mismatch >= best.mismatch) continue;
     best = own;
     chosen = std::move(player);
@@ -166,27 +168,28 @@ void get_up(const Ragdoll& node, const Ground& ground, const Pose& doll, size_t 
       if (!is_within(rig, bone, rig.hips)) pose[bone] = take.local(bone, tick);
     }
     pose[rig.hips] = relative(take.world(rig.parents[rig.hips], tick), hips);
-    const Pose lying = of_parts(parts, rig, take.pose(tick));
-    const Pose rising = of_parts(parts, rig, pose);
+    const Pose lying = of_segments(segments, rig, take.pose(tick));
+    const Pose rising = of_segments(segments, rig, pose);
     const double share = scope.alpha[tick] * eased(elapsed, node.blend_out);
     take.set_pose(tick, pose, share);
     if (elapsed >= node.blend_out) continue;
-    if (sweeps.empty()) sweeps = sweeps_between(parts, lying, rising, rig);
-    take.set_pose(tick,
-                  with_parts(take.pose(tick), parts, swept(lying, rising, sweeps, share), rig));
-    depths.push_back(depth_of(parts, of_parts(parts, rig, take.pose(tick)), ground, rig.size) -
-                     std::max(depth_of(parts, rising, ground, rig.size), 0.02 * rig.size));
+    if (sweeps.empty()) sweeps = sweeps_between(segments, lying, rising, rig);
+    take.set_pose(
+        tick, with_segments(take.pose(tick), segments, swept(lying, rising, sweeps, share), rig));
+    depths.push_back(
+        depth_of(segments, of_segments(segments, rig, take.pose(tick)), ground, rig.size) -
+        std::max(depth_of(segments, rising, ground, rig.size), 0.02 * rig.size));
   }
   rise_over(depths, first, scope);
 }
 
-double limit_error(std::span<const DollPart> parts, const Pose& doll) {
+double limit_error(std::span<const Segment> segments, const Pose& doll) {
   double worst = 0;
-  for (size_t i = 1; i < parts.size(); ++i)
-    worst = std::max(
-        worst,
-        std::sqrt(squared_gap(parts[i].range,
-                              joint_angles(parts[i], doll[*parts[i].parent].turn, doll[i].turn))));
+  for (size_t i = 1; i < segments.size(); ++i)
+    worst = std::max(worst,
+                     std::sqrt(squared_gap(
+                         segments[i].range,
+                         joint_angles(segments[i], doll[*segments[i].parent].turn, doll[i].turn))));
   return worst;
 }
 
@@ -199,7 +202,7 @@ double fastest_move(const Pose& before, const Pose& after) {
 
 }  // namespace
 
-FallReport apply(const Ragdoll& node, const Ground& ground, const Scope& scope) {
+FallReport fall(const Ragdoll& node, const Ground& ground, const Scope& scope) {
   const Rig& rig = scope.rig;
   Take& take = scope.take;
   if (node.start >= take.duration - take.step()) {
@@ -209,45 +212,71 @@ FallReport apply(const Ragdoll& node, const Ground& ground, const Scope& scope) 
         node.start, take.name, take.duration);
   }
   FallReport report{build_doll(node, scope)};
-  const std::span<const DollPart> parts = report.parts;
+  const std::span<const Segment> segments = report.segments;
   const std::vector<double> strengths = scope.numbers(node.strength);
   std::optional<Playback> followed;
   if (node.follow) followed.emplace(*node.follow, rig);
 
   const auto first = static_cast<size_t>(node.start / take.step());
-  Pose doll = of_parts(parts, rig, take.pose(first));
-  slim_standing_parts(report.parts, doll, ground, rig.size);
-  Puppet puppet(parts, doll, of_parts(parts, rig, take.pose(first + 1)), take.step(), ground,
-                node.friction, rig.size);
+  Pose doll = of_segments(segments, rig, take.pose(first));
+  slim_standing_segments(report.segments, doll, ground, rig.size);
+  Puppet puppet(segments, doll, of_segments(segments, rig, take.pose(first + 1)), take.step(),
+                ground, node.friction, rig.size);
   const Pose upright = doll;
-  const double floor = ground.under(doll[0].move).first.y;
+  const double floor = ground_under(ground, doll[0].move).point.y;
   double still = 0;
   std::optional<std::pair<size_t, Pose>> at_rest;
   for (size_t tick = first + 1; tick < take.ticks; ++tick) {
+    stop_if_cancelled();
     const double elapsed = take.time_of(tick - first);
     const double pushed = eased(elapsed, push_time) - eased(elapsed - take.step(), push_time);
-    for (size_t i = 0; i < parts.size() && pushed > 0; ++i)
+    for (size_t i = 0; i < segments.size() && pushed > 0; ++i)
       puppet.add_velocity(
           i, node.push * (pushed * std::clamp((upright[i].move.y - floor) / rig.size, 0.0, 1.0)));
     if (!at_rest || take.time_of(tick - at_rest->first) < node.blend_out || node.get_ups.empty()) {
-      puppet.step(take.step(),
-                  of_parts(parts, rig,
-                           followed ? followed->at(elapsed / std::max(followed->duration(), 1e-9))
-                                    : take.pose(tick)),
-                  strengths[tick]);
+      puppet.step(
+          take.step(),
+          of_segments(segments, rig,
+                      followed ? followed->at(elapsed / std::max(followed->duration(), 1e-9))
+                               : take.pose(tick)),
+          strengths[tick]);
     }
     const Pose before = std::exchange(doll, puppet.pose());
     still = fastest_move(before, doll) < still_speed * rig.size * take.step() && elapsed > push_time
                 ? still + take.step()
                 : 0;
     if (!at_rest && (still > still_time || elapsed > node.longest_fall)) at_rest = {tick, doll};
-    report.limit_error = std::max(report.limit_error, limit_error(parts, doll));
-    take.set_pose(tick, with_parts(take.pose(tick), parts, doll, rig),
+    report.limit_error = std::max(report.limit_error, limit_error(segments, doll));
+    take.set_pose(tick, with_segments(take.pose(tick), segments, doll, rig),
                   scope.alpha[tick] * eased(elapsed, node.blend_in));
   }
   if (at_rest) report.rest_time = take.time_of(at_rest->first);
   if (at_rest && !node.get_ups.empty())
     get_up(node, ground, at_rest->second, at_rest->first, scope, report);
+  return report;
+}
+
+NodeReport apply(const Ragdoll& node, const Surroundings& surroundings, const Scope& scope) {
+  const Take& take = scope.take;
+  const FallReport result = fall(node, surroundings.ground, scope);
+  NodeReport report{.solve = {.limit_error = result.limit_error}, .get_up = result.get_up};
+  for (const Segment& segment : result.segments)
+    report.guides.push_back({"capsule", scope.rig.names[segment.bone], segment.from,
+                             segment.to - segment.from, Vec3(segment.radius)});
+  if (!result.get_up.empty()) {
+    report.notes.info(
+        "get_up",
+        fmt::format(
+            R"(In {}, it lies still at {:.2f} s and gets up with "{}", whose first pose is {:.2g} m off.)",
+            take.name, *result.rest_time, result.get_up, result.mismatch));
+  }
+  if (!node.get_ups.empty() && (!result.rest_time || result.end_time > take.duration)) {
+    report.notes.warn(
+        "unfinished_fall",
+        fmt::format("{} ends before it is up again. Give it a duration of {} s.", take.name,
+                    result.rest_time ? fmt::format("{:.1f}", result.end_time + 0.05)
+                                     : fmt::format("more than {:g}", take.duration)));
+  }
   return report;
 }
 

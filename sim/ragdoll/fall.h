@@ -1,13 +1,13 @@
 // The node that hands a take over to physics, and back to a get-up.
 #pragma once
 
-#include "sim/pose/ground.h"
+#include "sim/fields/ground.h"
 #include "sim/ragdoll/doll.h"
 
 namespace vatbake::sim {
 
 struct FallReport {
-  std::vector<DollPart> parts;
+  std::vector<Segment> segments;
   double limit_error = 0;           // rad, the worst
   std::optional<double> rest_time;  // s
   std::string get_up;               // the clip chosen, if any
@@ -15,6 +15,9 @@ struct FallReport {
   double end_time = 0;              // s, when it is up
 };
 
-FallReport apply(const Ragdoll& node, const Ground& ground, const Scope& scope);
+FallReport fall(const Ragdoll& node, const Ground& ground, const Scope& scope);
+
+/// As `fall`, and says how it went.
+NodeReport apply(const Ragdoll& node, const Surroundings& surroundings, const Scope& scope);
 
 }  // namespace vatbake::sim

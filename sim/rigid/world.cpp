@@ -1,20 +1,30 @@
 #include "sim/rigid/world.h"
 
-#include <BulletCollision/CollisionDispatch/btSimulationIslandManager.h>
 #include <btBulletDynamicsCommon.h>
 
 #include <algorithm>
 #include <vector>
 
-#include "sim/rigid/broad_phase.h"
-#include "sim/rigid/narrow_phase.h"
-#include "sim/rigid/piece_body.h"
-#include "sim/rigid/solver.h"
-#include "sim/rigid/tolerances.h"
-#include "sim/scene/parallel.h"
-#include "sim/scene/transform.h"
+#include "sim/core/assert.h"
+#include "sim/core/parallel.h"
+#include "sim/geometry/transform.h"
+#include "sim/rigid/collision/broad_phase.h"
+#include "sim/rigid/collision/narrow_phase.h"
+#include "sim/rigid/collision/piece_body.h"
+#include "sim/rigid/collision/tolerances.h"
+#include "sim/rigid/swept_world.h"
 
 namespace vatbake::sim {
+
+/// A Bullet body, with what it is given on release and where it started.
+struct WorldBody {
+  std::unique_ptr<PieceBody> body;
+  float mass = 0;
+  btVector3 inertia;
+  btVector3 rest_position;
+  Quat rest_rotation;
+};
+
 namespace {
 
 // An iterative solver cannot hold a boulder up on a crumb, or spin a needle about its length.
@@ -23,83 +33,11 @@ constexpr double least_moment = 0.02;  // of the piece's largest
 
 constexpr double sleep_speed = 0.03;  // of √(g · the unit of length); slower is as good as still
 
-// A piece sleeps when it has stayed in one place. Its speed would not do, as a piece that teeters
-// between two sets of contacts keeps some for ever.
-constexpr float sleep_drift = 0.05F;  // units
-constexpr double sleep_delay = 4;     // in √(the unit of length / g)
+constexpr double sleep_delay = 4;  // in √(the unit of length / g)
 
 // Ideal solids rock on their edges almost for ever, where stone would grind to a stop.
 constexpr float rocking_speed = 3;     // times the spin of sleep; slower turns are damped
 constexpr double rocking_damping = 4;  // in each √(the unit of length / g)
-
-/// A piece, with what it is given on release and where it started.
-struct Piece {
-  std::unique_ptr<PieceBody> body;
-  float mass = 0;
-  btVector3 inertia;
-  btVector3 rest_position;
-  Quat rest_rotation;
-};
-
-/// Boxes that cover where each piece goes in the step, so that pairs exist before they touch.
-class SweptWorld : public btDiscreteDynamicsWorld {
- public:
-  using btDiscreteDynamicsWorld::btDiscreteDynamicsWorld;
-
-  std::vector<PieceBody*> bodies;
-  float hidden_below = -BT_LARGE_FLOAT;
-  float seconds_to_sleep = 0;
-  float caution = 1;  // the share of its own spin and speed that a piece makes contacts ahead for
-  std::function<void(std::span<btPersistentManifold* const>)> before_solving;
-
-  void solveConstraints(btContactSolverInfo& info) override {
-    getSimulationIslandManager()->buildIslands(getDispatcher(), this);  // which puts them to sleep
-    const std::span manifolds(getDispatcher()->getInternalManifoldPointer(),
-                              static_cast<size_t>(getDispatcher()->getNumManifolds()));
-    before_solving(manifolds);
-    solver_.solve(bodies, manifolds, info.m_timeStep, info.m_numIterations);
-  }
-
-  void saveKinematicState(btScalar /*seconds*/) override {}  // `drive` sets their velocities
-
-  void updateActivationState(btScalar seconds) override {
-    for (PieceBody* body : bodies) {
-      if (body->isStaticOrKinematicObject()) continue;
-      if (!body->isActive()) {
-        body->setLinearVelocity({0, 0, 0});
-        body->setAngularVelocity({0, 0, 0});
-        continue;
-      }
-      const bool stays = body->reach_from(body->stayed_at) < sleep_drift;
-      if (!stays) body->stayed_at = body->getWorldTransform();
-      body->setDeactivationTime(stays ? body->getDeactivationTime() + seconds : 0);
-      body->setActivationState(body->getDeactivationTime() > seconds_to_sleep ? WANTS_DEACTIVATION
-                                                                              : ACTIVE_TAG);
-    }
-  }
-
-  void updateAabbs() override {
-    const float seconds = getDispatchInfo().m_timeStep;
-    parallel_for(static_cast<size_t>(m_collisionObjects.size()), 128, [&](size_t i) {
-      auto& body = *static_cast<PieceBody*>(m_collisionObjects[static_cast<int>(i)]);
-      if (!body.is_moving()) return;
-      const btVector3 move = body.getLinearVelocity() * seconds;
-      body.travel = caution * move.length();
-      body.swing = caution * body.getAngularVelocity().length() * seconds * body.piece().radius;
-      const btVector3 slack = btVector3(1, 1, 1) * (tolerance::near + body.swing);
-      btVector3 low;
-      btVector3 high;
-      body.shape->getAabb(body.getWorldTransform(), low, high);
-      low.setMin(low + move);
-      high.setMax(high + move);
-      getBroadphase()->setAabb(body.getBroadphaseHandle(), low - slack, high + slack, nullptr);
-      body.is_hidden = body.is_free() && high.y() + slack.y() < hidden_below;
-    });
-  }
-
- private:
-  Solver solver_;
-};
 
 Polytope with_clearance(const Polytope& hull, double clearance) {
   for (int attempt = 0; attempt < 4; ++attempt) {
@@ -114,22 +52,22 @@ btTransform to_transform(const Quat& turn, const btVector3& place) {
   return btTransform(btQuaternion(xyz.x(), xyz.y(), xyz.z(), static_cast<float>(turn.r)), place);
 }
 
-Piece make_piece(const Body& body, double density, const Vec3& origin, double unit,
-                 double typical_volume) {
+WorldBody make_body(const Body& body, double density, const Vec3& origin, double unit,
+                    double typical_mass) {
   const Quat axes = principal_axes(body.mass.inertia);
   const Mat4 to_body = compose(body.mass.center, axes, Vec3(unit)).inverse();
   std::vector<Hull> hulls;
   for (const Polytope& hull : body.hulls)
     hulls.push_back(make_hull(with_clearance(hull, tolerance::clearance * unit), to_body));
 
-  const double mass = std::max(density * body.mass.volume / typical_volume, least_mass);
+  const double mass = std::max(density * body.mass.volume / typical_mass, least_mass);
   const Mat3 moments = axes.toMatrix33() * body.mass.inertia * axes.toMatrix33().transposed();
   btVector3 inertia = to_bullet(Vec3(moments[0][0], moments[1][1], moments[2][2]) *
                                 (mass / body.mass.volume / (unit * unit)));
   inertia.setMax(to_bullet(Vec3(least_moment * inertia[inertia.maxAxis()])));
 
-  Piece piece{nullptr, static_cast<float>(mass), inertia,
-              to_bullet((body.mass.center - origin) / unit), axes};
+  WorldBody piece{nullptr, static_cast<float>(mass), inertia,
+                  to_bullet((body.mass.center - origin) / unit), axes};
   piece.body = std::make_unique<PieceBody>(std::make_unique<PieceShape>(std::move(hulls)),
                                            piece.mass, inertia);
   piece.body->setCenterOfMassTransform(to_transform(axes, piece.rest_position));
@@ -152,26 +90,63 @@ int usual_iterations(size_t pieces, Quality quality) {
 }  // namespace
 
 struct World::State {
-  explicit State(size_t count) : pieces(count), broad_phase(static_cast<int>(count) + 1) {}
+  PhysicsSettings physics;
 
   double unit = 1;  // m
   Vec3 origin{0};
+  double typical_mass = 1;  // of the median piece, at its density
+  float sleeping_speed = 0;
   float step_seconds = 0;
   float max_spin = 0;
-  float rocking_kept = 1;  // in each step
-  std::vector<Piece> pieces;
-  std::unique_ptr<PieceBody> floor;
+  float rocking_kept = 1;         // in each step
+  std::vector<WorldBody> bodies;  // by id
+  std::unique_ptr<PieceBody> ground;
 
   btDefaultCollisionConfiguration configuration{without_pools()};
   NarrowPhase narrow_phase{&configuration};
   BroadPhase broad_phase;
   SweptWorld world{&narrow_phase, &broad_phase, nullptr, &configuration};
 
+  [[nodiscard]] const WorldBody& at(BodyId id) const {
+    VATBAKE_ASSERT(id.index < bodies.size());
+    return bodies[id.index];
+  }
+
+  [[nodiscard]] WorldBody make(const Body& body, const Substance& substance) const {
+    return make_body(body, substance.density, origin, unit, typical_mass);
+  }
+
+  BodyId add_held(WorldBody made, const Substance& substance) {
+    PieceBody& body = *bodies.emplace_back(std::move(made)).body;
+    body.id = BodyId(bodies.size() - 1);
+    body.setFriction(static_cast<float>(substance.friction.value_or(physics.friction)));
+    body.setRestitution(static_cast<float>(substance.bounce.value_or(physics.bounce)));
+    body.setDamping(static_cast<float>(physics.linear_damping),
+                    static_cast<float>(physics.angular_damping));
+    body.setSleepingThresholds(sleeping_speed, sleeping_speed / body.piece().radius);
+    // Added while it has mass, so that Bullet lists it among the bodies that can move.
+    world.bodies.push_back(&body);
+    world.addRigidBody(&body);
+    body.setMassProps(0, {0, 0, 0});
+    body.updateInertiaTensor();
+    return body.id;
+  }
+
+  void add_ground(const Ground& surface) {
+    VATBAKE_ASSERT(!surface.mesh);
+    const Ground scaled{(surface.origin - origin) / unit, surface.normal, surface.curvature * unit};
+    ground =
+        std::make_unique<PieceBody>(std::make_unique<GroundShape>(scaled), 0, btVector3(0, 0, 0));
+    ground->id = ground_body;
+    ground->setFriction(static_cast<float>(physics.ground_friction));
+    world.addRigidBody(ground.get());
+  }
+
   /// The manifold's fastest point that will close its gap in this step.
   [[nodiscard]] Impact impact_of(const btPersistentManifold& manifold) const {
     const auto& a = *static_cast<const PieceBody*>(manifold.getBody0());
     const auto& b = *static_cast<const PieceBody*>(manifold.getBody1());
-    Impact impact{{a.slot - size_t{1}, b.slot - size_t{1}}};
+    Impact impact{{a.id, b.id}};
     for (int i = 0; i < manifold.getNumContacts(); ++i) {
       const btManifoldPoint& point = manifold.getContactPoint(i);
       const btVector3& at = point.m_positionWorldOnB;
@@ -191,12 +166,15 @@ double typical_size(std::span<const Body> bodies) {
   return median(diameters);
 }
 
-World::World(std::span<const Body> bodies, std::span<const Substance> substances, size_t pieces,
-             const std::optional<Floor>& floor, const PhysicsSettings& physics, double step_seconds)
-    : state_(std::make_unique<State>(bodies.size())) {
+World::World(std::span<const Body> pieces, std::span<const Substance> substances,
+             const std::optional<Ground>& ground, const PhysicsSettings& physics,
+             double step_seconds)
+    : state_(std::make_unique<State>()) {
+  VATBAKE_ASSERT(!pieces.empty() && substances.size() == pieces.size() && step_seconds > 0);
   State& state = *state_;
-  const double unit = state.unit = typical_size(bodies.first(pieces));
-  const Vec3 origin = state.origin = bounds_of(bodies.first(pieces)).center();
+  state.physics = physics;
+  const double unit = state.unit = typical_size(pieces);
+  state.origin = bounds_of(pieces).center();
   const double gravity = physics.gravity_scale * earth_gravity / unit;
   state.step_seconds = static_cast<float>(step_seconds);
   state.max_spin = static_cast<float>(physics.max_spin);
@@ -206,48 +184,22 @@ World::World(std::span<const Body> bodies, std::span<const Substance> substances
       static_cast<float>(sleep_delay / std::sqrt(std::max(gravity, 1e-12)));
   state.world.setGravity(to_bullet({0, -gravity, 0}));
   state.world.getSolverInfo().m_numIterations =
-      physics.iterations.value_or(usual_iterations(pieces, physics.quality));
+      physics.iterations.value_or(usual_iterations(pieces.size(), physics.quality));
   if (physics.quality == Quality::draft) {
     state.narrow_phase.unmoved = tolerance::unmoved_in_draft;
     state.world.caution = tolerance::caution_in_draft;
   }
-  if (physics.hidden_below)
-    state.world.hidden_below = static_cast<float>((*physics.hidden_below - origin.y) / unit);
+  state.sleeping_speed = static_cast<float>(sleep_speed * std::sqrt(gravity));
 
-  std::vector<double> volumes;
-  for (size_t i = 0; i < pieces; ++i)
-    volumes.push_back(bodies[i].mass.volume * substances[i].density);
-  const double typical_volume = median(volumes);
-  parallel_for(bodies.size(), 16, [&](size_t i) {
-    state.pieces[i] = make_piece(bodies[i], substances[i].density, origin, unit, typical_volume);
-  });
-
-  const auto still = static_cast<float>(sleep_speed * std::sqrt(gravity));
-  const auto add = [&](PieceBody& body) {
-    state.world.bodies.push_back(&body);
-    body.slot = static_cast<uint32_t>(state.world.bodies.size());
-    state.world.addRigidBody(&body);
-  };
-  for (size_t i = 0; i < bodies.size(); ++i) {
-    PieceBody& body = *state.pieces[i].body;
-    body.setFriction(static_cast<float>(substances[i].friction.value_or(physics.friction)));
-    body.setRestitution(static_cast<float>(substances[i].bounce.value_or(physics.bounce)));
-    body.setDamping(static_cast<float>(physics.linear_damping),
-                    static_cast<float>(physics.angular_damping));
-    body.setSleepingThresholds(still, still / body.piece().radius);
-    // Added while it has mass, so that Bullet lists it among the bodies that can move.
-    add(body);
-    body.setMassProps(0, {0, 0, 0});
-    body.updateInertiaTensor();
-  }
-  if (floor) {
-    // Added last, which makes it the second body of each of its pairs.
-    const Floor scaled{(floor->bottom - origin) / unit, floor->curvature * unit};
-    state.floor =
-        std::make_unique<PieceBody>(std::make_unique<FloorShape>(scaled), 0, btVector3(0, 0, 0));
-    state.floor->setFriction(static_cast<float>(physics.floor_friction));
-    add(*state.floor);
-  }
+  std::vector<double> masses;
+  for (size_t i = 0; i < pieces.size(); ++i)
+    masses.push_back(pieces[i].mass.volume * substances[i].density);
+  state.typical_mass = median(masses);
+  std::vector<WorldBody> made(pieces.size());
+  parallel_for(pieces.size(), 16,
+               [&](size_t i) { made[i] = state.make(pieces[i], substances[i]); });
+  for (size_t i = 0; i < pieces.size(); ++i) state.add_held(std::move(made[i]), substances[i]);
+  if (ground) state.add_ground(*ground);
 }
 
 World::~World() {
@@ -260,8 +212,16 @@ World::~World() {
   }
 }
 
-void World::release(size_t body) {
-  const Piece& freed = state_->pieces[body];
+BodyId World::add(const Body& body, const Substance& substance) {
+  return state_->add_held(state_->make(body, substance), substance);
+}
+
+void World::hide_below(double height) {
+  state_->world.hidden_below = static_cast<float>((height - state_->origin.y) / state_->unit);
+}
+
+void World::release(BodyId body) {
+  const WorldBody& freed = state_->at(body);
   freed.body->setMassProps(freed.mass, freed.inertia);
   freed.body->updateInertiaTensor();
   freed.body->activate();
@@ -270,28 +230,28 @@ void World::release(size_t body) {
   freed.body->setLinearVelocity(freed.body->getGravity() * (-state_->step_seconds / 2));
 }
 
-void World::add_velocity(size_t body, const Vec3& linear, const Vec3& angular) {
-  PieceBody& own = *state_->pieces[body].body;
+void World::add_velocity(BodyId body, const Vec3& linear, const Vec3& angular) {
+  PieceBody& own = *state_->at(body).body;
   if (!own.isActive() && linear != Vec3(0)) own.activate();
   own.setLinearVelocity(own.getLinearVelocity() + to_bullet(linear / state_->unit));
   own.setAngularVelocity(own.getAngularVelocity() + to_bullet(angular));
 }
 
-Vec3 World::velocity(size_t body) const {
-  return from_bullet(state_->pieces[body].body->getLinearVelocity()) * state_->unit;
+Vec3 World::velocity(BodyId body) const {
+  return from_bullet(state_->at(body).body->getLinearVelocity()) * state_->unit;
 }
 
-void World::park(size_t body) {
-  PieceBody& own = *state_->pieces[body].body;
+void World::park(BodyId body) {
+  PieceBody& own = *state_->at(body).body;
   own.setMassProps(0, {0, 0, 0});
   const btVector3 far(BT_LARGE_FLOAT, BT_LARGE_FLOAT, BT_LARGE_FLOAT);
   state_->broad_phase.setAabb(own.getBroadphaseHandle(), far * 2, far * -2,
                               nullptr);  // a box that meets none
 }
 
-void World::take_over(size_t body, size_t whole) {
-  const Piece& part = state_->pieces[body];
-  const Piece& from = state_->pieces[whole];
+void World::take_over(BodyId body, BodyId whole) {
+  const WorldBody& part = state_->at(body);
+  const WorldBody& from = state_->at(whole);
   release(body);
   part.body->setCenterOfMassTransform(
       from.body->getWorldTransform() *
@@ -302,8 +262,8 @@ void World::take_over(size_t body, size_t whole) {
   part.body->setAngularVelocity(from.body->getAngularVelocity());
 }
 
-void World::drive(size_t body, const Placement& from, const Placement& to) {
-  const Piece& driven = state_->pieces[body];
+void World::drive(BodyId body, const Placement& from, const Placement& to) {
+  const WorldBody& driven = state_->at(body);
   PieceBody& own = *driven.body;
   own.setCollisionFlags(btCollisionObject::CF_KINEMATIC_OBJECT);
   own.forceActivationState(DISABLE_DEACTIVATION);
@@ -325,7 +285,7 @@ std::vector<Impact> World::step(std::optional<double> least_speed) {
     }
   };
   state_->world.stepSimulation(state_->step_seconds, 0);
-  for (const Piece& piece : state_->pieces) {
+  for (const WorldBody& piece : state_->bodies) {
     PieceBody& body = *piece.body;
     const float spin = body.getAngularVelocity().length();
     float kept = spin > state_->max_spin ? state_->max_spin / spin : 1;
@@ -335,8 +295,8 @@ std::vector<Impact> World::step(std::optional<double> least_speed) {
   return impacts;
 }
 
-Placement World::placement(size_t body) const {
-  const Piece& moved = state_->pieces[body];
+Placement World::placement(BodyId body) const {
+  const WorldBody& moved = state_->at(body);
   if (moved.body->isStaticObject()) return {};
   const btQuaternion now = moved.body->getOrientation();
   const Quat turn = Quat(now.w(), now.x(), now.y(), now.z()) * ~moved.rest_rotation;

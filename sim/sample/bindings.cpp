@@ -4,9 +4,9 @@
 
 #include <map>
 
+#include "sim/core/parallel.h"
 #include "sim/scene/body.h"
 #include "sim/scene/deform.h"
-#include "sim/scene/parallel.h"
 
 namespace vatbake::sim {
 namespace {

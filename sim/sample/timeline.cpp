@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "sim/scene/limits.h"
+#include "sim/core/limits.h"
 
 namespace vatbake::sim {
 namespace {

@@ -4,7 +4,7 @@
 #include <tuple>
 #include <utility>
 
-#include "sim/scene/parallel.h"
+#include "sim/core/parallel.h"
 
 namespace vatbake::sim {
 namespace {

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "sim/geometry/polytope.h"
 #include "sim/scene/mesh.h"
-#include "sim/scene/polytope.h"
 
 namespace vatbake {
 

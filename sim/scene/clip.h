@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/scene/transform.h"
+#include "sim/geometry/transform.h"
 
 namespace vatbake {
 

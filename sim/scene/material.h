@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "sim/scene/math.h"
+#include "sim/geometry/math.h"
 
 namespace vatbake {
 

@@ -102,6 +102,15 @@ std::vector<TrianglePoints> triangles_of(const Mesh& mesh) {
   return triangles;
 }
 
+Mesh mesh_of(const Polytope& polytope) {
+  Mesh mesh{polytope.vertices};
+  for (const auto& [plane, corners] : polytope.faces) {
+    for (size_t i = 2; i < corners.size(); ++i)
+      mesh.triangles.push_back({{corners[0], corners[i - 1], corners[i]}});
+  }
+  return flat_shaded(mesh);
+}
+
 Vec4f make_tangent(const Vec3& normal, const Vec3& along, float handedness) {
   const Vec3 flat = along - normal * normal.dot(along);
   const Vec3f unit(flat.length() > 1e-6 * along.length() ? flat.normalized()

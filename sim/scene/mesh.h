@@ -7,7 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "sim/scene/math.h"
+#include "sim/geometry/math.h"
+#include "sim/geometry/polytope.h"
 
 namespace vatbake {
 
@@ -53,12 +54,10 @@ void for_each_attribute(AnyMesh& mesh, Visit&& visit) {
   return {mesh.positions[a], mesh.positions[b], mesh.positions[c]};
 }
 
-/// Points out of the front, and is as long as the triangle's area.
-[[nodiscard]] inline Vec3 area_vector(const TrianglePoints& corners) {
-  return (corners[1] - corners[0]).cross(corners[2] - corners[0]) / 2;
-}
-
 [[nodiscard]] std::vector<TrianglePoints> triangles_of(const Mesh& mesh);
+
+/// Flat-shaded.
+[[nodiscard]] Mesh mesh_of(const Polytope& polytope);
 
 /// An attribute at the point of a triangle that has these barycentric weights.
 template <class T>

@@ -45,6 +45,15 @@ struct Part {
 [[nodiscard]] Pose rest_pose(const Model& model);
 [[nodiscard]] std::vector<std::string> node_names(const Model& model);
 
+/// For each node, whether its name or that of one above it passes the test.
+template <class Test>
+[[nodiscard]] std::vector<bool> at_or_below(const Model& model, Test test) {
+  std::vector<bool> marked;
+  for (const Node& node : model.nodes)
+    marked.push_back(test(node.name) || (node.parent && marked[*node.parent]));
+  return marked;
+}
+
 /// Multiplies every length, and leaves the nodes' scales alone.
 void rescale(Model& model, double factor);
 

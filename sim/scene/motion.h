@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/scene/math.h"
+#include "sim/geometry/math.h"
 
 namespace vatbake {
 

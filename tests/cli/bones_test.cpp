@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 
-#include "io/glb_writer.h"
-#include "io/model_reader.h"
+#include "io/gltf/writer.h"
+#include "io/model/reader.h"
 #include "samples/samples.h"
 #include "tests/support/files.h"
 #include "tests/support/rigs.h"
@@ -21,7 +21,7 @@ struct Bones : testing::Test {
     const Outcome outcome = scratch.run("bones " + flags + " -o " + output);
     EXPECT_EQ(outcome.code, 0) << outcome.err;
     Notes notes;
-    return io::read_model(scratch / output, {}, notes).model;
+    return read_model(scratch / output, notes).model;
   }
 };
 

@@ -1,7 +1,7 @@
 // Each control of a collapse, by its physical effect on the baked files.
 #include "bake/format/hooks.h"
-#include "bake/verify/structure.h"
-#include "io/glb_writer.h"
+#include "bake/verify/load.h"
+#include "io/gltf/writer.h"
 #include "tests/support/files.h"
 #include "tests/support/scenes.h"
 
@@ -160,7 +160,7 @@ TEST_F(Directing, EventsTellWhenAndWhereAndSocketsRide) {
   const bake::Bake bake =
       run(model, "sweep.direction = 'all'\nfloor.kind = 'ground'\nevents.count = 3");
   ASSERT_EQ(bake.events.size(), 3);
-  EXPECT_EQ(bake.events[2].kind, sim::EventKind::impact);
+  EXPECT_EQ(bake.events[2].kind, EventKind::impact);
   EXPECT_NEAR(bake.events[2].time, std::sqrt(4 / usual_gravity), 0.03);
   EXPECT_THAT(bake.events[2].position, IsNear(Vec3(3.5, 0, 0.5), 0.75));
   EXPECT_THAT(socket_at(bake, bake.manifest.sockets.at(0), 119).move,

@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 
-#include "io/image.h"
-#include "io/model_reader.h"
+#include "io/image/picture.h"
+#include "io/model/reader.h"
 #include "tests/support/files.h"
 #include "tests/support/solids.h"
 
@@ -19,7 +19,7 @@ struct Fracture : testing::Test {
     const Outcome outcome = scratch.run("fracture hut.glb -o cut.glb " + flags);
     EXPECT_EQ(outcome.code, 0) << outcome.err;
     Notes notes;
-    return io::read_model(scratch / "cut.glb", {}, notes).model;
+    return read_model(scratch / "cut.glb", notes).model;
   }
 };
 

@@ -1,8 +1,8 @@
 // Input that is too large, damaged, or made to do harm.
 #include <nlohmann/json.hpp>
 
-#include "io/glb_writer.h"
-#include "sim/scene/random.h"
+#include "io/gltf/writer.h"
+#include "sim/core/random.h"
 #include "tests/support/files.h"
 #include "tests/support/scenes.h"
 

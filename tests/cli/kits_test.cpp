@@ -1,11 +1,11 @@
 #include <nlohmann/json.hpp>
 
-#include "bake/embedded.h"
-#include "bake/sidefx/encoding.h"
-#include "bake/verify/structure.h"
+#include "bake/embedded/embedded.h"
+#include "bake/export/sidefx/texels.h"
+#include "bake/verify/load.h"
 #include "bake/verify/verify.h"
-#include "io/model_reader.h"
-#include "sim/scene/random.h"
+#include "io/model/reader.h"
+#include "sim/geometry/sampling.h"
 #include "tests/support/files.h"
 #include "tests/support/scenes.h"
 
@@ -81,7 +81,7 @@ TEST_F(Kits, FbxIsReproducibleAndKeepsTangents) {
   bake("-o b --fbx --threads 1");
   EXPECT_EQ(snapshot(scratch / "a"), snapshot(scratch / "b"));
   Notes notes;
-  const Mesh mesh = parts_of(io::read_model(scratch / "a/hut_vat.fbx", {}, notes).model).at(0).mesh;
+  const Mesh mesh = parts_of(read_model(scratch / "a/hut_vat.fbx", notes).model).at(0).mesh;
   ASSERT_EQ(mesh.tangents.size(), mesh.normals.size());
   for (size_t i = 0; i < mesh.normals.size(); ++i)
     EXPECT_LT((mesh.tangents[i] - make_tangent(mesh.normals[i], slant, -1)).length(), 1e-5);
@@ -112,9 +112,9 @@ TEST(SideFx, EachTargetsShaderTurnsAVertexAsWeDo) {
   for (int i = 0; i < 300; ++i) {
     const auto target = static_cast<Target>(i % 3);
     const Mat3& to_engine = axes.at(static_cast<size_t>(target));
-    const bake::sidefx::Pose pose{random.direction(),
-                                  axis_angle(random.direction(), random.uniform(0, 2 * pi))};
-    const Vec3 arm = random.direction();
+    const bake::sidefx::Pose pose{random_direction(random),
+                                  axis_angle(random_direction(random), random.uniform(0, 2 * pi))};
+    const Vec3 arm = random_direction(random);
     const bake::sidefx::Texels texels = encode_pose(pose, pose.rotation, target);
     const Vec3 expected = (pose.pivot + rotate(pose.rotation, arm)) * to_engine;
     EXPECT_THAT(xyz(texels.position) + rotate(as_stock_shader(texels, target), arm * to_engine),
@@ -157,7 +157,7 @@ TEST_F(Kits, ASideFxSetWithAWrongChannelFails) {
   bake("-o out --format sidefx");
   io::Texture rotation = io::decode_exr(io::read_file(scratch / "out/tex/hut_vat_rot.exr")).texture;
   rotation.at(11, 30).x += 0.01F;
-  scratch.write("out/tex/hut_vat_rot.exr", io::encode_exr(rotation, io::Precision::full));
+  scratch.write("out/tex/hut_vat_rot.exr", io::encode_exr(rotation, io::ExrType::full));
   const Outcome outcome = scratch.run("verify out");
   EXPECT_THAT(outcome.out, HasSubstr("hashes    fault"));
   EXPECT_THAT(outcome.out, HasSubstr("alpha     fault"));

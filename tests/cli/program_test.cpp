@@ -1,7 +1,7 @@
 // The program as a shell or a script sees it.
 #include <nlohmann/json.hpp>
 
-#include "io/image.h"
+#include "io/image/picture.h"
 #include "tests/support/files.h"
 #include "tests/support/scenes.h"
 

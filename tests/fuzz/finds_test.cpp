@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "io/glob.h"
+#include "io/files/glob.h"
 #include "tests/fuzz/targets.h"
 #include "tests/support/files.h"
 

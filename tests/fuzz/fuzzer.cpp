@@ -1,7 +1,7 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "sim/scene/parallel.h"
+#include "sim/core/parallel.h"
 #include "tests/fuzz/targets.h"
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name

@@ -3,12 +3,12 @@
 #include <fstream>
 
 #include "bake/bones/job.h"
-#include "bake/collapse_job.h"
-#include "bake/settings/job_file.h"
+#include "bake/collapse/job.h"
+#include "bake/job/job_file.h"
 #include "bake/verify/verify.h"
-#include "io/csv.h"
-#include "io/obj_text.h"
-#include "sim/fracture/collision/proxy.h"
+#include "io/assimp/obj_text.h"
+#include "io/files/csv.h"
+#include "sim/fracture/hulls/bodies.h"
 #include "tests/support/files.h"
 #include "tests/support/solids.h"
 
@@ -25,11 +25,12 @@ io::Path as_file(const char* name, std::string_view bytes) {
 }
 
 void feed_job(std::string_view bytes) {
-  const bake::JobFile file = bake::read_job_file(as_file("job.toml", bytes));
+  io::Inputs inputs;
+  const bake::JobFile file = bake::read_job_file(as_file("job.toml", bytes), inputs);
   bake::BonesJob bones;
   bake::CollapseJob collapse;
   const bool is_bones = file.kind && file.kind->text == "bones";
-  const bake::Settings settings = is_bones ? bones_settings(bones) : collapse_settings(collapse);
+  const Settings settings = is_bones ? settings_of(bones) : settings_of(collapse);
   apply_job_file(settings, file, is_bones ? "bones" : "collapse");
   std::ignore = to_toml(current_values(settings));
 }
@@ -37,8 +38,7 @@ void feed_job(std::string_view bytes) {
 void feed_model(std::string_view bytes) {
   Notes notes;
   if (bytes.starts_with("glTF") || bytes.starts_with('{')) {
-    std::ignore =
-        parts_of(io::read_model(as_file("model.gltf", bytes), {.is_sealed = true}, notes).model);
+    std::ignore = parts_of(io::decode_model(io::Bytes(bytes), "model.gltf", {}, notes).model);
   } else {
     std::ignore = io::tidy_obj(bytes, notes);  // the rest of reading one is Assimp's
   }

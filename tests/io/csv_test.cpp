@@ -1,4 +1,4 @@
-#include "io/csv.h"
+#include "io/files/csv.h"
 
 #include "tests/support/files.h"
 #include "tests/support/scenes.h"

@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 
-#include "io/image.h"
-#include "io/model_reader.h"
+#include "io/image/picture.h"
+#include "io/model/reader.h"
 #include "tests/support/files.h"
 #include "tests/support/scenes.h"
 
@@ -34,7 +34,7 @@ struct Import : testing::Test {
     "bufferViews": [{"buffer": 0}], "buffers": [{"uri": "a%20b.bin"}]})");
 
   Model read(const io::Path& name, const io::Bytes& bytes, const io::ReadOptions& options = {}) {
-    return io::read_model(scratch.write(name, bytes), options, notes).model;
+    return read_model(scratch.write(name, bytes), notes, options).model;
   }
 
   Model read_gltf() {

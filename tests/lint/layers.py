@@ -1,69 +1,91 @@
-"""Fails on an include that crosses the layers of docs/architecture.md."""
+"""Fails on an include that crosses the layers of docs/internals/architecture.md, or closes a cycle of folders."""
+import graphlib
 import re
 import sys
 from collections.abc import Iterator
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
-# What each layer may include besides itself and sim/scene.
+# What each may include besides itself. The longest prefix that fits a file applies to it.
 MAY_USE = {
-    "cli": ("bake/", "io/journal.h", "io/system.h"),
-    "bake": ("sim/", "io/"),
-    "io": (),
-    "sim/scene": (),
-    "sim/fracture": (),
-    "sim/rigid": (),
-    "sim/pose": (),
-    "sim/ragdoll": ("sim/pose/",),
-    "sim/sample": (),
-    "sim/bones": ("sim/pose/",),
+    "cli/": ("bake/", "io/os/", "sim/core/", "sim/settings/"),
+    "bake/": ("sim/", "io/"),
+    "bake/format/": ("sim/", "io/"),
+    "io/": ("sim/core/", "sim/geometry/", "sim/scene/"),
+    "sim/": (),
 }
-# The layers that may name each library. None may reach a header that another layer includes.
+# The folders that may name each library. None may reach a header that another layer includes.
 PRIVATE_LIBRARIES = {
-    r"Bullet\w*/|LinearMath/|btBullet": ("sim/rigid", "sim/fracture", "sim/ragdoll"),
-    r"assimp/|OpenEXR/|tiny_gltf": ("io",),
-    r"toml\+\+/": ("bake",),
-    r"CLI/|spdlog/": ("cli",),
-    r"tbb/": ("sim/scene",),
-    r"hwy/": ("sim/rigid",),
+    r"Bullet\w*/|LinearMath/|btBullet": ("sim/rigid/", "sim/fracture/hulls/", "sim/ragdoll/"),
+    r"assimp/": ("io/assimp/",),
+    r"OpenEXR/": ("io/image/",),
+    r"tiny_gltf": ("io/gltf/",),
+    r"toml\+\+/": ("bake/job/",),
+    r"CLI/|spdlog/": ("cli/",),
+    r"tbb/": ("sim/core/",),
+    r"hwy/": ("sim/rigid/",),
 }
-NOT_IN_SIM = r"(filesystem|fstream|iostream|cstdio)$"
+NOT_IN_SIM = r"(filesystem|fstream|iostream|cstdio|nlohmann/.*)$"
 
 
 def layer_of(path: str) -> str:
-    return next((layer for layer in MAY_USE if path.startswith(layer + "/")), "")
+    return max((layer for layer in MAY_USE if path.startswith(layer)), key=len, default="")
+
+
+def folder_of(path: str) -> str:
+    return str(PurePosixPath(path).parent)
 
 
 def includes_of(path: str) -> list[str]:
     return re.findall(r'^#include ["<](.+?)[">]', Path(path).read_text(), re.MULTILINE)
 
 
-def reached_from(header: str) -> Iterator[str]:
-    for name in includes_of(header):
-        yield name
-        if layer_of(name):
-            yield from reached_from(name)
+def reached_from(header: str) -> set[str]:
+    reached: set[str] = set()
+    waiting = [header]
+    while waiting:
+        new = set(includes_of(waiting.pop())) - reached
+        reached |= new
+        waiting += filter(layer_of, new)
+    return reached
 
 
 def faults_in(path: str) -> Iterator[str]:
     layer = layer_of(path)
     for name in includes_of(path):
-        if layer_of(name) not in ("", layer):
-            if not name.startswith(("sim/scene/", *MAY_USE[layer])):
+        if layer_of(name) and not name.startswith(layer):
+            if not name.startswith(MAY_USE[layer]):
                 yield f"{layer} may not include {name}"
-            for deeper in set(reached_from(name)):
+            for deeper in reached_from(name):
                 if any(re.match(library, deeper) for library in PRIVATE_LIBRARIES):
                     yield f"{name} lets {deeper} out of its layer"
-        if any(re.match(library, name) and layer not in owners for library, owners in PRIVATE_LIBRARIES.items()):
-            yield f"{layer} may not use {name}"
-        if layer.startswith("sim/") and re.match(NOT_IN_SIM, name):
+        if any(re.match(library, name) and not path.startswith(owners)
+               for library, owners in PRIVATE_LIBRARIES.items()):
+            yield f"{folder_of(path)} may not use {name}"
+        if layer == "sim/" and re.match(NOT_IN_SIM, name):
             yield f"sim has no files and no printing, so no {name}"
+    if layer == "sim/" and re.search(r'"[^"\n]*(?<![\w-])--[a-z]', Path(path).read_text()):
+        yield "sim may name a job key, but no command-line flag"
+
+
+def cycles_among(paths: list[str]) -> Iterator[str]:
+    """A folder counts with all that is below it too, so bake/a/x may not use bake/b while that uses bake/a."""
+    for depth in (2, 3, 4):
+        uses: dict[str, set[str]] = {}
+        for path in paths:
+            own, *others = ("/".join(folder_of(name).split("/")[:depth])
+                            for name in [path, *filter(layer_of, includes_of(path))])
+            uses.setdefault(own, set()).update(set(others) - {own})
+        try:
+            graphlib.TopologicalSorter(uses).prepare()
+        except graphlib.CycleError as error:
+            yield "These folders include each other: " + " -> ".join(reversed(error.args[1]))
+            return
 
 
 def main() -> int:
-    paths = [str(path) for top in ("cli", "bake", "io", "sim") for path in sorted(Path(top).rglob("*"))
-             if path.suffix in (".h", ".cpp") and "kits/files" not in str(path)]
-    faults = [f"{path}: {fault}" for path in paths
-              for fault in (faults_in(path) if layer_of(path) else ["is in no known layer"])]
+    paths = [path.as_posix() for top in ("cli", "bake", "io", "sim") for path in sorted(Path(top).rglob("*"))
+             if path.suffix in (".h", ".cpp") and "kits/files" not in path.as_posix()]
+    faults = [f"{path}: {fault}" for path in paths for fault in faults_in(path)] + list(cycles_among(paths))
     sys.stderr.writelines(fault + "\n" for fault in faults)
     return 1 if faults else 0
 

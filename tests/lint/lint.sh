@@ -11,15 +11,12 @@ sources() {
   done | sort
 }
 
-# clang-tidy spends its time in the libraries' headers, so it reads each layer as one file, which
-# takes a sixth as long. File-local names must therefore differ within a layer. A layer is passed
-# over if the build has remade none of its objects since its last clean check.
+# clang-tidy reads each folder as one file, as the build does. A folder is passed over if the build
+# has not remade its object since its last clean check.
 tidy() {
-  local stamp objects
-  stamp=build/tidy/$(tr / _ <<<"$1").clean
-  objects=$(sed -n 's|.*/build/tidy/\(.*\)/Unity/.*|build/\1|p' <<<"$1")
-  [[ -n $objects && -f $stamp && -z $(find "$objects" .clang-tidy -newer "$stamp") ]] && return
-  clang-tidy -p build/tidy --quiet "$1" 2> >(grep -v 'warnings\? generated' >&2) && touch "$stamp"
+  local file=$1 object=build/$2
+  [[ $object.tidy -nt $object && $object.tidy -nt .clang-tidy ]] && return
+  clang-tidy -p build --quiet "$file" 2> >(grep -v 'warnings\? generated' >&2) && touch "$object.tidy"
 }
 export -f tidy
 
@@ -31,8 +28,7 @@ sources '*.py' | xargs /usr/bin/flake8 --max-line-length 120
 sources '*.py' | xargs /usr/bin/mypy --config-file tests/lint/mypy.ini
 tests/node_modules/.bin/tsc --project tests/lint/tsconfig.json
 sources '*.mjs' '*.js' | xargs tests/node_modules/.bin/eslint --config tests/lint/eslint.config.mjs
-cmake --preset tidy >/dev/null
 # shellcheck disable=SC2016
-sed -n 's/^ *"file": "\(.*\)".*/\1/p' build/tidy/compile_commands.json | tac |
-  xargs -d '\n' -n 1 -P "$(nproc)" bash -c 'tidy "$0"'
+sed -n 's/^ *"command": .* -o \([^ ]*\) -c \(.*\)",$/\2\n\1/p' build/compile_commands.json | tr -d '\\"' |
+  xargs -d '\n' -n 2 -P "$(nproc)" bash -c 'tidy "$0" "$1"'
 echo "Lint is clean."

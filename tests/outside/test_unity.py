@@ -10,7 +10,7 @@ from typing import Any
 
 from harness import CORPUS, HERE, ROOT, OutsideTest, needs_corpus
 
-KIT = ROOT / "bake/kits/files/unity"
+KIT = ROOT / "bake/export/kits/files/unity"
 FAKES = HERE / "unity"
 SHADER = (KIT / "VatbakeLit.shader").read_text()
 PROPERTIES = set(re.findall(r'(_\w+)\("', SHADER))

@@ -56,4 +56,9 @@ std::optional<io::Path> corpus() {
   return fs::exists(path) ? std::optional(path) : std::nullopt;
 }
 
+io::ModelFile read_model(const io::Path& path, Notes& notes, const io::ReadOptions& options) {
+  io::Inputs inputs;
+  return io::read_model(path, options, inputs, notes);
+}
+
 }  // namespace vatbake::test

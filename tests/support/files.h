@@ -5,8 +5,9 @@
 #include <optional>
 #include <string>
 
-#include "io/files.h"
-#include "sim/scene/error.h"
+#include "io/files/files.h"
+#include "io/model/reader.h"
+#include "sim/core/error.h"
 
 namespace vatbake::test {
 
@@ -41,6 +42,9 @@ class Scratch {
 
 /// Other people's models, which are not part of the project: $VATBAKE_CORPUS, or ../shared/corpus.
 [[nodiscard]] std::optional<io::Path> corpus();
+
+[[nodiscard]] io::ModelFile read_model(const io::Path& path, Notes& notes,
+                                       const io::ReadOptions& options = {});
 
 /// The message of the Error that `work` throws.
 template <class Work>

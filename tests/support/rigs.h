@@ -20,19 +20,19 @@ namespace vatbake::test {
 }
 
 /// One clip of a model as a take, for nodes to work on.
-struct Stage {
+struct PoseFixture {
   Model model;
   sim::Rig rig;
   sim::Take take;
   sim::Parameters parameters;
 
-  Stage(Model its_model, double duration, const std::string& clip = "",
-        double rate = sim::simulation_rate)
+  PoseFixture(Model its_model, double duration, const std::string& clip = "",
+              double rate = sim::simulation_rate)
       : model(std::move(its_model)),
         rig(sim::rig_of(model)),
         take(take_of(rig, clip.empty() ? Clip() : find_clip(rig, clip), duration, rate, true)) {}
-  Stage(const Stage&) = delete;
-  Stage& operator=(const Stage&) = delete;
+  PoseFixture(const PoseFixture&) = delete;
+  PoseFixture& operator=(const PoseFixture&) = delete;
 
   [[nodiscard]] sim::Scope scope(double alpha = 1, bool mirrored = false) {
     return {rig, take, parameters, 1, mirrored, std::vector(take.ticks, alpha)};

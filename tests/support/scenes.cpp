@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "io/glb_writer.h"
+#include "io/gltf/writer.h"
+#include "sim/geometry/sampling.h"
 #include "sim/scene/body.h"
-#include "sim/scene/random.h"
 
 namespace vatbake::test {
 
@@ -22,7 +22,7 @@ std::vector<Part> voronoi_block(const Vec3& size, size_t cells, uint64_t seed) {
   const Box3 block(size * Vec3(-0.5, 0, -0.5), size * Vec3(0.5, 1, 0.5));
   Random random(seed);
   std::vector<Vec3> sites(cells);
-  for (Vec3& site : sites) site = random.in_box(block);
+  for (Vec3& site : sites) site = random_point(random, block);
   std::vector<Part> parts;
   for (const Vec3& site : sites) {
     Polytope cell = box_polytope(block);

@@ -3,10 +3,10 @@
 
 #include <gmock/gmock.h>
 
-#include "io/files.h"
+#include "io/files/files.h"
 #include "samples/shapes.h"
+#include "sim/core/notes.h"
 #include "sim/scene/model.h"
-#include "sim/scene/notes.h"
 
 namespace vatbake::test {
 

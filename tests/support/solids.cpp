@@ -54,15 +54,17 @@ double outside_area(const Mesh& mesh) {
 }
 
 bool is_blocked(const Mesh& mesh, const Vec3& from, const Vec3& to) {
-  const std::optional<Hit> hit = TriangleTree(mesh).first_hit(from, (to - from).normalized());
+  const std::optional<Hit> hit =
+      TriangleTree(triangles_of(mesh)).first_hit(from, (to - from).normalized());
   return hit && hit->distance < (to - from).length();
 }
 
-Broken broken(const Mesh& mesh, size_t count, sim::FractureSettings settings, uint64_t seed) {
-  settings.inside.material = inside_material;
+Broken broken(const Mesh& mesh, size_t count, CutSettings settings, uint64_t seed) {
   Broken result;
-  result.pieces =
-      sim::fracture({{{{"model", mesh}}}}, count, settings, seed, result.notes, no_progress);
+  const sim::RepairedModel repaired =
+      sim::repair_model({{{{"model", mesh}}}}, settings.repair, result.notes, no_progress);
+  result.pieces = cut_model(repaired, count, settings.scatter, inside_material, seed, result.notes,
+                            no_progress);
   return result;
 }
 

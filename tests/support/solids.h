@@ -23,12 +23,17 @@ inline constexpr uint32_t inside_material = 99;
 /// Whether any triangle lies between the two points.
 [[nodiscard]] bool is_blocked(const Mesh& mesh, const Vec3& from, const Vec3& to);
 
+struct CutSettings {
+  sim::RepairSettings repair;
+  sim::ScatterSettings scatter;
+};
+
 struct Broken {
   std::vector<Part> pieces;
   Notes notes;
 };
 
-[[nodiscard]] Broken broken(const Mesh& mesh, size_t count, sim::FractureSettings settings = {},
+[[nodiscard]] Broken broken(const Mesh& mesh, size_t count, CutSettings settings = {},
                             uint64_t seed = 1);
 
 }  // namespace vatbake::test

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "sim/scene/parallel.h"
+#include "sim/core/parallel.h"
 
 namespace vatbake::sim {
 namespace {
@@ -49,13 +49,13 @@ Polytope carve(const Space& space, const BoxTree& tree, uint32_t site,
   return cell;
 }
 
-/// What is left of one solid.
+/// What is left of one shell.
 struct Remnant {
-  Solid solid;
+  Polyhedron polyhedron;
   uint32_t index = 0;
 };
 
-/// Halves the cells again and again, and trims the solids to each half's box. So each cell is cut
+/// Halves the cells again and again, and trims the shells to each half's box. So each cell is cut
 /// from its own neighbourhood, and not from the whole model.
 struct Cutter {
   std::span<const Cell> cells;
@@ -86,19 +86,19 @@ struct Cutter {
     const Polytope sides = box_polytope(box);
     std::vector<Remnant> near;
     for (const Remnant& remnant : remnants) {
-      if (!bounds_of(remnant.solid.points).intersects(box)) continue;
-      Solid& solid = near.emplace_back(remnant).solid;
+      if (!bounds_of(remnant.polyhedron.points).intersects(box)) continue;
+      Polyhedron& polyhedron = near.emplace_back(remnant).polyhedron;
       for (uint32_t side = 0; side < 6; ++side)
-        clip(solid, sides.faces[side].plane, {Surface::Kind::cut, ~depth, side});
+        clip(polyhedron, sides.faces[side].plane, {Surface::Kind::cut, ~depth, side});
     }
     return near;
   }
 
   void finish(std::span<Remnant> remnants, uint32_t cell) {
-    for (auto& [solid, index] : remnants) {
+    for (auto& [polyhedron, index] : remnants) {
       for (const auto& [plane, other] : cells[cell].walls)
-        clip(solid, plane, {Surface::Kind::cut, std::min(cell, other), std::max(cell, other)});
-      for (Shell& shell : components_of(shell_of(std::move(solid), speck)))
+        clip(polyhedron, plane, {Surface::Kind::cut, std::min(cell, other), std::max(cell, other)});
+      for (Shell& shell : components_of(shell_of(std::move(polyhedron), speck)))
         fragments[cell].push_back({std::move(shell), index});
     }
   }
@@ -132,10 +132,11 @@ std::vector<Cell> voronoi_cells(std::span<const Vec3> sites, const Box3& model,
   return cells;
 }
 
-std::vector<std::vector<Fragment>> cut_cells(std::span<const Solid> solids,
+std::vector<std::vector<Fragment>> cut_cells(std::span<const Polyhedron> polyhedra,
                                              std::span<const Cell> cells, double speck) {
   std::vector<Remnant> whole;
-  for (const Solid& solid : solids) whole.push_back({solid, static_cast<uint32_t>(whole.size())});
+  for (const Polyhedron& polyhedron : polyhedra)
+    whole.push_back({polyhedron, static_cast<uint32_t>(whole.size())});
   std::vector<uint32_t> all(cells.size());
   std::iota(all.begin(), all.end(), 0);
   Cutter cutter{cells, speck, std::vector<std::vector<Fragment>>(cells.size())};

@@ -1,7 +1,7 @@
-// Voronoi cells, and the parts of solids that lie in each.
+// Voronoi cells, and the parts of shells that lie in each.
 #pragma once
 
-#include "sim/fracture/cut/solid.h"
+#include "sim/fracture/cut/polyhedron.h"
 
 namespace vatbake::sim {
 
@@ -19,14 +19,14 @@ struct Cell {
 [[nodiscard]] std::vector<Cell> voronoi_cells(std::span<const Vec3> sites, const Box3& model,
                                               const Mat3& metric);
 
-/// One connected, closed part of one solid.
+/// One connected, closed part of one shell.
 struct Fragment {
   Shell shell;
-  uint32_t solid = 0;
+  uint32_t shell_index = 0;
 };
 
-/// The fragments in each cell. Solids are cut apart, so they may overlap.
-[[nodiscard]] std::vector<std::vector<Fragment>> cut_cells(std::span<const Solid> solids,
+/// The fragments in each cell. Shells are cut apart, so they may overlap.
+[[nodiscard]] std::vector<std::vector<Fragment>> cut_cells(std::span<const Polyhedron> polyhedra,
                                                            std::span<const Cell> cells,
                                                            double speck);
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "sim/fracture/triangulate.h"
+#include "sim/fracture/shell/triangulate.h"
 
 namespace vatbake::sim {
 namespace {

@@ -1,6 +1,6 @@
 #include "sim/fracture/repair/exposure.h"
 
-#include "sim/scene/random.h"
+#include "sim/geometry/sampling.h"
 
 namespace vatbake::sim {
 namespace {
@@ -20,17 +20,18 @@ struct Sight {
   double hiding = 0;
 };
 
-Sight sight_of(const TrianglePoints& corners, int rays, const TriangleTree& scenery, double lift,
+Sight sight_of(const TrianglePoints& corners, int rays, const TriangleTree& whole, double lift,
                Random& random) {
   const Vec3 normal = area_vector(corners).normalized();
   Sight sight;
   for (int ray = 0; ray < rays; ++ray) {
-    const Vec3 origin = random.in_triangle(corners) + normal * lift;
-    Vec3 toward = (normal + random.direction()).normalized();  // more often where it looks larger
+    const Vec3 origin = random_point(random, corners) + normal * lift;
+    Vec3 toward =
+        (normal + random_direction(random)).normalized();  // more often where it looks larger
     if (normal.y > -0.5) toward.y = std::abs(toward.y);
     const double slope = toward.dot(normal);
-    if (toward.y < 0 || slope < 0.1 || scenery.first_hit(origin, toward)) continue;
-    const std::optional<Hit> behind = scenery.first_hit(origin, -toward);
+    if (toward.y < 0 || slope < 0.1 || whole.first_hit(origin, toward)) continue;
+    const std::optional<Hit> behind = whole.first_hit(origin, -toward);
     if (behind && !behind->is_front && behind->distance * slope < 2 * lift) continue;  // flush
     sight.seen += 1.0 / rays;
     sight.hiding += behind && behind->is_front ? 1.0 / rays : 0;
@@ -56,32 +57,32 @@ double length_in_wall(const Corners& corners, const Shell& shell, const Rim& rim
 
 }  // namespace
 
-Exposure exposure_of(const Cap& cap, const Shell& shell, const Rim& rim,
-                     const TriangleTree& scenery, double model_size) {
+Exposure exposure_of(const Cap& cap, const Shell& shell, const Rim& rim, const TriangleTree& whole,
+                     double model_size) {
   const auto faces_down = [](const Vec3& area) { return area.y <= -0.95 * area.length(); };
-  double whole = 0;
+  double cap_area = 0;
   for (const Corners& corners : cap.triangles) {
     const Vec3 area = shell.area_of({corners});
-    whole += faces_down(area) ? 0 : area.length();
+    cap_area += faces_down(area) ? 0 : area.length();
   }
   const double noticed = least_noticed * model_size * model_size;
-  if (whole < noticed) return Exposure::hidden;
+  if (cap_area < noticed) return Exposure::hidden;
 
-  const double per_ray = std::max(area_per_ray * model_size * model_size, whole / most_rays);
+  const double per_ray = std::max(area_per_ray * model_size * model_size, cap_area / most_rays);
   Random random(0);
   Sight total;  // m²
   double in_wall = 0;
   for (const Corners& corners : cap.triangles) {
     const Vec3 area = shell.area_of({corners});
     if (faces_down(area)) continue;
-    const int rays = static_cast<int>(area.length() / std::min(per_ray, whole / 24)) + 2;
+    const int rays = static_cast<int>(area.length() / std::min(per_ray, cap_area / 24)) + 2;
     const Sight sight =
-        sight_of(shell.corners_of({corners}), rays, scenery, standoff * model_size, random);
+        sight_of(shell.corners_of({corners}), rays, whole, standoff * model_size, random);
     total.seen += sight.seen * area.length();
     total.hiding += sight.hiding * area.length();
     in_wall += sight.seen * length_in_wall(corners, shell, rim);
   }
-  if (total.seen < std::clamp(least_in_view * whole, noticed, 10 * noticed))
+  if (total.seen < std::clamp(least_in_view * cap_area, noticed, 10 * noticed))
     return Exposure::hidden;
   const bool is_window = in_wall > 0 && cap.triangles.size() > 1;
   return is_window || total.hiding > least_hiding * total.seen ? Exposure::covers

@@ -11,8 +11,8 @@ enum class Exposure {
   covers,   // it would close a window or a doorway, or hide a surface that could be seen
 };
 
-/// `scenery` is the whole model as it came. Nobody is taken to look up from below.
+/// `whole` is the whole model as it came. Nobody is taken to look up from below.
 [[nodiscard]] Exposure exposure_of(const Cap& cap, const Shell& shell, const Rim& rim,
-                                   const TriangleTree& scenery, double model_size);
+                                   const TriangleTree& whole, double model_size);
 
 }  // namespace vatbake::sim

@@ -37,7 +37,7 @@ bool is_same_face(const Shell& shell, const Facet& seed, const Facet& other, con
 }  // namespace
 
 void tag_faces(Shell& shell, const Mesh& source, double tolerance) {
-  const std::vector<uint32_t> twins = pair_edges(shell);
+  const Twins twins = pair_edges(shell);
   // Largest first, as a large triangle's plane and attributes are the most exact.
   std::vector<std::pair<double, uint32_t>> order;
   for (const Facet& facet : shell.facets)
@@ -51,12 +51,12 @@ void tag_faces(Shell& shell, const Mesh& source, double tolerance) {
     for (std::vector waiting{seed}; !waiting.empty();) {
       const uint32_t facet = waiting.back();
       waiting.pop_back();
-      for (const uint32_t twin : std::span(twins).subspan(size_t{3} * facet, 3)) {
-        if (twin == no_edge || is_tagged[twin / 3]) continue;
-        Facet& other = shell.facets[twin / 3];
+      for (const EdgeId twin : std::span(twins).subspan(size_t{3} * facet, 3)) {
+        if (!twin || is_tagged[twin.index / 3]) continue;
+        Facet& other = shell.facets[twin.index / 3];
         if (!is_same_face(shell, shell.facets[seed], other, source, tolerance)) continue;
         other.surface = shell.facets[seed].surface;
-        is_tagged[waiting.emplace_back(twin / 3)] = true;
+        is_tagged[waiting.emplace_back(twin.index / 3)] = true;
       }
     }
   }

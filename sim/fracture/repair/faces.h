@@ -2,7 +2,7 @@
 // leaves no vertex on their diagonals.
 #pragma once
 
-#include "sim/fracture/shell.h"
+#include "sim/fracture/shell/shell.h"
 
 namespace vatbake::sim {
 

@@ -4,7 +4,7 @@
 
 #include <Imath/ImathMatrixAlgo.h>
 
-#include "sim/scene/disjoint_sets.h"
+#include "sim/core/disjoint_sets.h"
 
 namespace vatbake::sim {
 namespace {

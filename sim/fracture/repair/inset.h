@@ -1,7 +1,7 @@
 // Moves a surface inward, keeping its faces parallel and its corners sharp.
 #pragma once
 
-#include "sim/fracture/shell.h"
+#include "sim/fracture/shell/shell.h"
 
 namespace vatbake::sim {
 

@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/core/parallel.h"
 #include "sim/fracture/repair/exposure.h"
 #include "sim/fracture/repair/faces.h"
 #include "sim/fracture/repair/stitch.h"
 #include "sim/fracture/repair/thicken.h"
-#include "sim/fracture/weld.h"
-#include "sim/scene/parallel.h"
+#include "sim/fracture/shell/weld.h"
+#include "sim/settings/codecs.h"
 
 namespace vatbake::sim {
 namespace {
@@ -16,9 +17,9 @@ namespace {
 constexpr double no_thickness = 1e-4;  // of a shell's width
 constexpr double sheet_like = 0.5;     // caps of this share of a shell's area: it is no box
 
-double thickness_for(const Shell& sheet, const Scenery& scenery, const RepairSettings& settings) {
+double thickness_for(const Shell& sheet, const WholeModel& whole, const RepairSettings& settings) {
   return settings.sheet_thickness.value_or(
-      std::min(0.015 * scenery.size, 0.025 * std::sqrt(area_of(sheet))));
+      std::min(0.015 * whole.size, 0.025 * std::sqrt(area_of(sheet))));
 }
 
 /// Negative for a shell that is inside out, and near 0 for one that is flat.
@@ -35,13 +36,12 @@ Shell with_caps(Shell shell, std::span<const Cap> caps) {
 }
 
 /// Caps an open shell if that makes a solid and spoils nothing, and otherwise thickens it.
-Shell close(const Shell& open, const Rim& rim, const Scenery& scenery,
+Shell close(const Shell& open, const Rim& rim, const WholeModel& whole,
             const RepairSettings& settings, Tally& tally) {
   const std::vector<Cap> caps = caps_for(open, rim);
   Shell capped = with_caps(open, caps);
   std::map<Exposure, size_t> exposures;
-  for (const Cap& cap : caps)
-    ++exposures[exposure_of(cap, open, rim, scenery.triangles, scenery.size)];
+  for (const Cap& cap : caps) ++exposures[exposure_of(cap, open, rim, whole.triangles, whole.size)];
   const size_t in_view = caps.size() - exposures[Exposure::hidden];
 
   const bool is_judged = settings.holes != Holes::cap;
@@ -53,20 +53,21 @@ Shell close(const Shell& open, const Rim& rim, const Scenery& scenery,
   if (is_sheet || (is_judged && has_opening)) {
     ++tally[is_sheet ? Fix::sheet : Fix::opening];
     const bool is_wall = !is_sheet && settings.hollow > 0;
-    return thickened(open, is_wall ? settings.hollow : thickness_for(open, scenery, settings),
-                     scenery.triangles);
+    return thickened(open, is_wall ? settings.hollow : thickness_for(open, whole, settings),
+                     whole.triangles);
   }
   for (const Cap& cap : caps) ++tally[cap.is_flat ? Fix::flat_cap : Fix::bent_cap];
   tally[Fix::exposed_cap] += in_view;
   return capped;
 }
 
-Closed closed(Shell shell, const Scenery& scenery, const RepairSettings& settings, Tally& tally) {
+ClosedShell closed(Shell shell, const WholeModel& whole, const RepairSettings& settings,
+                   Tally& tally) {
   if (const Rim rim = rim_of(shell); !rim.empty())
-    return {close(shell, rim, scenery, settings, tally), true};
+    return {close(shell, rim, whole, settings, tally), true};
   if (std::abs(plumpness(shell)) > no_thickness / 100) return {std::move(shell)};
   ++tally[Fix::sheet];
-  return {inflated(shell, thickness_for(shell, scenery, settings)), true};
+  return {inflated(shell, thickness_for(shell, whole, settings)), true};
 }
 
 bool holds(const Shell& outer, const Shell& inner) {
@@ -80,26 +81,26 @@ bool holds(const Shell& outer, const Shell& inner) {
 }
 
 /// An inside-out shell within another is its hollow, and must be cut with it. Any other is a slip.
-void settle_inside_out(std::vector<Closed>& solids, Tally& tally) {
+void settle_inside_out(std::vector<ClosedShell>& shells, Tally& tally) {
   std::vector<std::pair<double, size_t>> by_size;
-  for (const Closed& solid : solids)
-    by_size.emplace_back(-std::abs(volume_of(solid.shell)), by_size.size());
+  for (const ClosedShell& each : shells)
+    by_size.emplace_back(-std::abs(volume_of(each.shell)), by_size.size());
   std::ranges::sort(by_size);
   for (auto inner = by_size.begin(); inner != by_size.end(); ++inner) {
-    Shell& shell = solids[inner->second].shell;
-    if (solids[inner->second].was_open || volume_of(shell) >= 0) continue;
+    Shell& shell = shells[inner->second].shell;
+    if (shells[inner->second].was_open || volume_of(shell) >= 0) continue;
     const auto outer =
         std::find_if(std::reverse_iterator(inner), by_size.rend(), [&](const auto& other) {
-          return other.first < 1.001 * inner->first && holds(solids[other.second].shell, shell);
+          return other.first < 1.001 * inner->first && holds(shells[other.second].shell, shell);
         });
     if (outer == by_size.rend()) {
       for (Facet& facet : shell.facets) turn_over(facet);
       ++tally[Fix::inside_out];
     } else {
-      append(solids[outer->second].shell, std::exchange(shell, {}));
+      append(shells[outer->second].shell, std::exchange(shell, {}));
     }
   }
-  std::erase_if(solids, [](const Closed& solid) { return solid.shell.facets.empty(); });
+  std::erase_if(shells, [](const ClosedShell& each) { return each.shell.facets.empty(); });
 }
 
 void hollow_out(Shell& shell, double thickness, Tally& tally) {
@@ -114,22 +115,37 @@ void hollow_out(Shell& shell, double thickness, Tally& tally) {
 
 }  // namespace
 
-std::vector<Closed> repair(Mesh& mesh, const Scenery& scenery, const RepairSettings& settings,
-                           Tally& tally) {
+Settings settings_of(RepairSettings& repair) {
+  using namespace codec;
+  return {
+      {"repair.holes", repair.holes, choice<Holes>({"auto", "cap", "keep"}),
+       "A hole is capped, or kept open by giving its shell thin walls. By default it is capped "
+       "unless that would cover a window or a surface in view. With keep, no cap may be in view."},
+      {"repair.sheet_thickness", repair.sheet_thickness, or_auto(number(1e-5, far, metres)),
+       "The thickness given to flags, roof planes and other single sheets. By default to suit "
+       "each, and at most 1.5% of the "
+       "model's size."},
+      {"repair.hollow", repair.hollow, number(0, far, metres),
+       "Gives solids walls this thick, round a hollow. 0 leaves them solid."},
+  };
+}
+
+std::vector<ClosedShell> closed_shells(Mesh& mesh, const WholeModel& whole,
+                                       const RepairSettings& settings, Tally& tally) {
   std::vector<Shell> shells = stitch(mesh, tally);
-  std::vector<Closed> solids(shells.size());
+  std::vector<ClosedShell> result(shells.size());
   std::vector<Tally> tallies(shells.size());
   parallel_for(shells.size(), 1, [&](size_t i) {
-    solids[i] = closed(std::move(shells[i]), scenery, settings, tallies[i]);
+    result[i] = closed(std::move(shells[i]), whole, settings, tallies[i]);
   });
-  settle_inside_out(solids, tally);
+  settle_inside_out(result, tally);
   const double flat = speck_size(bounds_of(mesh.positions)) / 10;
-  parallel_for(solids.size(), 1, [&](size_t i) {
-    if (settings.hollow > 0) hollow_out(solids[i].shell, settings.hollow, tallies[i]);
-    tag_faces(solids[i].shell, mesh, flat);
+  parallel_for(result.size(), 1, [&](size_t i) {
+    if (settings.hollow > 0) hollow_out(result[i].shell, settings.hollow, tallies[i]);
+    tag_faces(result[i].shell, mesh, flat);
   });
   for (const Tally& more : tallies) add(tally, more);
-  return solids;
+  return result;
 }
 
 }  // namespace vatbake::sim

@@ -4,7 +4,8 @@
 #include <optional>
 
 #include "sim/fracture/repair/tally.h"
-#include "sim/fracture/shell.h"
+#include "sim/fracture/shell/shell.h"
+#include "sim/settings/setting.h"
 
 namespace vatbake::sim {
 
@@ -16,20 +17,22 @@ struct RepairSettings {
   double hollow = 0;                      // m, the thickness of walls; 0 leaves solids solid
 };
 
+[[nodiscard]] Settings settings_of(RepairSettings& repair);
+
 /// The whole model as it came, which a part of it is judged against.
-struct Scenery {
+struct WholeModel {
   TriangleTree triangles;
   double size = 0;  // m
 };
 
 /// One outer shell, with those of its hollows.
-struct Closed {
+struct ClosedShell {
   Shell shell;
   bool was_open = false;
 };
 
 /// Overlapping shells stay apart. `mesh` is welded in place, and the shells' tags refer to it.
-[[nodiscard]] std::vector<Closed> repair(Mesh& mesh, const Scenery& scenery,
-                                         const RepairSettings& settings, Tally& tally);
+[[nodiscard]] std::vector<ClosedShell> closed_shells(Mesh& mesh, const WholeModel& whole,
+                                                     const RepairSettings& settings, Tally& tally);
 
 }  // namespace vatbake::sim

@@ -4,11 +4,11 @@
 #include <numeric>
 #include <set>
 
+#include "sim/core/disjoint_sets.h"
+#include "sim/core/runs.h"
 #include "sim/fracture/repair/t_junctions.h"
 #include "sim/fracture/repair/winding.h"
-#include "sim/fracture/weld.h"
-#include "sim/scene/disjoint_sets.h"
-#include "sim/scene/runs.h"
+#include "sim/fracture/shell/weld.h"
 
 namespace vatbake::sim {
 namespace {
@@ -52,7 +52,7 @@ std::vector<uint32_t> repeats_in(const Shell& shell, const Mesh& mesh) {
   return repeats;
 }
 
-/// A repeated patch stays only where its rim shows it to be a face that two solids share.
+/// A repeated patch stays only where its rim shows it to be a face that two shells share.
 void drop_doubles(Shell& shell, const Mesh& mesh, Tally& tally) {
   const std::vector<uint32_t> repeats = repeats_in(shell, mesh);
   if (repeats.empty()) return;
@@ -61,14 +61,14 @@ void drop_doubles(Shell& shell, const Mesh& mesh, Tally& tally) {
     unmatched.emplace(shell.start_of(edge), shell.end_of(edge));
   Shell copies{shell.points};
   for (const uint32_t facet : repeats) copies.facets.push_back(shell.facets[facet]);
-  const std::vector<uint32_t> twins = pair_edges(copies);
+  const Twins twins = pair_edges(copies);
 
   std::vector<bool> is_dropped(shell.facets.size());
   for (const std::vector<uint32_t>& patch : connected_triangles(twins)) {
     size_t rim = 0;
     size_t unmatched_rim = 0;
     for (const uint32_t edge : edges_of(patch)) {
-      rim += twins[edge] == no_edge ? 1 : 0;
+      rim += !twins[edge] ? 1 : 0;
       unmatched_rim += unmatched.count({copies.start_of(edge), copies.end_of(edge)});
     }
     for (const uint32_t copy : patch) is_dropped[repeats[copy]] = rim == 0 || unmatched_rim > 0;
@@ -92,10 +92,10 @@ size_t count_crowded_edges(const Shell& shell) {
 }
 
 /// Gives each fan of facets round a point a copy of its own, so that shells which touch part.
-void part_fans(Shell& shell, std::span<const uint32_t> twins) {
+void part_fans(Shell& shell, const Twins& twins) {
   DisjointSets fans(twins.size());
   for (uint32_t edge = 0; edge < twins.size(); ++edge) {
-    if (twins[edge] != no_edge) fans.join(edge, next_edge(twins[edge]));
+    if (twins[edge]) fans.join(edge, next_edge(twins[edge].index));
   }
   std::vector<Vec3> points;
   for (const std::vector<uint32_t>& fan : fans.sets()) {
@@ -114,7 +114,7 @@ std::vector<Shell> stitch(Mesh& mesh, Tally& tally) {
   drop_doubles(shell, mesh, tally);
   tally[Fix::t_junction] += split_at_t_junctions(shell, tolerance);
   tally[Fix::non_manifold] += count_crowded_edges(shell);
-  std::vector<uint32_t> twins = pair_edges(shell);
+  Twins twins = pair_edges(shell);
   tally[Fix::flipped] += wind_alike(shell, twins);
   part_fans(shell, twins);
   return components_of(shell);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/fracture/repair/tally.h"
-#include "sim/fracture/shell.h"
+#include "sim/fracture/shell/shell.h"
 
 namespace vatbake::sim {
 

@@ -4,7 +4,7 @@
 #include <map>
 #include <numeric>
 
-#include "sim/fracture/triangulate.h"
+#include "sim/fracture/shell/triangulate.h"
 
 namespace vatbake::sim {
 namespace {

@@ -1,7 +1,7 @@
 // Closes the hairline where one long edge meets several short ones.
 #pragma once
 
-#include "sim/fracture/shell.h"
+#include "sim/fracture/shell/shell.h"
 
 namespace vatbake::sim {
 

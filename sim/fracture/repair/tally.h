@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "sim/scene/notes.h"
+#include "sim/core/notes.h"
 
 namespace vatbake::sim {
 

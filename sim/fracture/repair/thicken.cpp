@@ -36,9 +36,9 @@ Shell thickened(const Shell& sheet, double thickness, const TriangleTree& limits
 }
 
 Shell inflated(const Shell& sheet, double thickness) {
-  std::vector<uint32_t> twins = pair_edges(sheet);
+  Twins twins = pair_edges(sheet);
   for (uint32_t edge = 0; edge < twins.size(); ++edge) {
-    if (twins[edge] != no_edge && is_fold(sheet, edge, twins[edge])) twins[edge] = no_edge;
+    if (twins[edge] && is_fold(sheet, edge, twins[edge].index)) twins[edge] = {};
   }
   const std::vector<std::vector<uint32_t>> sides = connected_triangles(twins);
   Shell front{sheet.points};

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "sim/fracture/shell.h"
+#include "sim/fracture/shell/shell.h"
 
 namespace vatbake::sim {
 

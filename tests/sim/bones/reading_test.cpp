@@ -4,7 +4,7 @@
 
 #include <numeric>
 
-#include "sim/scene/random.h"
+#include "sim/geometry/sampling.h"
 
 namespace vatbake::test {
 namespace {
@@ -16,7 +16,9 @@ struct BentChain {
   sim::Drive drive;
 
   explicit BentChain(Random& random) {
-    const auto some = [&](double size) { return random.in_box({Vec3(-size), Vec3(size)}); };
+    const auto some = [&](double size) {
+      return random_point(random, Box3{Vec3(-size), Vec3(size)});
+    };
     constexpr sim::Range narrow{-0.1, 0.1};
     drive.shapes.push_back({sim::ShapeKind::capsule, {Vec3(3, 0, 0)}, some(1), 0.2});
     drive.pin = some(1);

@@ -1,5 +1,5 @@
 // The solver against what mechanics says must happen.
-#include "sim/scene/random.h"
+#include "sim/core/random.h"
 #include "tests/support/rigs.h"
 
 namespace vatbake::test {
@@ -25,10 +25,11 @@ Vec3 tilted(double angle) {
 }
 
 /// A link's angle from straight down, at each tick.
-std::vector<double> angles_of(const Stage& stage, const std::string& link, const std::string& end) {
+std::vector<double> angles_of(const PoseFixture& fixture, const std::string& link,
+                              const std::string& end) {
   std::vector<double> angles;
-  for (size_t tick = 0; tick < stage.take.ticks; ++tick) {
-    const Vec3 along = stage.at(end, tick) - stage.at(link, tick);
+  for (size_t tick = 0; tick < fixture.take.ticks; ++tick) {
+    const Vec3 along = fixture.at(end, tick) - fixture.at(link, tick);
     angles.push_back(std::atan2(along.x, -along.y));
   }
   return angles;
@@ -47,11 +48,11 @@ std::vector<Vec2> peaks_of(std::span<const double> values) {
 }
 
 double period_with(const Vec3& box) {
-  Stage stage(strand(1, tilted(2 * degree)).finish("skin"), 8);
+  PoseFixture fixture(strand(1, tilted(2 * degree)).finish("skin"), 8);
   sim::Dynamics node = free_chain();
   node.box = {box};
-  apply(node, unsettled, stage.scope());
-  const std::vector<Vec2> peaks = peaks_of(angles_of(stage, "link_1", "link_end"));
+  apply(node, unsettled, fixture.scope());
+  const std::vector<Vec2> peaks = peaks_of(angles_of(fixture, "link_1", "link_end"));
   return (peaks.at(2).x - peaks[0].x) / 2;
 }
 
@@ -66,17 +67,17 @@ TEST(Theory, ACompoundPendulumHasItsPeriodAndALargerBoxIsSlower) {
 TEST(Theory, SpringsHaveTheirFrequencyAndDecay) {
   for (const auto& [frequency, ratio, slides] :
        {std::tuple(1.0, 0.05, false), {5, 0.2, false}, {2, 0.1, true}, {8, 0.15, true}}) {
-    Stage stage(strand(1, tilted(0)).finish("skin"), 6 / frequency);
+    PoseFixture fixture(strand(1, tilted(0)).finish("skin"), 6 / frequency);
     sim::Dynamics node = free_chain();
     (slides ? node.linear_spring : node.angular_spring) = {{frequency}, {ratio}};
     if (slides) node.slide[0] = {};
     if (slides) node.cone = {0};
     node.gravity_scale = {0};
     node.force = {.keys = {{0, {3, 0, 0}}, {0.05, Vec3(0)}}, .is_point = true};
-    apply(node, unsettled, stage.scope());
+    apply(node, unsettled, fixture.scope());
     std::vector<double> offsets;
-    for (size_t tick = 0; tick < stage.take.ticks; ++tick)
-      offsets.push_back(stage.at("link_end", tick).x);
+    for (size_t tick = 0; tick < fixture.take.ticks; ++tick)
+      offsets.push_back(fixture.at("link_end", tick).x);
     const std::vector<Vec2> peaks = peaks_of(offsets);
     const double period = 1 / (frequency * std::sqrt(1 - ratio * ratio));
     const double decay = 2 * pi * frequency * ratio;
@@ -117,12 +118,12 @@ Imath::V4d double_pendulum(const Imath::V4d& s) {
 }
 
 TEST(Theory, ADoublePendulumFollowsRungeKutta) {
-  Stage stage(strand(2, tilted(60 * degree)).finish("skin"), 4);
-  apply(free_chain(), unsettled, stage.scope());
-  const std::vector<double> upper = angles_of(stage, "link_1", "link_2");
-  const std::vector<double> lower = angles_of(stage, "link_2", "link_end");
+  PoseFixture fixture(strand(2, tilted(60 * degree)).finish("skin"), 4);
+  apply(free_chain(), unsettled, fixture.scope());
+  const std::vector<double> upper = angles_of(fixture, "link_1", "link_2");
+  const std::vector<double> lower = angles_of(fixture, "link_2", "link_end");
   Imath::V4d state(60 * degree, 60 * degree, 0, 0);
-  const double step = stage.take.step();
+  const double step = fixture.take.step();
   for (size_t tick = 0; tick < upper.size(); ++tick) {
     ASSERT_NEAR(upper[tick], state.x, 0.3 * degree) << tick;
     ASSERT_NEAR(lower[tick], state.y, 0.3 * degree) << tick;
@@ -134,47 +135,47 @@ TEST(Theory, ADoublePendulumFollowsRungeKutta) {
 }
 
 TEST(Theory, AnUndampedChainKeepsItsEnergyForAMinute) {
-  Stage stage(strand(3, tilted(70 * degree)).finish("skin"), 60);
+  PoseFixture fixture(strand(3, tilted(70 * degree)).finish("skin"), 60);
   sim::Dynamics node = free_chain();
   node.force = {.keys = {{0, {0, 0, 9}}, {0.3, Vec3(0)}}, .is_point = true};  // out of the plane
-  apply(node, unsettled, stage.scope());
+  apply(node, unsettled, fixture.scope());
   const auto energy = [&](size_t tick) {
     double sum = 0;
     for (const char* link : {"link_1", "link_2", "link_3"}) {
       const Vec3 half = tilted(70 * degree) / 2;
-      const Transform before = stage.world(link, tick - 1);
-      const Transform after = stage.world(link, tick + 1);
-      const Vec3 spin = turn_vector(~before.turn * after.turn) / (2 * stage.take.step());
+      const Transform before = fixture.world(link, tick - 1);
+      const Transform after = fixture.world(link, tick + 1);
+      const Vec3 spin = turn_vector(~before.turn * after.turn) / (2 * fixture.take.step());
       const double twist = spin.dot(half.normalized());
       sum +=
-          earth_gravity * stage.world(link, tick)(half).y +
-          ((after(half) - before(half)) / (2 * stage.take.step())).length2() / 2 +
+          earth_gravity * fixture.world(link, tick)(half).y +
+          ((after(half) - before(half)) / (2 * fixture.take.step())).length2() / 2 +
           (own_inertia * (spin.length2() - twist * twist) + width * width / 6 * twist * twist) / 2;
     }
     return sum + earth_gravity * 4.5 * length;  // above hanging still
   };
   const double start = energy(100);
-  for (size_t tick = 100; tick < stage.last(); tick += 50)
+  for (size_t tick = 100; tick < fixture.last(); tick += 50)
     ASSERT_LT(energy(tick), 1.01 * start) << tick;
-  EXPECT_GT(energy(stage.last() - 1), 0.9 * start);
+  EXPECT_GT(energy(fixture.last() - 1), 0.9 * start);
 }
 
 TEST(Theory, AChainsTipMovesItsRootAndStrungSinglesDoNot) {
   for (const bool is_chain : {true, false}) {
-    Stage stage(strand(2, tilted(0)).finish("skin"), 1);
+    PoseFixture fixture(strand(2, tilted(0)).finish("skin"), 1);
     sim::Dynamics node = free_chain();
     if (!is_chain) node.bones = {"link_?"};
     if (!is_chain) node.chains = {};
     node.wind = {0, 1};  // only the tip feels it
-    apply(node, {.winds = {{.gusts = 0}}}, stage.scope());
-    EXPECT_GT(stage.at("link_end", 240).x - stage.at("link_2", 240).x, 0.05);
-    EXPECT_EQ(std::abs(stage.at("link_2", 240).x) > 1e-9, is_chain);
+    apply(node, {.winds = {{.gusts = 0}}}, fixture.scope());
+    EXPECT_GT(fixture.at("link_end", 240).x - fixture.at("link_2", 240).x, 0.05);
+    EXPECT_EQ(std::abs(fixture.at("link_2", 240).x) > 1e-9, is_chain);
   }
 }
 
 TEST(Theory, FrictionHoldsOnASlopeOnlyPastItsTangent) {
   for (const double friction : {0.2, 0.6}) {
-    Stage stage(strand(1, tilted(0)).finish("skin"), 1);
+    PoseFixture fixture(strand(1, tilted(0)).finish("skin"), 1);
     sim::Dynamics node = free_chain();
     node.slide = {};
     node.cone = {0};
@@ -184,10 +185,10 @@ TEST(Theory, FrictionHoldsOnASlopeOnlyPastItsTangent) {
     const sim::Collider ramp{.kind = sim::ShapeKind::plane,
                              .position = tilted(0),
                              .normal = {std::sin(slope), std::cos(slope), 0}};
-    apply(node, {{ramp}, {}, {.preroll = 0}}, stage.scope());
+    apply(node, {{ramp}, {}, {.preroll = 0}}, fixture.scope());
     const double expected =
         std::max(std::sin(slope) - friction * std::cos(slope), 0.0) * earth_gravity / 2;
-    EXPECT_NEAR(stage.at("link_1", 240).length(), expected, 0.03);
+    EXPECT_NEAR(fixture.at("link_1", 240).length(), expected, 0.03);
   }
 }
 

@@ -1,6 +1,8 @@
+#include "bake/fracture/inside.h"
+#include "sim/core/parallel.h"
+#include "sim/fracture/cut/meshing.h"
+#include "sim/geometry/sampling.h"
 #include "sim/scene/body.h"
-#include "sim/scene/parallel.h"
-#include "sim/scene/random.h"
 #include "tests/support/solids.h"
 
 namespace vatbake::test {
@@ -41,10 +43,11 @@ TEST(Cut, ClosedSolidsKeepTheirVolumeAndStayClosedHoweverTheyAreTurnedAndScaled)
     Random random(seed);
     const auto& [mesh, volume] = solids[seed % solids.size()];
     const double scale = seed < solids.size() ? 1 : std::pow(10, random.uniform(-3, 3));
-    const Quat turn = axis_angle(random.direction(), scale == 1 ? 0 : random.uniform(0, pi));
+    const Quat turn = axis_angle(random_direction(random), scale == 1 ? 0 : random.uniform(0, pi));
     const auto count = static_cast<size_t>(random.uniform(2, 60));
     const std::vector<Part> pieces =
-        broken(transformed(mesh, compose(random.direction() * scale * 9, turn, Vec3(scale))), count,
+        broken(transformed(mesh, compose(random_direction(random) * scale * 9, turn, Vec3(scale))),
+               count,
                {.scatter{.over = seed % 5 == 4 ? sim::Spread::surface : sim::Spread::volume}}, seed)
             .pieces;
     EXPECT_EQ(pieces.size(), count);
@@ -58,18 +61,19 @@ TEST(Cut, WallsThroughVerticesEdgesAndFacesLeaveNothingOpen) {
     Mesh mesh = std::array{nested_boxes(), torus(2, 1, 4), merged(blocks(2, 2, 2))}[seed % 3];
     const double volume = volume_of(mesh);
     sim::Tally tally;
-    std::vector<sim::Solid> solids;
-    for (const sim::Closed& closed : sim::repair(mesh, {TriangleTree(mesh), 6}, {}, tally))
-      solids.push_back(sim::solid_of(closed.shell, 1e-6));
+    std::vector<sim::Polyhedron> solids;
+    for (const sim::ClosedShell& closed :
+         sim::closed_shells(mesh, {TriangleTree(triangles_of(mesh)), 6}, {}, tally))
+      solids.push_back(sim::polyhedron_of(closed.shell, 1e-6));
     // Sites on a coarse grid put their walls on that of the solids' own corners.
     Random random(seed);
     std::vector<Vec3> sites(2 + seed);
-    for (Vec3& site : sites) site = Imath::V3i(random.in_box({Vec3(-3.9), Vec3(3.9)}));
+    for (Vec3& site : sites) site = Imath::V3i(random_point(random, Box3{Vec3(-3.9), Vec3(3.9)}));
     std::vector<Part> pieces;
     mesh.uv_sets.resize(1);
     const auto cells = sim::voronoi_cells(distinct(sites), {Vec3(-3), Vec3(3)}, {});
     for (const auto& fragments : sim::cut_cells(solids, cells, 1e-6)) {
-      Mesh piece = sim::dress(fragments, mesh, {});
+      Mesh piece = sim::mesh_of_piece(fragments, mesh, {});
       EXPECT_EQ(open_edge_count(piece), 0);
       pieces.push_back({"", std::move(piece)});
     }
@@ -105,7 +109,10 @@ TEST(Cut, OutsideFacesKeepEveryAttribute) {
 }
 
 TEST(Cut, InsideUvsHaveTheDensityAskedFor) {
-  const Mesh cut = merged(broken(box(Vec3(0), Vec3(2)), 20, {.inside{.uv_density = 3}}).pieces);
+  const bake::Pieces plain{broken(box(Vec3(0), Vec3(2)), 20).pieces,
+                           {std::vector<Material>(inside_material + 1)},
+                           inside_material};
+  const Mesh cut = merged(dress(plain, {.uv_density = 3}, {}).parts);
   ASSERT_GT(inside_area(cut), 10);
   for (const Triangle& triangle : cut.triangles) {
     if (triangle.material != inside_material) continue;

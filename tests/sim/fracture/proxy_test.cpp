@@ -1,7 +1,6 @@
-#include "sim/fracture/collision/proxy.h"
-
-#include "sim/fracture/collision/hull.h"
-#include "sim/scene/random.h"
+#include "sim/fracture/hulls/bodies.h"
+#include "sim/fracture/hulls/hull.h"
+#include "sim/geometry/sampling.h"
 #include "tests/support/solids.h"
 
 namespace vatbake::test {
@@ -19,8 +18,8 @@ Body body_of(const Mesh& mesh, const sim::CollisionSettings& settings = {}) {
 TEST(Hull, ATurnedBoxHasSixWholeFaces) {
   Random random(3);
   for (int i = 0; i < 50; ++i) {
-    const Mat4 turn =
-        compose(random.direction() * 100, axis_angle(random.direction(), random.uniform(0, pi)));
+    const Mat4 turn = compose(random_direction(random) * 100,
+                              axis_angle(random_direction(random), random.uniform(0, pi)));
     const Polytope hull =
         sim::convex_hull(transformed(samples::box(Vec3(0), {1, 2, 0.1}), turn).positions, 0);
     EXPECT_EQ(hull.faces.size(), 6);
@@ -31,7 +30,7 @@ TEST(Hull, ATurnedBoxHasSixWholeFaces) {
 TEST(Hull, ASphereIsHeldByFewFaces) {
   Random random(1);
   std::vector<Vec3> points(3000);
-  for (Vec3& point : points) point = random.direction();
+  for (Vec3& point : points) point = random_direction(random);
   const Polytope hull = sim::convex_hull(points, 0);
   EXPECT_LT(hull.faces.size(), 150);
   EXPECT_NEAR(hull_volume(hull), 4 * pi / 3, 0.25);
@@ -53,7 +52,7 @@ TEST(Bodies, HullsFollowARingWithinTheTolerance) {
     const Body body = body_of(torus(3, 0.5, 24), {tolerance, 200});
     Random random(1);
     for (int i = 0; i < 20'000; ++i) {
-      const Vec3 point = random.in_box({{-4, -1, -4}, {4, 1, 4}});
+      const Vec3 point = random_point(random, Box3{{-4, -1, -4}, {4, 1, 4}});
       const double outside = std::hypot(std::hypot(point.x, point.z) - 3, point.y) - 0.5;
       const bool is_held = std::ranges::any_of(body.hulls, [&](const Polytope& hull) {
         return std::ranges::all_of(hull.faces,

@@ -1,4 +1,4 @@
-#include "sim/scene/random.h"
+#include "sim/core/random.h"
 #include "tests/support/solids.h"
 
 namespace vatbake::test {

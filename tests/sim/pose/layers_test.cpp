@@ -1,16 +1,19 @@
 #include "samples/samples.h"
+#include "sim/core/random.h"
 #include "sim/pose/aim.h"
 #include "sim/pose/blend_space.h"
-#include "sim/pose/controls.h"
+#include "sim/pose/driven_bone.h"
+#include "sim/pose/feet.h"
 #include "sim/pose/ik.h"
+#include "sim/pose/look_at.h"
+#include "sim/pose/modify_bone.h"
 #include "sim/pose/parameters.h"
-#include "sim/scene/random.h"
 #include "tests/support/rigs.h"
 
 namespace vatbake::test {
 namespace {
 
-double difference(const Stage& a, const Stage& b) {
+double difference(const PoseFixture& a, const PoseFixture& b) {
   double worst = 0;
   for (size_t tick = 0; tick < a.take.ticks; ++tick) {
     for (size_t bone = 0; bone < a.rig.names.size(); ++bone) {
@@ -24,7 +27,7 @@ double difference(const Stage& a, const Stage& b) {
 
 struct Layers : testing::Test {
   Model model = samples::acrobat();
-  Stage stage{model, 0.6, "run", 30};
+  PoseFixture fixture{model, 0.6, "run", 30};
 };
 
 sim::Signal moving(const Vec3& from, const Vec3& to, double seconds) {
@@ -32,29 +35,29 @@ sim::Signal moving(const Vec3& from, const Vec3& to, double seconds) {
 }
 
 TEST_F(Layers, WeightZeroChangesNothing) {
-  apply(sim::Layer{{"flail"}}, stage.scope(0));
-  apply(sim::Layer{{"flail"}, {.is_additive = true, .in_mesh_space = true}}, stage.scope(0));
-  EXPECT_EQ(stage.take.locals, Stage(model, 0.6, "run", 30).take.locals);
+  apply(sim::Layer{{"flail"}}, fixture.scope(0));
+  apply(sim::Layer{{"flail"}, {.is_additive = true, .in_mesh_space = true}}, fixture.scope(0));
+  EXPECT_EQ(fixture.take.locals, PoseFixture(model, 0.6, "run", 30).take.locals);
 }
 
 TEST_F(Layers, AnAdditiveOnItsOwnReferenceReturnsItsSource) {
   for (const bool in_mesh_space : {false, true}) {
-    Stage on_reference(model, 0.6, "grind", 30);
+    PoseFixture on_reference(model, 0.6, "grind", 30);
     apply(sim::Layer{{"run"},
                      {.is_additive = true, .reference = {"grind"}, .in_mesh_space = in_mesh_space}},
           on_reference.scope());
-    EXPECT_LT(difference(on_reference, stage), 1e-6);
+    EXPECT_LT(difference(on_reference, fixture), 1e-6);
   }
 }
 
 TEST_F(Layers, AMaskFallsOffAndAFadeIsTimed) {
-  Stage still(model, 1, "", 10);
+  PoseFixture still(model, 1, "", 10);
   apply(
       sim::Layer{
           {"grind_fast"},
           {.mask = {"spine"}, .except = {"head"}, .falloff = 1, .start = 0.2, .fade_in = 0.4}},
       still.scope());
-  const Stage full(model, 1, "grind_fast", 10);
+  const PoseFixture full(model, 1, "grind_fast", 10);
   const auto share = [&](const char* bone, size_t tick) {
     return angle_between(still.local(bone, tick).turn, {}) /
            angle_between(full.local(bone, tick).turn, {});
@@ -90,12 +93,12 @@ TEST_F(Layers, A24WayBlendDoesNotDependOnOrder) {
     blend.samples.push_back({{model.clips[i % model.clips.size()].name, random.uniform(0.5, 2)},
                              {},
                              sim::constant(random.uniform())});
-  apply(blend, stage.scope());
+  apply(blend, fixture.scope());
   std::reverse(blend.samples.begin(), blend.samples.end());
-  Stage other(model, 0.6, "run", 30);
-  EXPECT_GT(difference(stage, other), 0.1);
+  PoseFixture other(model, 0.6, "run", 30);
+  EXPECT_GT(difference(fixture, other), 0.1);
   apply(blend, other.scope());
-  EXPECT_LT(difference(stage, other), 1e-9);
+  EXPECT_LT(difference(fixture, other), 1e-9);
 }
 
 TEST(Cycles, KeepInPhaseAtTheirMeanLengthAndTravelOn) {
@@ -106,22 +109,22 @@ TEST(Cycles, KeepInPhaseAtTheirMeanLengthAndTravelOn) {
     });
   }
   Model model = std::move(figure).finish("skin");
-  Stage stage(std::move(model), 5, "", 30);
-  apply(sim::Blend{{{{"quick"}}, {{"slow"}}}}, stage.scope());
+  PoseFixture fixture(std::move(model), 5, "", 30);
+  apply(sim::Blend{{{{"quick"}}, {{"slow"}}}}, fixture.scope());
   for (size_t tick = 0; tick <= 150; tick += 5) {
-    EXPECT_NEAR(turn_vector(stage.local("base", tick).turn).z / degree,
-                30 * std::sin(pi * stage.take.time_of(tick)), 0.2);
-    EXPECT_NEAR(stage.at("base", tick).x, stage.take.time_of(tick) / 2, 1e-5);
+    EXPECT_NEAR(turn_vector(fixture.local("base", tick).turn).z / degree,
+                30 * std::sin(pi * fixture.take.time_of(tick)), 0.2);
+    EXPECT_NEAR(fixture.at("base", tick).x, fixture.take.time_of(tick) / 2, 1e-5);
   }
 }
 
 TEST(Parameters, ACircleHasItsSpeedAndPull) {
-  Stage stage(samples::acrobat(), 2, "", 60);
+  PoseFixture fixture(samples::acrobat(), 2, "", 60);
   sim::Signal path{.is_point = true};
   for (int i = 0; i <= 120; ++i)
     path.keys.push_back({i / 60.0, rotate(axis_angle({0, 1, 0}, i / 60.0), {-3, 0, 0})});
   const auto measure = [&](sim::Measure what) {
-    return evaluate({"", path, what}, stage.scope()).values[60].x;
+    return evaluate({"", path, what}, fixture.scope()).values[60].x;
   };
   EXPECT_NEAR(measure(sim::Measure::speed), 3, 0.01);
   EXPECT_NEAR(measure(sim::Measure::forward_acceleration), 0, 0.01);
@@ -129,20 +132,20 @@ TEST(Parameters, ACircleHasItsSpeedAndPull) {
 }
 
 TEST(Parameters, SmoothingLagsAndEachWayHasItsCurve) {
-  Stage stage(samples::acrobat(), 4, "", 30);
+  PoseFixture fixture(samples::acrobat(), 4, "", 30);
   const sim::Signal hill{{{0, Vec3(0)}, {2, {2, 0, 0}}, {4, Vec3(0)}}};
-  EXPECT_NEAR(evaluate({.value = hill, .smoothing = 0.2}, stage.scope()).values[45].x, 1.3, 1e-3);
+  EXPECT_NEAR(evaluate({.value = hill, .smoothing = 0.2}, fixture.scope()).values[45].x, 1.3, 1e-3);
   const auto values = evaluate({.value = hill,
                                 .curve = {{0, Vec3(0)}, {2, Vec3(10)}},
                                 .falling_curve = {{0, Vec3(0)}, {2, Vec3(4)}}},
-                               stage.scope())
+                               fixture.scope())
                           .values;
   EXPECT_NEAR(values[30].x, 5, 1e-3);
   EXPECT_NEAR(values[90].x, 2, 1e-3);
 }
 
 TEST_F(Layers, IkMeetsWhatItCanReachAndDoesNotPopPastThat) {
-  Stage far(model, 2, "idle", 60);
+  PoseFixture far(model, 2, "idle", 60);
   const sim::Signal target = moving({0.3, 1.3, 0.2}, {0.3, 1.4, 0.9}, 2);
   apply(sim::TwoBoneIk{"hand.L", target, sim::constant({2, 1.3, 0})}, far.scope());
   for (size_t tick = 1; tick < far.take.ticks; ++tick) {
@@ -156,20 +159,21 @@ TEST_F(Layers, IkMeetsWhatItCanReachAndDoesNotPopPastThat) {
 }
 
 TEST_F(Layers, FeetStayOnAThirtyDegreeSlopeWithTheBodyUpright) {
-  const sim::Ground plane{0.2, 30 * degree, {1, 0, 1}};
-  sim::Ground mesh{-50};
-  mesh.mesh.emplace(transformed(samples::box({-9, -1, -9}, {9, 0, 9}),
-                                compose({0, 0.2, 0}, turn_onto({0, 1, 0}, plane.normal()))));
+  const sim::Ground plane = sim::sloped_ground(0.2, 30 * degree, {1, 0, 1});
+  sim::Ground mesh{{0, -50, 0}};
+  mesh.mesh.emplace(
+      triangles_of(transformed(samples::box({-9, -1, -9}, {9, 0, 9}),
+                               compose({0, 0.2, 0}, turn_onto({0, 1, 0}, plane.normal)))));
   for (const sim::Ground& ground : {plane, mesh}) {
-    Stage standing(model, 3, "idle", 30);
+    PoseFixture standing(model, 3, "idle", 30);
     apply(sim::ModifyBone{{"root"}, moving(Vec3(0), {2, 0, 1}, 3)}, standing.scope());
     const Quat chest = standing.world("chest", 50).turn;
-    apply(sim::FootPlacement{{"foot.?"}}, ground, standing.scope());
+    apply(sim::FootPlacement{{"foot.?"}}, {.ground = ground}, standing.scope());
     for (size_t tick = 0; tick < standing.take.ticks; ++tick) {
       for (const char* foot : {"foot.L", "foot.R"}) {
         for (const double along : {-0.06, 0.18})
           ASSERT_NEAR(
-              (standing.world(foot, tick)({0, -0.08, along}) - Vec3(0, 0.2, 0)).dot(plane.normal()),
+              (standing.world(foot, tick)({0, -0.08, along}) - Vec3(0, 0.2, 0)).dot(plane.normal),
               0, 0.0086);
       }
     }
@@ -195,9 +199,9 @@ TEST(Aim, FollowsWithinItsLimits) {
   for (const auto& [target, yaw, pitch] : {std::tuple(Vec3(-2, 1.5, 2), -45, 0),
                                            {{0, 3.5, 2 * std::sqrt(3)}, 0, 30},
                                            {{2, 1.5, -1}, 70, 0}}) {
-    Stage stage(samples::flyer(), 1, "", 30);
-    apply(nine_pose_aim(target), stage.scope());
-    const Vec3 facing = rotate(stage.world("neck_3", 30).turn, {0, 0, 1});
+    PoseFixture fixture(samples::flyer(), 1, "", 30);
+    apply(nine_pose_aim(target), fixture.scope());
+    const Vec3 facing = rotate(fixture.world("neck_3", 30).turn, {0, 0, 1});
     EXPECT_NEAR(std::atan2(facing.x, facing.z) / degree, yaw, 2);
     if (yaw == 0) {
       EXPECT_NEAR(std::asin(facing.y) / degree, pitch, 1);
@@ -207,11 +211,11 @@ TEST(Aim, FollowsWithinItsLimits) {
 
 TEST(Aim, TheRootTurnsClosesInAndBacksOff) {
   const auto root_after = [](const Vec3& target) {
-    Stage stage(samples::flyer(), 8, "", 30);
+    PoseFixture fixture(samples::flyer(), 8, "", 30);
     sim::Aim aim = nine_pose_aim(target);
     aim.steers = true;
-    apply(aim, stage.scope());
-    return stage.world("root", stage.last());
+    apply(aim, fixture.scope());
+    return fixture.world("root", fixture.last());
   };
   EXPECT_EQ(root_after({1, 2, 2}), Transform());
   EXPECT_GT(turn_vector(root_after({1, 1.5, -2}).turn).y / degree, 153 - 70);

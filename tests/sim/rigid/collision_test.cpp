@@ -1,9 +1,9 @@
 #include <hwy/targets.h>
 
-#include "sim/fracture/collision/hull.h"
-#include "sim/rigid/boxes.h"
-#include "sim/rigid/contacts.h"
-#include "sim/scene/random.h"
+#include "sim/fracture/hulls/hull.h"
+#include "sim/geometry/sampling.h"
+#include "sim/rigid/collision/boxes.h"
+#include "sim/rigid/collision/contacts.h"
 #include "tests/support/scenes.h"
 
 namespace vatbake::test {
@@ -13,7 +13,7 @@ using sim::to_bullet;
 
 sim::Hull random_hull(Random& random) {
   std::vector<Vec3> points(14);
-  for (Vec3& point : points) point = random.direction() * Vec3(0.6, 0.4, 0.2);
+  for (Vec3& point : points) point = random_direction(random) * Vec3(0.6, 0.4, 0.2);
   return sim::make_hull(sim::convex_hull(points, 0), Mat4());
 }
 
@@ -37,8 +37,8 @@ TEST(Support, EveryVectorPathPicksWhatAPlainLoopDoes) {
     for (size_t count = 1; count < 70; ++count) {
       // Whole numbers make many ties.
       const auto draw = [&] {
-        return to_bullet(count % 2 == 0 ? random.direction()
-                                        : Vec3(Imath::V3i(random.direction() * 2)));
+        return to_bullet(count % 2 == 0 ? random_direction(random)
+                                        : Vec3(Imath::V3i(random_direction(random) * 2)));
       };
       std::vector<btVector3> points(count);
       std::generate(points.begin(), points.end(), draw);
@@ -58,7 +58,7 @@ TEST(Boxes, EveryVectorPathFindsWhatImathDoes) {
   for (Box3& box : boxes) {
     // Whole numbers make many that just touch.
     for (int corner = 0; corner < 2; ++corner)
-      box.extendBy(Vec3(Imath::V3i(random.direction() * 5)));
+      box.extendBy(Vec3(Imath::V3i(random_direction(random) * 5)));
   }
   std::sort(boxes.begin(), boxes.end(),
             [](const Box3& a, const Box3& b) { return a.min.x < b.min.x; });
@@ -94,8 +94,8 @@ TEST(Separation, FindsAPlaneAndTwoPointsThatAgree) {
   for (int i = 0; i < 300; ++i) {
     const sim::Hull a = random_hull(random);
     const sim::Hull b = random_hull(random);
-    const btTransform a_to_b = placed(random.direction() * random.uniform(0.3, 1.2),
-                                      random.direction(), random.uniform(0, pi));
+    const btTransform a_to_b = placed(random_direction(random) * random.uniform(0.3, 1.2),
+                                      random_direction(random), random.uniform(0, pi));
     sim::Separation separation;
     sim::update_separation({a, b, a_to_b}, 10, separation);
     float gap = BT_LARGE_FLOAT;

@@ -1,0 +1,114 @@
+#include "bake/collapse/collapse.h"
+
+#include <nlohmann/json.hpp>
+
+#include "bake/job/describe.h"
+
+namespace vatbake::bake {
+namespace {
+
+// Bytes of memory. The sum is above the peak on each benchmark scene.
+constexpr double at_least = 35e6;
+constexpr double per_texel = 96;  // the motion, two textures and their files
+constexpr double per_piece = 40'000;
+constexpr double per_triangle = 900;
+
+void check_fits(const CollapseJob& job, std::span<const Part> pieces) {
+  const size_t frames = job.motion.frames;
+  const Texel used = make_layout(pieces.size(), frames, job.pack.texture).image_size(frames);
+  const Texel size = job.pack.texture.power_of_two ? padded(used) : used;
+  check_memory(job.max_memory, at_least + per_texel * static_cast<double>(size.x * size.y) +
+                                   per_piece * static_cast<double>(pieces.size()) +
+                                   per_triangle * static_cast<double>(triangle_count(pieces)));
+}
+
+std::vector<Model> read_models(const std::vector<io::Path>& paths, const ImportSettings& import,
+                               io::Inputs& inputs, Notes& notes) {
+  std::vector<Model> models;
+  for (const io::Path& path : paths)
+    models.push_back(io::read_model(path, import.read, inputs, notes).model);
+  return models;
+}
+
+std::vector<Body> make_hulls(const Pieces& pieces, const sim::CollisionSettings& settings,
+                             Notes& notes) {
+  return sim::make_bodies(pieces.parts, settings, notes);
+}
+
+Bake encode_collapse(Pieces pieces, const sim::Outcome& outcome, const Scenery& scenery,
+                     const PackSettings& settings) {
+  std::vector<Socket> sockets = scenery.sockets;
+  bind_sockets(sockets, pieces.parts);
+  pieces.parts.insert(pieces.parts.end(), scenery.baked_colliders.begin(),
+                      scenery.baked_colliders.end());
+  Bake bake = pack(std::move(pieces.parts), std::move(pieces.palette), outcome.motion,
+                   outcome.backdrop, settings);
+  bake.events = outcome.events;
+  bake.manifest.sockets = std::move(sockets);
+  for (Event& event : bake.events) event.position -= bake.manifest.origin;
+  for (Socket& socket : bake.manifest.sockets) socket.position -= bake.manifest.origin;
+  return bake;
+}
+
+/// All that comes from files.
+struct CollapseInput {
+  Staged<Scenery> scenery;
+  Staged<Source> source;
+  PieceSettings pieces;  // with the choice between cutting and splitting made
+  Staged<std::optional<Image>> inside_image;
+};
+
+CollapseInput read_collapse(const CollapseJob& job, Context& context) {
+  auto file = read_input(job, context);
+  const auto others =
+      run_stage(context, "read colliders", read_models, job.scenery.collider_files, job.import);
+  auto scenery = run_job(job, context, [&] {
+    return run_stage(context, "scenery", make_scenery, file, others, job.scenery, job.motion.fps,
+                     job.collision.tolerance);
+  });
+  auto source = select_source(std::move(file), job, job.scenery.collider_nodes, context);
+  PieceSettings pieces = job.pieces;
+  choose_cut_or_split(pieces, *source, context.notes);
+  auto image = run_stage(context, "read inside image", read_inside_image,
+                         pieces.count ? pieces.inside.image : std::nullopt);
+  return {std::move(scenery), std::move(source), std::move(pieces), std::move(image)};
+}
+
+Staged<Bake> bake_collapse(const CollapseJob& job, CollapseInput input, Context& context) {
+  auto pieces = make_pieces(std::move(input.source), job, input.pieces, context);
+  check_fits(job, pieces->parts);
+  const auto bodies = run_stage(context, "hulls", make_hulls, pieces, job.collision);
+  const auto substances = run_stage(context, "substances", substances_of, pieces, job.rules,
+                                    job.rules.empty() ? "" : job.pieces.inside.material);
+  const sim::RunOptions options{job.seed, job.finish.event_count > 0,
+                                calm_speed(job.finish.ending)};
+  auto outcome = run_stage(context, "simulate", simulate_pieces, pieces, bodies, substances,
+                           input.scenery, job.motion, options);
+  outcome = run_stage(context, "finish", finish_collapse, std::move(outcome), bodies, input.scenery,
+                      job.motion, job.finish);
+  pieces =
+      run_stage(context, "dress", dress, std::move(pieces), job.pieces.inside, input.inside_image);
+  return run_stage(context, "encode", encode_collapse, std::move(pieces), outcome, input.scenery,
+                   job.pack);
+}
+
+}  // namespace
+
+BakeReport run_collapse(CollapseJob job, Context& context) {
+  check_paths(job);
+  resolve_output(job.files, job.pack, context.notes);
+  CollapseInput input = read_collapse(job, context);
+  const Destination destination{job.output, job.files.name.value_or(default_name(job.input)),
+                                job.files, context.inputs.paths()};
+  check_destination(destination, job.pack.texture.precision);
+
+  const size_t source_triangles = triangle_count(input.source->parts);
+  const auto bake =
+      run_job(job, context, [&] { return bake_collapse(job, std::move(input), context); });
+  BakeReport report =
+      write_bake(*bake, recorded_values(settings_of(job)), destination, context.notes);
+  report.source_triangles = source_triangles;
+  return report;
+}
+
+}  // namespace vatbake::bake

@@ -1,0 +1,42 @@
+#include "bake/collapse/job.h"
+
+#include "bake/job/describe.h"
+
+namespace vatbake::bake {
+
+Settings settings_of(CollapseJob& job) {
+  const Settings rules{
+      Setting("piece", job.rules, codec::list_of(codec::table_of<PieceRule>()),
+              "Rules that give some pieces their own density, friction or bounce, by name or by "
+              "material. Later rules win.")
+          .shown_as("[[piece]]\nmaterials = \"wood\"\ndensity = 0.3\nbounce = 0.2")};
+  return with_flags(
+      joined({job_settings(job, "The folder for the bake."), settings_of(job.pieces),
+              settings_of(job.motion), rules, settings_of(job.collision), settings_of(job.scenery),
+              settings_of(job.finish), output_settings(job.files, job.pack)}),
+      {{"frames", "--frames"},
+       {"fps", "--fps"},
+       {"sweep.direction", "--sweep"},
+       {"sweep.pin", "--pin"},
+       {"kick.strength", "--kick"},
+       {"release.support", "--support"},
+       {"glue.size", "--glue"},
+       {"physics.gravity_scale", "--gravity-scale"},
+       {"physics.quality", "--quality"},
+       {"physics.skip_hidden", "--skip-hidden"},
+       {"floor.kind", "--floor"},
+       {"floor.ground_level", "--ground-level"},
+       {"ending.fit", "--fit"},
+       {"ending.debris", "--debris"},
+       {"ending.trim", "--trim"}});
+}
+
+std::string collapse_reference() {
+  return reference_section<sim::BoxKey>("A key of `[[sweep.box]]`") +
+         reference_section<sim::SweepSphere>("`[[sweep.sphere]]`") +
+         reference_section<sim::Blast>("`[[blast]]`") + reference_section<sim::Wind>("`[[wind]]`") +
+         reference_section<sim::Collider>("`[[collider]]`") +
+         reference_section<PieceRule>("`[[piece]]`");
+}
+
+}  // namespace vatbake::bake

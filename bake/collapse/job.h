@@ -1,0 +1,30 @@
+// The settings of `vatbake collapse`.
+#pragma once
+
+#include "bake/collapse/finish.h"
+#include "bake/collapse/scenery.h"
+#include "bake/collapse/simulate.h"
+#include "bake/export/output_settings.h"
+#include "bake/fracture/pieces.h"
+#include "sim/fracture/hulls/bodies.h"
+
+namespace vatbake::bake {
+
+/// One member for each stage, in the order in which they run.
+struct CollapseJob : Job {
+  ScenerySettings scenery;
+  PieceSettings pieces;
+  sim::CollisionSettings collision;
+  std::vector<PieceRule> rules;
+  sim::CollapseSettings motion;
+  FinishSettings finish;
+  PackSettings pack;
+  OutputSettings files;
+};
+
+[[nodiscard]] Settings settings_of(CollapseJob& job);
+
+/// The keys of each kind of table that a job can hold, as Markdown.
+[[nodiscard]] std::string collapse_reference();
+
+}  // namespace vatbake::bake

@@ -1,0 +1,78 @@
+#include "bake/export/output_settings.h"
+
+#include "bake/job/budget_settings.h"
+#include "bake/job/file_codecs.h"
+#include "sim/core/limits.h"
+
+namespace vatbake::bake {
+namespace {
+
+using namespace codec;
+
+sidefx::Target target_for(std::span<const Engine> engines) {
+  if (engines.size() > 1) {
+    throw Error(Fault::usage, "--format sidefx is for one engine at a time. Name one in --engine.");
+  }
+  if (engines.empty() || !takes_fbx(engines[0])) return sidefx::Target::right_handed;
+  return engines[0] == Engine::unity ? sidefx::Target::unity : sidefx::Target::unreal;
+}
+
+}  // namespace
+
+Settings settings_of(PackSettings& pack) {
+  TextureSettings& texture = pack.texture;
+  return {
+      {"texture.precision", "--precision", texture.precision, choice<Precision>(precision_names()),
+       "Half takes half the memory. `verify` says what it costs in accuracy."},
+      {"texture.layout", "--layout", texture.order, choice<Order>({"frame-rows", "piece-rows"}),
+       "Whether a row of texels is a frame or a piece."},
+      {"texture.max_width", "--max-width", texture.max_width, whole<size_t>(1, texel_limit.most),
+       "More pieces than this wrap onto further rows."},
+      {"texture.power_of_two", "--power-of-two", texture.power_of_two, boolean(),
+       "Pad each side to a power of two, for engines that would rescale."},
+      {"mesh.lookup_uv", "--lookup-uv", pack.lookup_uv, whole<size_t>(0, 7),
+       "The UV set that names each vertex's piece. The model's sets from there on move up by one."},
+  };
+}
+
+Settings output_settings(OutputSettings& output, PackSettings& pack) {
+  const Settings own{
+      Setting("name", "--name", output.name, or_auto(file_name()),
+              "What the files' names start with. By default the model's, with _vat added.")
+          .unrecorded(),
+      {"engine", "--engine", output.engines,
+       comma_list_of(choice<Engine>({"unreal", "unity", "godot", "three"})),
+       "Adds a playback kit for each of these engines."},
+      {"format", "--format", output.format, choice<Format>({"vatbake", "sidefx"}),
+       "With sidefx, the rigid layout of Houdini's VAT 3.0, for the materials that read it."},
+      {"sidefx.target", output.target,
+       or_auto(choice<sidefx::Target>({"right-handed", "unity", "unreal"})),
+       "The axes of that layout. By default those of the engine, or else right-handed."},
+      {"mesh.fbx", "--fbx", output.fbx, boolean(),
+       "Write the mesh as FBX too. The Unreal and Unity kits always do."},
+  };
+  return joined({own, settings_of(pack), budget_settings(output.budget)});
+}
+
+void resolve_output(OutputSettings& output, PackSettings& pack, Notes& notes) {
+  if (output.format == Format::vatbake) {
+    const bool only_three =
+        std::ranges::all_of(output.engines, [](Engine e) { return e == Engine::three; });
+    if (output.engines.empty() || pack.lookup_uv == 1 || (only_three && pack.lookup_uv < 4)) return;
+    throw Error(Fault::usage, "The kits cannot read the lookup from UV set {}. Drop --lookup-uv.",
+                pack.lookup_uv);
+  }
+  const TextureSettings usual;
+  if (pack.lookup_uv != 1 || pack.texture.order != usual.order ||
+      pack.texture.max_width != usual.max_width || pack.texture.power_of_two) {
+    throw Error(Fault::usage,
+                "--format sidefx has one fixed layout. Drop --layout, --max-width, --power-of-two "
+                "and --lookup-uv.");
+  }
+  pack.texture.max_width = sidefx::max_width;
+  if (!output.target) output.target = target_for(output.engines);
+  if (!output.engines.empty())
+    notes.info("no_kit", "Writing no kit, as SideFX's own materials play this format.");
+}
+
+}  // namespace vatbake::bake

@@ -1,0 +1,116 @@
+#include "bake/format/skeletal.h"
+
+#include <nlohmann/json.hpp>
+
+#include "bake/format/manifest.h"
+#include "io/files/json.h"
+#include "sim/core/error.h"
+
+namespace vatbake::bake {
+namespace {
+
+using Json = nlohmann::ordered_json;
+using Input = nlohmann::json;
+
+Vec3 vector_of(const Input& json) {
+  return {json.at(0), json.at(1), json.at(2)};
+}
+
+ClipRecord read_clip(const Input& json) {
+  ClipRecord clip{json.at("name"), json.at("duration"), json.at("fps"), json.at("loop")};
+  if (!(clip.fps >= 1 && clip.fps <= 1000 && clip.duration >= 0 && clip.duration <= 1e5))
+    throw Error(Fault::input, "has a clip of no usable length or rate. Bake again.");
+  for (const Input& node : json.at("nodes")) {
+    clip.nodes.push_back(
+        {node.at("name"),
+         {node.at("stretch"), node.at("limit_error_degrees").get<double>() * degree,
+          node.at("penetration_m"), node.at("blended_degrees").get<double>() * degree,
+          node.at("substeps"), node.at("capped_steps")}});
+  }
+  clip.parameters = json.value("parameters", clip.parameters);
+  return clip;
+}
+
+SkeletalRecord parse_record(const Input& json) {
+  SkeletalRecord record{
+      {{"model", json.at("files").at("model")}, {"before", json.at("files").at("before")}},
+      json.at("hashes")};
+  for (const auto& [role, name] : record.files) {
+    if (name.empty() || name == ".." || name.find_first_of("/\\:") != std::string::npos)
+      throw Error(Fault::input, "names \"{}\", which is not a file beside it. Bake again.", name);
+  }
+  for (const Input& clip : json.at("clips")) record.clips.push_back(read_clip(clip));
+  if (record.clips.empty()) throw Error(Fault::input, "lists no clip. Bake again.");
+  for (const Input& guide : json.at("guides")) {
+    record.guides.push_back({guide.at("kind"), guide.at("bone"), vector_of(guide.at("at")),
+                             vector_of(guide.at("along")), vector_of(guide.at("size"))});
+  }
+  return record;
+}
+
+}  // namespace
+
+Json json_of(const ClipRecord& clip) {
+  Json nodes = Json::array();
+  for (const auto& [name, report] : clip.nodes) {
+    nodes.push_back({{"name", name},
+                     {"stretch", report.stretch},
+                     {"limit_error_degrees", report.limit_error / degree},
+                     {"penetration_m", report.penetration},
+                     {"blended_degrees", report.blended / degree},
+                     {"substeps", report.substeps},
+                     {"capped_steps", report.capped_ticks},
+                     {"simulated_seconds", report.simulated}});
+  }
+  return {{"name", clip.name},
+          {"duration", clip.duration},
+          {"fps", clip.fps},
+          {"loop", clip.loops},
+          {"nodes", nodes},
+          {"get_ups", clip.get_ups},
+          {"parameters", clip.parameters}};
+}
+
+std::string encode_record(const SkeletalRecord& record, const Json& settings) {
+  Json json{{"format", 1},
+            {"generator", "vatbake"},
+            {"version", version()},
+            {"mode", "skeletal"},
+            {"files", record.files},
+            {"hashes", record.hashes},
+            {"clips", Json::array()},
+            {"settings", settings},
+            {"guides", Json::array()}};
+  for (const ClipRecord& clip : record.clips) json["clips"].push_back(json_of(clip));
+  for (const sim::Guide& guide : record.guides) {
+    json["guides"].push_back({{"kind", guide.kind},
+                              {"bone", guide.bone},
+                              {"at", json_of(guide.at)},
+                              {"along", json_of(guide.along)},
+                              {"size", json_of(guide.size)}});
+  }
+  return json_text(json);
+}
+
+bool is_skeletal(const io::Path& path) {
+  try {
+    const Input json = io::parse_json(io::read_file(path), "manifest");
+    return json.is_object() && json.value("mode", Input()) == "skeletal" &&
+           json.value("format", Input()) == 1 && io::list_in(json, "requires").empty();
+  } catch (const Error&) {
+    return false;  // the other reader says what is wrong
+  }
+}
+
+SkeletalRecord read_record(const io::Path& path) {
+  const io::Bytes text = io::read_file(path);
+  return blaming(path.string(), [&] {
+    try {
+      return parse_record(io::parse_json(text, "manifest"));
+    } catch (const Input::exception& error) {
+      throw Error(Fault::input, "is not a sound manifest: {}. Bake again.", io::reason_of(error));
+    }
+  });
+}
+
+}  // namespace vatbake::bake

@@ -1,0 +1,13 @@
+// A model with the clips of further files.
+#pragma once
+
+#include "bake/job/source.h"
+
+namespace vatbake::bake {
+
+/// Meshes that --include and --exclude leave out are gone from it, but their nodes stay.
+[[nodiscard]] io::ModelFile read_animated(const io::Path& input, const ImportSettings& import,
+                                          const std::vector<io::Path>& clip_files,
+                                          io::Inputs& inputs, Notes& notes);
+
+}  // namespace vatbake::bake

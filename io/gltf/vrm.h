@@ -1,0 +1,12 @@
+// Reads VRM 0.x's secondaryAnimation, and VRMC_springBone with its extended colliders.
+#pragma once
+
+#include "io/gltf/animation.h"
+#include "io/import/springs.h"
+
+namespace vatbake::io {
+
+[[nodiscard]] Springs read_springs(const nlohmann::json& gltf, const NodeIndices& indices,
+                                   const Model& model);
+
+}  // namespace vatbake::io

@@ -1,0 +1,13 @@
+// A Model as binary glTF. Assimp's writer is no use here: it fuses vertices that differ only in a
+// later UV set, and drops tangents.
+#pragma once
+
+#include "io/files/files.h"
+#include "sim/scene/model.h"
+
+namespace vatbake::io {
+
+/// One primitive for each material of each mesh. Unused materials and images are left out.
+[[nodiscard]] Bytes encode_glb(const Model& model);
+
+}  // namespace vatbake::io

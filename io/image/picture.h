@@ -1,0 +1,33 @@
+// 8-bit pictures: materials' images, and contact sheets.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "io/files/files.h"
+#include "sim/scene/material.h"
+
+namespace vatbake::io {
+
+struct Picture {
+  int width = 0;
+  int height = 0;
+  std::vector<std::array<uint8_t, 4>> pixels;  // sRGB and alpha, from the top row
+};
+
+[[nodiscard]] std::optional<Picture> decode_picture(std::string_view bytes);
+[[nodiscard]] Bytes encode_png(const Picture& picture);
+
+/// With its dot.
+[[nodiscard]] inline std::string extension_for(const Image& image) {
+  if (image.mime_type == "image/jpeg") return ".jpg";
+  return image.mime_type == "image/webp" ? ".webp" : ".png";
+}
+
+/// An image that glTF can hold: as it is, or as PNG if it was TGA, BMP or the like.
+[[nodiscard]] std::optional<Image> portable_image(std::string name, Bytes bytes);
+
+}  // namespace vatbake::io

@@ -1,0 +1,53 @@
+#include "io/import/sidecars.h"
+
+#include <algorithm>
+#include <string>
+
+#include "sim/core/names.h"
+
+namespace vatbake::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+Path child_in_any_case(const Path& folder, const Path& name) {
+  std::error_code ignored;
+  if (fs::exists(folder / name, ignored)) return folder / name;
+  std::vector<Path> alike;
+  for (const auto& entry : fs::directory_iterator(folder.empty() ? "." : folder, ignored)) {
+    const Path other = entry.path().filename();
+    if (lower_case(other.string()) == lower_case(name.string())) alike.push_back(other);
+  }
+  // The lowest, because the order of a listing is not fixed.
+  return folder / (alike.empty() ? name : std::ranges::min(alike));
+}
+
+std::optional<Path> file_in_any_case(const Path& folder, const Path& relative, Inputs& inputs) {
+  const Path path = in_any_case(folder, relative);
+  inputs.note(path);
+  std::error_code ignored;
+  return fs::is_regular_file(path, ignored) ? std::optional(path) : std::nullopt;
+}
+
+}  // namespace
+
+Path in_any_case(Path folder, const Path& relative) {
+  for (const Path& name : relative) folder = child_in_any_case(folder, name);
+  return folder;
+}
+
+std::optional<Path> Sidecars::find(std::string_view reference) const {
+  if (inputs == nullptr) return std::nullopt;
+  std::string tail(reference);
+  std::ranges::replace(tail, '\\', '/');
+  while (true) {
+    std::optional<Path> path = file_in_any_case(folder, tail, *inputs);
+    if (!path) path = file_in_any_case(folder, Path("textures") / tail, *inputs);
+    if (path) return path;
+    const size_t slash = tail.find('/');
+    if (slash == std::string::npos) return std::nullopt;
+    tail.erase(0, slash + 1);
+  }
+}
+
+}  // namespace vatbake::io

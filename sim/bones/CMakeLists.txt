@@ -1,1 +1,0 @@
-add_layer(vatbake_bones PUBLIC vatbake_pose)

@@ -1,0 +1,41 @@
+// The collapse loop: steps the pieces under whatever forces are set, and records where they go.
+#pragma once
+
+#include "sim/collapse/bowl.h"
+#include "sim/collapse/forces.h"
+#include "sim/collapse/outcome.h"
+
+namespace vatbake::sim {
+
+struct CollapseSettings {
+  size_t frames = 120;
+  double fps = 30;
+  std::vector<std::string> pin;
+  PhysicsSettings physics;
+  FloorSettings floor;
+  ForceSettings forces;
+
+  template <class Kind>
+  [[nodiscard]] Kind& force() {
+    return std::get<Kind>(forces);
+  }
+};
+
+[[nodiscard]] Settings settings_of(CollapseSettings& collapse);
+
+struct RunOptions {
+  uint64_t seed = 1;
+  bool records_events = false;
+  /// Runs past the clip's end or stops short of it, when no piece in sight moves by more than this
+  /// share of its size in a second.
+  std::optional<double> calm_speed;
+
+  /// Equal only for equal options.
+  [[nodiscard]] std::string key() const;
+};
+
+/// Pivots are the centres of mass. The result does not depend on the number of threads.
+[[nodiscard]] Outcome simulate(const Building& building, const CollapseSettings& settings,
+                               const RunOptions& options, Notes& notes, const Progress& progress);
+
+}  // namespace vatbake::sim

@@ -1,0 +1,17 @@
+// What came of a collapse.
+#pragma once
+
+#include "sim/fields/backdrop.h"
+#include "sim/scene/event.h"
+#include "sim/scene/motion.h"
+
+namespace vatbake::sim {
+
+struct Outcome {
+  Motion motion;
+  ReleaseTimes releases;
+  std::vector<Event> events;
+  Backdrop backdrop;
+};
+
+}  // namespace vatbake::sim

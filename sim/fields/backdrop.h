@@ -1,0 +1,15 @@
+// What surrounded a collapse. Previews draw it; playback does not need it.
+#pragma once
+
+#include "sim/fields/ground.h"
+#include "sim/fields/region.h"
+
+namespace vatbake::sim {
+
+struct Backdrop {
+  std::optional<double> ground_level;  // m; none for a bake that is no collapse
+  std::optional<Bowl> bowl;
+  std::vector<SweepBox> boxes;
+};
+
+}  // namespace vatbake::sim

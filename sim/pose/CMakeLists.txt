@@ -1,1 +1,0 @@
-add_layer(vatbake_pose PUBLIC vatbake_scene)

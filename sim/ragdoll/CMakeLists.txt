@@ -1,1 +1,0 @@
-add_layer(vatbake_ragdoll PUBLIC vatbake_pose PRIVATE PkgConfig::bullet)

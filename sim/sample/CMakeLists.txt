@@ -1,1 +1,0 @@
-add_layer(vatbake_sample PUBLIC vatbake_scene)

@@ -1,1 +1,0 @@
-add_layer(vatbake_scene PUBLIC Imath::Imath fmt::fmt PRIVATE TBB::tbb)
