@@ -18,7 +18,7 @@ struct Sidecars {
 
   /// Models carry paths from the artist's machine, often Windows. This tries the path as it is,
   /// then ever shorter tails of it beside the model and in its `textures` folder, in any case.
-  std::optional<Path> find(std::string_view reference) const;
+  [[nodiscard]] std::optional<Path> find(std::string_view reference) const;
 };
 
 }  // namespace vatbake::io

@@ -21,7 +21,7 @@ def faults_of(includes: dict[str, list[str]]) -> str:
 
 class Layers(unittest.TestCase):
     def test_a_chain_of_folders_passes_and_a_cycle_fails(self) -> None:
-        chain = {"sim/a/a.h": ["sim/b/b.h"], "sim/b/b.h": ["sim/c/c.h"], "sim/c/c.h": []}
+        chain: dict[str, list[str]] = {"sim/a/a.h": ["sim/b/b.h"], "sim/b/b.h": ["sim/c/c.h"], "sim/c/c.h": []}
         self.assertEqual(faults_of(chain), "")
         self.assertIn("include each other", faults_of(chain | {"sim/c/other.cpp": ["sim/a/a.h"]}))
 

@@ -59,7 +59,7 @@ bool is_blocked(const Mesh& mesh, const Vec3& from, const Vec3& to) {
   return hit && hit->distance < (to - from).length();
 }
 
-Broken broken(const Mesh& mesh, size_t count, CutSettings settings, uint64_t seed) {
+Broken broken(const Mesh& mesh, size_t count, const CutSettings& settings, uint64_t seed) {
   Broken result;
   const sim::RepairedModel repaired =
       sim::repair_model({{{{"model", mesh}}}}, settings.repair, result.notes, no_progress);

@@ -33,7 +33,7 @@ struct Broken {
   Notes notes;
 };
 
-[[nodiscard]] Broken broken(const Mesh& mesh, size_t count, CutSettings settings = {},
+[[nodiscard]] Broken broken(const Mesh& mesh, size_t count, const CutSettings& settings = {},
                             uint64_t seed = 1);
 
 }  // namespace vatbake::test
