@@ -1,7 +1,7 @@
 // Runs a job's nodes over one clip.
 #pragma once
 
-#include "bake/bones/graph.h"
+#include "bake/bones/job.h"
 #include "bake/format/skeletal.h"
 #include "sim/pose/rig.h"
 

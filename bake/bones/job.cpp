@@ -1,4 +1,4 @@
-#include "bake/bones/graph.h"
+#include "bake/bones/job.h"
 #include "bake/job/describe.h"
 #include "bake/job/file_codecs.h"
 #include "sim/settings/signal_codecs.h"
