@@ -104,14 +104,18 @@ std::vector<Flag> flags_of(const Command& command) {
     if (!setting.flag.empty()) flags.push_back(flag_of(setting));
   }
   if (command.takes_job_file()) {
-    flags.push_back({"--job", "FILE", "A TOML job file. Flags win over it.", true});
-    flags.push_back({"--set", "KEY=VALUE", "Any setting of the job file.", true});
+    flags.push_back({"--job", "FILE",
+                     "Reads settings from this TOML job file. --set and other flags override it.",
+                     true});
+    flags.push_back({"--set", "KEY=VALUE",
+                     "Sets any key that a job file can have, such as import.scale=0.01.", true});
     flags.push_back(
-        {"--depfile", "FILE", "Write a rule for Make or Ninja, with every file that was read."});
+        {"--depfile", "FILE",
+         "Writes a rule for Make or Ninja to this file, listing every file that was read."});
   }
-  flags.push_back({"--json", "", "Print one JSON document, for a failure too."});
-  flags.push_back({"-q,--quiet", "", "Print only warnings and errors."});
-  flags.push_back({"-v,--verbose", "", "Also print how long each stage takes."});
+  flags.push_back({"--json", "", "Prints the result as one JSON document, even after a failure."});
+  flags.push_back({"-q,--quiet", "", "Prints only warnings and errors."});
+  flags.push_back({"-v,--verbose", "", "Also prints how long each stage takes."});
   return flags;
 }
 

@@ -88,7 +88,8 @@ Command describe_command() {
   auto form = std::make_shared<size_t>();
   return {"describe",
           "Print the man page, or completion for bash",
-          {{"form", "FORM", *form, codec::one_of({"man", "bash"}), "Which of them."}},
+          {{"form", "FORM", *form, codec::one_of({"man", "bash"}),
+            "What to print: the man page, or the completion script for bash."}},
           [form](Run& run) {
             run.text = (*form == 0 ? man_page : bash_completion)(all_commands());
             run.json["text"] = run.text;

@@ -43,19 +43,19 @@ Command init_command() {
   for (const Command& kind : kinds) names.push_back(kind.name);
   auto request = std::make_shared<InitRequest>();
   const std::string allowed = one_of(names).allowed;
-  return {"init",
-          "Print a job file with every setting explained",
-          {{"kind", "KIND", request->kind, or_unset(one_of(names)),
-            "The command that the job is for: " + allowed + "."},
-           {"model", "MODEL", request->model, text(),
-            "The job's input, which it takes as relative to its own folder."},
-           {"reference", "--reference", request->reference, boolean(),
-            "Print the settings as a Markdown table."}},
-          [request, kinds, allowed](Run& run) {
-            if (!request->kind)
-              throw Error(Fault::usage, "No kind of job given. Name {}.", allowed);
-            init(*request, kinds[*request->kind], run);
-          }};
+  return {
+      "init",
+      "Print a job file with every setting explained",
+      {{"kind", "KIND", request->kind, or_unset(one_of(names)),
+        "The command that the job is for: " + allowed + "."},
+       {"model", "MODEL", request->model, text(),
+        "The model to name as the job's input. A job reads that path relative to its own folder."},
+       {"reference", "--reference", request->reference, boolean(),
+        "Prints the settings as Markdown tables, in place of a job file."}},
+      [request, kinds, allowed](Run& run) {
+        if (!request->kind) throw Error(Fault::usage, "No kind of job given. Name {}.", allowed);
+        init(*request, kinds[*request->kind], run);
+      }};
 }
 
 }  // namespace vatbake::cli

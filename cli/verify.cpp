@@ -108,15 +108,18 @@ Command verify_command() {
   auto request = std::make_shared<VerifyRequest>();
   return {"verify",
           "Check bakes from their files alone",
-          {{"bakes", "BAKE", request->bakes, list_of(path()), "Folders or manifests."},
+          {{"bakes", "BAKE", request->bakes, list_of(path()),
+            "The bakes to check: folders, manifests, or models that `vatbake bones` wrote."},
            {"piece", "--piece", request->piece, or_unset(whole<size_t>(0, piece_limit.most)),
-            "With --frame, print this piece's transform in place of the table."},
+            "With --frame, prints the transform of the piece with this index, in place of the "
+            "table of checks."},
            {"frame", "--frame", request->frame, or_unset(number(0, frame_limit.most)),
-            "Counted from 0. It may be fractional."},
+            "With --piece, the frame whose transform is printed, counted from 0. It may have a "
+            "fraction."},
            {"against", "--against", request->against, or_unset(path()),
-            "Also fail unless it plays as this other bake does."},
+            "Another bake to compare with. The check fails unless the two play the same motion."},
            {"tolerance", "--tolerance", request->tolerance, number(0, far, metres),
-            "How far a vertex may be from the other's."}},
+            "With --against, how far apart a vertex may be in the two bakes."}},
           [request](Run& run) { verify(*request, run); }};
 }
 

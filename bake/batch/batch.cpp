@@ -85,23 +85,30 @@ size_t BatchResult::count(Fate fate) const {
 Settings batch_settings(Batch& batch) {
   using namespace codec;
   return {
-      {"jobs", "JOB", batch.targets, list_of(path()), "Job files, or folders to search for them."},
+      {"jobs", "JOB", batch.targets, list_of(path()),
+       "The job files to bake, or folders to search for them."},
       {"parallel", "-j,--jobs", batch.parallel, whole<size_t>(0, 1024),
-       "How many run at once. 0 is one for each core."},
-      {"timeout", "--timeout", batch.timeout, time_limit(), "A job that takes longer is stopped."},
+       "How many jobs run at the same time. 0 is one for each core."},
+      {"timeout", "--timeout", batch.timeout, time_limit(),
+       "A job that runs for longer than this is stopped, and fails."},
       {"max_memory", "--max-memory", batch.max_memory, or_auto(memory_size()),
-       "A job that takes more is stopped. By default, what the machine has."},
-      {"force", "--force", batch.force, boolean(), "Bake those that are up to date too."},
+       "A job that uses more memory than this is stopped, and fails. By default the machine's "
+       "memory."},
+      {"force", "--force", batch.force, boolean(),
+       "Bakes every job, even those that are up to date."},
       {"dry_run", "--dry-run", batch.dry_run, boolean(),
-       "Say what would run, and why. Writes nothing."},
-      {"watch", "--watch", batch.watch, boolean(), "Stay, and bake again when a file changes."},
+       "Lists the jobs that would be baked, and why, but writes nothing."},
+      {"watch", "--watch", batch.watch, boolean(),
+       "Keeps running, and bakes a job again whenever one of its files changes."},
       {"shard", "--shard", batch.shard, shard_codec(),
-       "Take one share of the jobs, for one of several machines."},
+       "Bakes only share I of N shares of the jobs, so that N machines can split a batch."},
       {"report", "--report", batch.report, or_unset(path()),
-       "Write the results to this JSON file."},
-      {"junit", "--junit", batch.junit, or_unset(path()), "Write them to this file as JUnit XML."},
+       "Writes each job's result to this JSON file."},
+      {"junit", "--junit", batch.junit, or_unset(path()),
+       "Writes each job's result to this file as JUnit XML, which CI servers can show."},
       {"depfile", "--depfile", batch.depfile, or_unset(path()),
-       "Write a rule for Make or Ninja, for the report or else the results."},
+       "Writes a rule for Make or Ninja to this file. Its target is the --report file, or the "
+       "jobs' results if there is no report."},
   };
 }
 

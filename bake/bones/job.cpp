@@ -1,4 +1,5 @@
 #include "bake/bones/job.h"
+
 #include "bake/job/describe.h"
 #include "bake/job/file_codecs.h"
 #include "sim/settings/signal_codecs.h"
@@ -26,12 +27,16 @@ std::vector<std::string> kind_names() {
 
 Settings common_settings(GraphNode& node, size_t& kind) {
   return {
-      {"kind", kind, one_of(kind_names()), "What it does. Each kind has further keys."},
-      {"name", node.name, text(), "For the report."},
-      {"alpha", node.alpha, number_signal(0, 1), "How much of its result is taken."},
-      {"clips", node.clips, patterns(), "The clips that it works on."},
+      {"kind", kind, one_of(kind_names()),
+       "What the node does. Each kind has further keys of its own."},
+      {"name", node.name, text(), "What the log and the report call this node."},
+      {"alpha", node.alpha, number_signal(0, 1),
+       "How strongly the node acts. 0 leaves the incoming pose as it is, and 1 takes all of the "
+       "node's result."},
+      {"clips", node.clips, patterns(),
+       "The clips that this node works on. It leaves the others alone."},
       {"mirror", node.mirror, boolean(),
-       "Do the same on the other side, for bones named left and right."},
+       "Repeats the node on the other side of the body, for bones that are named left and right."},
   };
 }
 
@@ -64,11 +69,14 @@ Codec<GraphNode> graph_node() {
 Settings ground_settings(Graph& graph) {
   return {
       {"ground.level", graph.ground.level, number(-far, far, metres),
-       "Of the plane that feet and ragdolls meet, at the origin."},
-      {"ground.slope", graph.ground.slope, number(-80, 80, degrees), "Its slope."},
-      {"ground.uphill", graph.ground.uphill, direction(), "The way in which it rises."},
+       "The height, at the origin, of the ground plane that feet and ragdolls meet."},
+      {"ground.slope", graph.ground.slope, number(-80, 80, degrees),
+       "How steep the ground plane is. 0 is level."},
+      {"ground.uphill", graph.ground.uphill, direction(),
+       "The direction in which a sloping ground plane rises."},
       Setting("ground.mesh", graph.ground.mesh, or_none(path()),
-              "A model of terrain, steps or walls that they meet too.")
+              "A model of terrain, steps or walls that feet and ragdolls meet, as well as the "
+              "ground plane.")
           .unrecorded(),
   };
 }
@@ -76,18 +84,26 @@ Settings ground_settings(Graph& graph) {
 Settings clip_settings(Graph& graph) {
   return {
       {"clips", "--clip", graph.clips, patterns(),
-       "The clips to bake; by default the new ones, or else all. The rest come through unchanged."},
+       "The clips to bake. By default those of new_clip, or all if there are none. Other clips are "
+       "written out unchanged."},
       {"chains", "--chain", graph.chains, patterns(),
-       "ROOT:TIP. Adds a springy chain that keeps its animated shape, after the job's nodes."},
-      {"loop", "--loop", graph.loop, boolean(), "Every baked clip is to loop with no seam."},
-      {"looping_clips", graph.looping_clips, patterns(), "Or only these."},
+       "Adds a springy chain of bones, given as ROOT:TIP, that keeps its animated shape at rest. "
+       "It runs after the job's nodes."},
+      {"loop", "--loop", graph.loop, boolean(),
+       "Makes every baked clip loop with no seam. Each must already end as it starts."},
+      {"looping_clips", graph.looping_clips, patterns(),
+       "The clips that are to loop with no seam, for when only some of them loop."},
       {"fps", "--fps", graph.fps, or_auto(number(1, 1000)),
-       "Keys a second. By default the clip's own rate, and at least 24."},
+       "How many keys a baked clip has in a second. By default the clip's own rate, or 30 if that "
+       "is under 24."},
       {"vrm_springs", graph.vrm_springs, boolean(),
-       "Turn a VRM's spring bones into nodes, after the job's own."},
+       "Turns a VRM file's spring bones into dynamics nodes, which run after the job's own."},
       {"reduce.turn", "--reduce", graph.turn_tolerance, number(0, 45, degrees),
-       "Drops baked keys while each bone stays within this angle. 0 keeps them all."},
-      {"reduce.move", graph.move_tolerance, number(0, far, metres), "Likewise for baked moves."},
+       "Drops baked rotation keys for as long as each bone stays within this angle of the full "
+       "result. More makes a smaller file, and 0 keeps every key."},
+      {"reduce.move", graph.move_tolerance, number(0, far, metres),
+       "Drops baked position keys for as long as each bone stays within this distance of the full "
+       "result. More makes a smaller file, and 0 keeps every key."},
   };
 }
 
@@ -99,17 +115,24 @@ Codec<std::vector<T>> named_tables() {
 
 Settings graph_settings(Graph& graph) {
   return {
-      Setting("new_clip", graph.new_clips, named_tables<NewClip>(), "Clips to make.")
+      Setting("new_clip", graph.new_clips, named_tables<NewClip>(),
+              "New clips for the nodes to work on, each made from an existing clip or from the "
+              "rest pose.")
           .shown_as("[[new_clip]]\nname = \"windy\"\nbase = \"Idle\"\nduration = 4"),
-      Setting("parameter", graph.parameters, named_tables<Parameter>(), "Named values over time.")
+      Setting("parameter", graph.parameters, named_tables<Parameter>(),
+              "Numbers or points that change over time. Nodes use them by name, as an alpha, a "
+              "weight or a target.")
           .shown_as("[[parameter]]\nname = \"loose\"\nvalue = [[0, 0], [0.5, 1]]"),
       Setting("collider", graph.surroundings.colliders, list_of(table_of<sim::Collider>()),
-              "Shapes that bodies stay out of, or in.")
+              "Spheres, capsules and planes that the bones of dynamics nodes stay outside of, or "
+              "inside.")
           .shown_as("[[collider]]\nshape = \"sphere\"\nbone = \"head\"\nradius = 0.12"),
-      Setting("wind", graph.surroundings.winds, list_of(table_of<sim::Wind>()), "Winds and blasts.")
+      Setting("wind", graph.surroundings.winds, list_of(table_of<sim::Wind>()),
+              "Winds, gusts and puffs of air that push the bones of dynamics nodes.")
           .shown_as("[[wind]]\nspeed = 6\ndirection = [1, 0, 0]"),
       Setting("node", graph.nodes, list_of(graph_node()),
-              "The graph. Each node works on the pose that the one before it left.")
+              "The nodes of the pose graph, in order. Each works on the pose that the one before "
+              "it left.")
           .shown_as(
               "[[node]]\nkind = \"dynamics\"\nchain = \"tail_1:tail_4\"\nspring.frequency = 2"),
   };
@@ -122,24 +145,28 @@ Settings onward_settings(BonesJob& job) {
     setting.shapes_result = false;  // the textures have a manifest of their own
     if (setting.flag != "--engine") setting.flag.clear();
   }
-  settings.insert(settings.begin(),
-                  Setting("pack.output", "--pack", job.texture_folder, or_none(path()),
-                          "Go on to pack the baked clips into textures in this folder.")
-                      .unrecorded());
+  settings.insert(
+      settings.begin(),
+      Setting("pack.output", "--pack", job.texture_folder, or_none(path()),
+              "Also packs the baked clips into textures, and writes those to this folder.")
+          .unrecorded());
   return settings;
 }
 
 Settings solver_settings(sim::SolverSettings& solver) {
   return {
       {"solver.preroll", solver.preroll, number(0, 60, seconds),
-       "Of settling, before a clip that does not loop."},
+       "How long chains are simulated before the start of a clip that does not loop, so that they "
+       "have settled. With 0, they start in the animated pose."},
       {"solver.max_substeps", solver.max_substeps, whole<int>(1, 1024),
-       "In a step of 1/240 s. A warning says when more are wanted."},
+       "The most substeps that a step of 1/240 s may be divided into. More follows violent motion "
+       "better, and takes longer. A warning says when it is too few."},
       {"solver.max_loop_time", solver.max_loop_time, number(0, 600, seconds),
-       "For which a loop is repeated, before what has not settled is blended out."},
+       "The longest time for which a looping clip is repeated so that its chains settle into a "
+       "cycle. Any difference that is left is blended out."},
       {"solver.teleport_speed", solver.teleport_speed, number(0, huge, {"m/s"}),
-       "A root that moves faster carries its chain along. 0 is 25 times the skeleton's size a "
-       "second."},
+       "A chain whose root moves faster than this is taken to have teleported, and is carried "
+       "along without swinging. 0 means 25 skeleton sizes a second, and at least 25 m/s."},
   };
 }
 
@@ -147,34 +174,49 @@ Settings solver_settings(sim::SolverSettings& solver) {
 
 Settings settings_of(Parameter& parameter) {
   return {
-      {"name", parameter.name, text(), "By which nodes and later parameters use it."},
+      {"name", parameter.name, text(),
+       "The name by which nodes and later parameters use this parameter."},
       {"value", parameter.value, or_none(any_signal()),
-       "What it starts from. For a measure, the path: by default the root's."},
-      Setting("csv", parameter.csv, or_none(path()), "Or a table recorded from play.").unrecorded(),
+       "The parameter's input. With a measure, it is the path to measure, which by default is the "
+       "character's own."},
+      Setting("csv", parameter.csv, or_none(path()),
+              "A CSV file, such as one recorded from play, that gives the parameter's input in "
+              "place of `value`.")
+          .unrecorded(),
       {"columns", parameter.columns, list_of(text()),
-       "One for a number, or three for a point. By default the parameter's name."},
+       "The CSV columns to read: one for a number, or three for a point. By default the column "
+       "with the parameter's name."},
       {"time_column", parameter.time_column, text(),
-       "In seconds. The first row is the clip's start."},
+       "The CSV column that holds the time, in seconds. Its first row is the start of the clip."},
       {"measure", parameter.measure,
        choice<sim::Measure>({"none", "speed", "forward_acceleration", "sideways_acceleration"}),
-       "Of the path, over the ground. Sideways is to the left."},
-      {"curve", parameter.curve, curve(), "A response curve."},
-      {"falling_curve", parameter.falling_curve, curve(), "Another, for while the input falls."},
-      {"smoothing", parameter.smoothing, number(0, 60, seconds), "It follows this far behind."},
-      {"noise", parameter.noise, number(0, huge), "The size of seeded noise to add."},
+       "Turns a path into its speed in m/s or its acceleration in m/s², ignoring height. Sideways "
+       "acceleration is positive to the left."},
+      {"curve", parameter.curve, curve(),
+       "Maps the parameter's input to its result. It is straight between its points and level "
+       "beyond them."},
+      {"falling_curve", parameter.falling_curve, curve(),
+       "Takes the place of `curve` while the input is falling, so that slowing down can look "
+       "different from speeding up."},
+      {"smoothing", parameter.smoothing, number(0, 60, seconds),
+       "How long the parameter lags behind its input. More rounds off sudden changes."},
+      {"noise", parameter.noise, number(0, huge),
+       "The size of a smooth random wobble that is added to the parameter, in the parameter's own "
+       "unit. It follows the job's seed."},
       {"noise_frequency", parameter.noise_frequency, number(0.01, 30, {"Hz"}),
-       "About how fast that wanders."},
+       "About how many times in a second the parameter's noise swings. More looks nervous."},
   };
 }
 
 Settings settings_of(NewClip& clip) {
   return {
-      {"name", clip.name, text(), "Of the clip to make."},
+      {"name", clip.name, text(), "The name of the new clip."},
       {"base", clip.base, text(),
-       "The clip that it starts from, repeated as need be. With none, the rest pose."},
+       "The existing clip that the new clip starts from, repeated to fill its duration. With no "
+       "name, the rest pose."},
       {"duration", clip.duration, or_auto(number(0.01, an_hour, seconds)),
-       "By default the base's, or else 4."},
-      {"loop", clip.loops, boolean(), "Whether it is to loop."},
+       "The length of the new clip. By default that of its base, or 4 s if it has none."},
+      {"loop", clip.loops, boolean(), "Makes the new clip loop with no seam."},
   };
 }
 
@@ -187,11 +229,10 @@ Settings settings_of(BonesJob& job) {
   Settings common = job_settings(job, "The .glb or .fbx file to write.");
   std::erase_if(common,
                 [](const Setting& setting) { return setting.key == "import.keep_helpers"; });
-  common.push_back(
-      Setting("clip_files", "--clips-from", job.clip_files, list_of(path()),
-              "Files with further clips, matched by bone name. A file's only clip takes the file's "
-              "name.")
-          .unrecorded());
+  common.push_back(Setting("clip_files", "--clips-from", job.clip_files, list_of(path()),
+                           "Other files whose clips are added to the model's, matched by bone "
+                           "name. If a file has only one clip, that clip takes the file's name.")
+                       .unrecorded());
   return joined({common, settings_of(job.graph), onward_settings(job)});
 }
 
@@ -208,7 +249,9 @@ std::string bones_reference() {
     text += fmt::format("\n#### `kind = \"{}\"`\n\n{}", kind_names()[i],
                         reference_table(own_settings(defaults)));
   }
-  return text;
+  return text + reference_section<sim::ClipUse>("A clip in `reference`, `follow` or `get_up`") +
+         reference_section<sim::Sample>("One of a blend's `samples` or an aim's `poses`") +
+         reference_section<sim::SegmentOverride>("One of a ragdoll's `bodies`");
 }
 
 }  // namespace vatbake::bake

@@ -23,33 +23,42 @@ Settings settings_of(PackSettings& pack) {
   TextureSettings& texture = pack.texture;
   return {
       {"texture.precision", "--precision", texture.precision, choice<Precision>(precision_names()),
-       "Half takes half the memory. `verify` says what it costs in accuracy."},
+       "Whether the textures hold 32-bit floats or 16-bit half floats. Half takes half the memory "
+       "and is less exact; `vatbake verify` says by how much."},
       {"texture.layout", "--layout", texture.order, choice<Order>({"frame-rows", "piece-rows"}),
-       "Whether a row of texels is a frame or a piece."},
+       "Whether each row of the textures holds one frame of every piece, or every frame of one "
+       "piece."},
       {"texture.max_width", "--max-width", texture.max_width, whole<size_t>(1, texel_limit.most),
-       "More pieces than this wrap onto further rows."},
+       "The most pieces that one row of texels holds. With more pieces, a frame takes several "
+       "rows."},
       {"texture.power_of_two", "--power-of-two", texture.power_of_two, boolean(),
-       "Pad each side to a power of two, for engines that would rescale."},
+       "Pads each side of the textures to a power of two, for engines that would otherwise resize "
+       "them."},
       {"mesh.lookup_uv", "--lookup-uv", pack.lookup_uv, whole<size_t>(0, 7),
-       "The UV set that names each vertex's piece. The model's sets from there on move up by one."},
+       "The UV set, counted from 0, that tells the shader which piece each vertex belongs to. The "
+       "model's own sets from that number on move up by one."},
   };
 }
 
 Settings output_settings(OutputSettings& output, PackSettings& pack) {
   const Settings own{
       Setting("name", "--name", output.name, or_auto(file_name()),
-              "What the files' names start with. By default the model's, with _vat added.")
+              "What the names of the bake's files start with. By default the model's name, with "
+              "_vat added.")
           .unrecorded(),
       {"engine", "--engine", output.engines,
        comma_list_of(choice<Engine>({"unreal", "unity", "godot", "three"})),
-       "Adds a playback kit for each of these engines."},
+       "Also writes a playback kit for each of these engines, with the shader and the import "
+       "settings filled in."},
       {"format", "--format", output.format, choice<Format>({"vatbake", "sidefx"}),
-       "With sidefx, the rigid layout of Houdini's VAT 3.0, for the materials that read it."},
+       "The layout of the files. With sidefx, it is the rigid-body layout of Houdini's VAT 3.0, "
+       "for materials that already read that."},
       {"sidefx.target", output.target,
        or_auto(choice<sidefx::Target>({"right-handed", "unity", "unreal"})),
-       "The axes of that layout. By default those of the engine, or else right-handed."},
+       "Whose axes and units the sidefx format uses. By default those of the engine that is named, "
+       "or else right-handed."},
       {"mesh.fbx", "--fbx", output.fbx, boolean(),
-       "Write the mesh as FBX too. The Unreal and Unity kits always do."},
+       "Also writes the mesh as FBX. The Unreal and Unity kits always have an FBX."},
   };
   return joined({own, settings_of(pack), budget_settings(output.budget)});
 }

@@ -46,37 +46,46 @@ Settings settings_of(ImportSettings& import) {
   using namespace codec;
   return {
       {"import.scale", "--scale", import.read.scale, number(1e-6, 1e6),
-       "Multiplies the model's size, after any unit that its file states."},
+       "Multiplies the model's size, after any unit that its file states. Use 0.01 for a model in "
+       "centimetres whose file states no unit."},
       {"import.up", "--up", import.read.up, choice<io::UpAxis>({"auto", "y", "z"}),
-       "The model's up axis. By default the one that its file states, or else y."},
+       "The axis that points up in the model's file. By default the one that the file states, or "
+       "else y."},
       {"import.include", "--include", import.include, patterns(),
-       "Take only these nodes and what is below them."},
+       "Uses only the meshes of these nodes and of the nodes below them. By default every mesh."},
       {"import.exclude", "--exclude", import.exclude, patterns(),
-       "Leave out these nodes and what is below them."},
+       "Leaves out the meshes of these nodes and of the nodes below them."},
       {"import.keep_helpers", import.keep_helpers, boolean(),
-       "Keep collision hulls and LODs past the first, which are left out by their names."},
+       "Keeps the meshes that are named as collision hulls or as LODs after the first. By default "
+       "they are left out."},
   };
 }
 
 Settings job_settings(Job& job, const std::string& output_help) {
   using namespace codec;
   const Settings own{
-      Setting("input", "MODEL", job.input, path(), "The model: glTF, glb, FBX, OBJ and more.")
+      Setting("input", "MODEL", job.input, path(),
+              "The model file to read: glTF, glb, FBX, OBJ and more.")
           .unrecorded(),
       Setting("output", "-o,--output", job.output, path(), output_help).unrecorded(),
       {"seed", "--seed", job.seed, whole<uint64_t>(0, 4'294'967'295),
-       "Another seed gives another take."},
-      Setting("threads", "--threads", job.threads, whole<int>(0, 1024),
-              "0 is one for each core. The result is the same for any number.")
+       "Chooses all that is random in the bake. The same seed always gives the same result, and "
+       "another seed gives a variation."},
+      Setting(
+          "threads", "--threads", job.threads, whole<int>(0, 1024),
+          "How many threads to use. 0 is one for each core. The result is the same for any number.")
           .unrecorded(),
       Setting("max_memory", "--max-memory", job.max_memory, or_auto(memory_size()),
-              "Refuse a job estimated to need more. By default, what the machine has.")
+              "Refuses a job that is estimated to need more memory than this. By default the "
+              "machine's memory.")
           .unrecorded(),
       Setting("seeds", job.seeds, list_of(whole<uint64_t>(0, 4'294'967'295)),
-              "For `vatbake run`: a bake for each. Put {seed} in the output.")
+              "Makes `vatbake run` bake this job once with each of these seeds. Put {seed} in the "
+              "output, so that each has its own name.")
           .unrecorded(),
       Setting("timeout", job.timeout, or_auto(time_limit()),
-              "For `vatbake run`: this job's own time limit.")
+              "How long `vatbake run` lets this job run before it stops it. By default the batch's "
+              "--timeout.")
           .unrecorded(),
   };
   return joined({own, settings_of(job.import)});

@@ -8,22 +8,24 @@ Settings settings_of(SampleSettings& sample) {
   using namespace codec;
   return {
       {"mode", "--mode", sample.mode, or_auto(choice<Mode>({mode_names.begin(), mode_names.end()})),
-       "A column of texels for each object, distinct vertex or bone. By default the first of "
-       "rigid, bone and vertex that is exact."},
+       "What each column of the textures follows: an object, a distinct vertex or a bone. By "
+       "default the first of rigid, bone and vertex that plays the animation exactly."},
       {"clips", "--clip", sample.clips, patterns(),
-       "The clips to pack, in this order. By default all."},
+       "The clips to pack, in the order in which they are stored. By default all of them."},
       {"combine_clips", sample.combines_clips, or_auto(boolean()),
-       "Play the clips together, as one. By default if no two move the same node and none is "
-       "named."},
+       "Plays all the clips at once, as one clip. By default this is done if no clips are named "
+       "and no two move the same node, as when each object has its own clip."},
       {"looping_clips", sample.looping_clips, or_auto(patterns()),
-       "The clips that loop, and so do not store their end frame. By default those that end as "
-       "they start."},
+       "The clips that loop. A looping clip does not store its end frame, which repeats its first. "
+       "By default those that end as they start."},
       {"fps", "--fps", sample.fps, or_auto(number(1, 1000)),
-       "Frames a second. By default the rate of the keys, and at least 24."},
+       "How many frames are stored for each second. More is smoother, and makes the textures "
+       "larger. By default the rate of the model's keys, or 30 if that is under 24."},
       {"start", "--start", sample.start, number(0, 1e7),
-       "The first frame of each clip, counted from 0 at that rate."},
+       "The first frame of each clip to pack, counted from 0 at the rate of `fps`."},
       {"end", "--end", sample.end, or_auto(number(0, 1e7)),
-       "The last. By default each clip's own."},
+       "The last frame of each clip to pack, counted from 0 at the rate of `fps`. By default each "
+       "clip's own last frame."},
   };
 }
 
@@ -35,12 +37,12 @@ Settings settings_of(PackJob& job) {
   using namespace codec;
   const Settings files{
       Setting("clip_files", "--clips-from", job.clip_files, list_of(path()),
-              "Files with further clips, matched by bone name. A file's only clip takes the file's "
-              "name.")
+              "Other files whose clips are added to the model's, matched by bone name. If a file "
+              "has only one clip, that clip takes the file's name.")
           .unrecorded(),
       Setting("meshes", "--mesh", job.more_meshes, list_of(path()),
-              "In bone mode, further models on the same skeleton, such as LODs, that share the "
-              "textures.")
+              "In bone mode, other models on the same skeleton, such as LODs, that are to share "
+              "the textures.")
           .unrecorded(),
   };
   return joined({job_settings(job, "The folder for the bake."), files, packing_settings(job)});

@@ -30,14 +30,18 @@ Show load_show(const io::Path& manifest, std::span<const std::string> clips,
 Settings preview_settings(PreviewJob& job) {
   using namespace codec;
   return {
-      {"bake", "BAKE", job.bake, path(), "A bake's folder or manifest."},
+      {"bake", "BAKE", job.bake, path(),
+       "The bake to show: its folder, its manifest, or a model that `vatbake bones` wrote."},
       {"output", "-o,--output", job.output, path(),
-       "An .html page that plays the bake, or a .png contact sheet."},
+       "The file to write: an .html page that plays the bake, or a .png contact sheet of twelve "
+       "frames."},
       {"color", "--color", job.coloring, or_auto(choice<Coloring>({"material", "piece"})),
-       "By default by material, unless the model has only one colour."},
-      {"width", "--width", job.width, whole<int>(256, 8192), "Of the contact sheet, in pixels."},
+       "Whether to show the model's materials, or give each piece its own colour. By default the "
+       "materials, unless the model has only one colour."},
+      {"width", "--width", job.width, whole<int>(256, 8192),
+       "The width of a contact sheet, in pixels."},
       {"clips", "--clip", job.clips, patterns(),
-       "The clips to show. A contact sheet shows the first."},
+       "The clips to show; by default all. A contact sheet shows only the first of them."},
   };
 }
 

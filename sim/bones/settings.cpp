@@ -47,71 +47,98 @@ Codec<Along<T>> along(const Codec<T>& codec) {
 Settings body_settings(Dynamics& node) {
   return {
       {"chain", node.chains, patterns(),
-       "Chains, each as ROOT:TIP, or ROOT alone to run to the end. Force passes both ways along "
-       "one."},
+       "The chains of bones to simulate, each as ROOT:TIP. ROOT alone runs on until the bones end "
+       "or branch. Force passes both ways along a chain, so a heavy tip pulls on the root."},
       {"bones", node.bones, patterns(),
-       "Single bodies. Strung together, they pass force only downward."},
+       "Bones to simulate one by one, each as a single body. If one hangs from another, it follows "
+       "its parent but does not pull on it."},
       {"box", node.box, or_auto(along(vec3(1e-5, far, metres))),
-       "Width, length along the bone, and depth. It sets only inertia. By default from the bone "
-       "and its skin."},
+       "The width, the length along the bone, and the depth of the box that gives each bone its "
+       "mass and inertia. A bone with a larger box outweighs the others in its chain. By default "
+       "it is sized from the bone and its skin."},
       {"offset", node.offset, or_auto(along(vec3(-far, far, metres))),
-       "From the joint to the box's centre, in the bone's axes. By default half the bone."},
+       "The position of each box's centre, from the joint and in the bone's axes. Further out acts "
+       "like a longer pendulum. By default half way along the bone."},
       {"tip", node.tip, or_auto(vec3(-far, far, metres)),
-       "Where the last bone ends, in its axes. By default from its child or its skin."},
+       "Where the last bone ends, in its own axes. By default this is found from its child or its "
+       "skin."},
   };
 }
 
 Settings limit_settings(Dynamics& node) {
   Settings settings{
       {"cone", node.cone, along(number(0, 180, degrees)),
-       "How far a bone may swing from the incoming pose. 180 is free."},
+       "How far each bone may swing away from the incoming pose. 0 locks its rotation, and 180 "
+       "leaves it free."},
       {"twist", node.twist, along(range(179, degrees)),
-       "How far it may turn about its own length."},
+       "How far each bone may turn about its own length, from the incoming pose."},
   };
   for (size_t axis = 0; axis < 3; ++axis) {
-    settings.emplace_back(fmt::format("limit.{}", "xyz"[axis]), node.angles[axis],
-                          along(range(179, degrees)),
-                          "How far it may turn about this axis of its own.");
+    settings.emplace_back(
+        fmt::format("limit.{}", "xyz"[axis]), node.angles[axis], along(range(179, degrees)),
+        fmt::format("How far each bone may turn about its own {} axis, from the incoming pose.",
+                    "XYZ"[axis]));
   }
   for (size_t axis = 0; axis < 3; ++axis) {
-    settings.emplace_back(fmt::format("slide.{}", "xyz"[axis]), node.slide[axis],
-                          along(range(far, metres)),
-                          "How far it may move along this axis of its own.");
+    settings.emplace_back(
+        fmt::format("slide.{}", "xyz"[axis]), node.slide[axis], along(range(far, metres)),
+        fmt::format("How far each bone may move along its own {} axis, from the incoming pose.",
+                    "XYZ"[axis]));
   }
   return settings;
 }
 
-Settings spring_settings(const std::string& key, SpringSettings& spring, const std::string& pulls) {
+/// `verb` says what the spring does to a bone.
+Settings spring_settings(const std::string& key, SpringSettings& spring, const std::string& verb) {
+  const std::string subject = "the spring that " + verb + " each bone back to the incoming pose. ";
   return {
       {key + ".frequency", spring.frequency, along(number(0, 100, {"Hz"})),
-       pulls + " back to the incoming pose. 0 is no spring."},
+       "The frequency of " + subject + "More is stiffer, and 0 is no spring."},
       {key + ".damping_ratio", spring.ratio, along(number(0, 10)),
-       "0 rings for ever, and 1 does not overshoot."},
+       "The damping of " + subject +
+           "0 wobbles for ever, 1 returns with no overshoot, and more returns slowly."},
   };
 }
 
 Settings force_settings(Dynamics& node) {
   return {
       {"damping", node.damping, along(number(0, 1000, {"a second"})),
-       "The rate at which the air takes away speed."},
+       "How quickly the air slows each bone. More calms the swinging, and looks like moving in "
+       "water."},
       {"gravity_scale", node.gravity_scale, along(number(-100, 100)),
-       "With 0, the animated shape does not sag."},
+       "Gravity, as a multiple of Earth's. More makes the bones sag, and with 0 they keep their "
+       "animated shape at rest."},
       {"force", node.force, point_signal(),
-       "A further acceleration, in m/s² and the model's axes."},
-      {"wind", node.wind, along(number(0, 1000)), "The acceleration from 1 m/s of wind."},
-      {"colliders", node.colliders, patterns(), "The colliders that it meets."},
+       "An extra acceleration on every bone, in m/s² and in the model's axes."},
+      {"wind", node.wind, along(number(0, 1000)),
+       "How strongly the job's winds push each bone, in m/s² for each m/s of wind. More looks "
+       "lighter, and 0 ignores the wind."},
+      {"colliders", node.colliders, patterns(),
+       "The names of the job's colliders that these bones meet. An empty list turns collision "
+       "off."},
       {"radius", node.radius, or_auto(along(number(0, far, metres))),
-       "Of the body, against colliders. By default half its width."},
-      {"friction", node.friction, number(0, 10), "The coefficient against colliders."},
-      {"pin_tip", node.is_pinned, boolean(), "Hold the tip where the incoming pose has it."},
-      {"pin_to", node.pin_to, or_none(point_signal()), "Or hold it to this bone or point."},
+       "How far each bone stays from a collider's surface. By default half its box's width, and at "
+       "most half its length."},
+      {"friction", node.friction, number(0, 10),
+       "The coefficient of friction between these bones and the colliders. 0 slides freely, and "
+       "more makes them drag."},
+      {"pin_tip", node.is_pinned, boolean(),
+       "Holds the chain's tip where the incoming pose has it, as for a strap that is fixed at both "
+       "ends."},
+      {"pin_to", node.pin_to, or_none(point_signal()),
+       "Holds the chain's tip at this point, bone or parameter, in place of where the incoming "
+       "pose has it."},
       {"space", node.space, choice<Space>({"component", "world", "bone"}),
-       "What motion it feels: all but the root bone's, all, or only that against space_bone."},
-      {"space_bone", node.space_bone, text(), "That bone."},
+       "Which of the character's motion makes the bones swing. With component, all but the root "
+       "bone's travel. With world, all of it. With bone, only the motion relative to space_bone."},
+      {"space_bone", node.space_bone, text(),
+       "With space = \"bone\", the bone whose own motion does not make these bones swing."},
       {"pre_iterations", node.iterations.pre, whole<int>(1, 100),
-       "The most times that a step revises which limits and contacts act."},
+       "The most times in a step that the solver revises which limits and contacts are active. "
+       "More helps a chain that meets many of them at once, and can take longer."},
       {"post_iterations", node.iterations.post, whole<int>(1, 100),
-       "The most times that it then corrects drift. A step that needs more is halved."},
+       "The most times in a step that the solver corrects the remaining error, after each revision "
+       "of the active limits and contacts. A step that needs more is halved."},
   };
 }
 
@@ -119,8 +146,8 @@ Settings force_settings(Dynamics& node) {
 
 Settings settings_of(Dynamics& node) {
   return joined({body_settings(node), limit_settings(node),
-                 spring_settings("spring", node.angular_spring, "Turns it"),
-                 spring_settings("linear_spring", node.linear_spring, "Slides it"),
+                 spring_settings("spring", node.angular_spring, "turns"),
+                 spring_settings("linear_spring", node.linear_spring, "slides"),
                  force_settings(node)});
 }
 

@@ -125,22 +125,37 @@ Settings settings_of(Aim& node) {
   using namespace codec;
   return {
       {"poses", node.poses, list_of(table_of<Sample>()),
-       "Each at its yaw and pitch in degrees: to the left, and up. They add to the incoming pose."},
-      {"bone", node.bone, text(), "From which the target is seen."},
-      {"target", node.target, point_signal(), "A point or a bone."},
-      {"limit", node.limit, vec2(0, 180, degrees), "Of yaw and pitch, each way."},
-      {"smoothing", node.smoothing, number(0, 60, seconds), "It follows this far behind."},
-      {"mask", node.mask, patterns(), "The poses move only these bones, and all below them."},
+       "Still poses that aim in different directions. Each one's `at` is its yaw to the left and "
+       "its pitch upward, in degrees. Their difference from the pose nearest [0, 0] is added to "
+       "the incoming pose."},
+      {"bone", node.bone, text(),
+       "The bone from which the direction to the target is measured, such as the head."},
+      {"target", node.target, point_signal(),
+       "What to aim at: a point in metres in the model's space, or the name of a bone or a "
+       "parameter."},
+      {"limit", node.limit, vec2(0, 180, degrees),
+       "The largest yaw and the largest pitch of the aim, to either side. More lets it follow the "
+       "target further round."},
+      {"smoothing", node.smoothing, number(0, 60, seconds),
+       "How long the aim lags behind the target. More looks slower and heavier, and 0 follows at "
+       "once."},
+      {"mask", node.mask, patterns(),
+       "The aim poses move only these bones and the bones below them. By default they move every "
+       "bone."},
       {"turn_bones", node.turn_bones, patterns(),
-       "These share whatever angle the poses do not reach."},
+       "Bones that turn to cover the angle that the poses do not reach, such as the spine and the "
+       "neck. Each takes an equal share."},
       {"steer", node.steers, boolean(),
-       "The root turns past the yaw limit, closes in and backs off."},
+       "Also moves the whole character: it turns when the target is past the yaw limit, and it "
+       "moves to keep within `distance`."},
       {"turn_speed", node.turn_speed, number(0, 3600, {"degrees a second", degree}),
-       "The root's fastest turn."},
-      {"speed", node.speed, number(0, 1e4, {"m/s"}), "And its fastest move."},
+       "With steer, the fastest that the character turns toward the target."},
+      {"speed", node.speed, number(0, 1e4, {"m/s"}),
+       "With steer, the fastest that the character moves toward the target or away from it."},
       {"distance", node.distance, vec2(0, far, metres),
-       "It backs off from a target that is past the pitch limit and nearer than the first, and "
-       "closes in to the second."},
+       "With steer, a near and a far distance along the ground. The character backs away from a "
+       "target that is nearer than the first and past the pitch limit. It chases a target that is "
+       "further than the second."},
   };
 }
 

@@ -68,15 +68,22 @@ void apply(const DrivenBone& node, const Scope& scope) {
 Settings settings_of(DrivenBone& node) {
   using namespace codec;
   return {
-      {"source", node.source, text(), "The bone that is read."},
+      {"source", node.source, text(), "The bone whose motion drives the other bones."},
       {"source_channel", node.source_channel, channel(),
-       "In its own axes and from rest: metres, degrees or a factor."},
-      {"bones", node.bones, patterns(), "The bones that are driven."},
-      {"channel", node.channel, or_auto(channel()), "Theirs. By default the same."},
+       "The channel of the source bone that is read, in that bone's own axes and from its rest "
+       "pose. A move is in metres, a rotation in degrees, and a scale is a factor."},
+      {"bones", node.bones, patterns(), "The bones that the source bone drives."},
+      {"channel", node.channel, or_auto(channel()),
+       "The channel of the driven bones that is changed. By default the same as source_channel."},
       {"curve", node.curve, curve(),
-       "From the one to the other, and level past its ends. Two points make a range map."},
-      {"factor", node.factor, number(-1e6, 1e6), "Multiplies the result."},
-      {"replace", node.replaces, boolean(), "Set the channel, and do not add to it."},
+       "Maps the source's value to the driven value. It is straight between its points and level "
+       "beyond them. With no curve, the value is passed on as it is."},
+      {"factor", node.factor, number(-1e6, 1e6),
+       "Multiplies the driven value, after the curve. More exaggerates the motion, and a negative "
+       "factor reverses it."},
+      {"replace", node.replaces, boolean(),
+       "Sets the driven channel to the value. By default the value is applied on top of the "
+       "incoming pose."},
   };
 }
 

@@ -85,9 +85,14 @@ NodeReport apply(const FootPlacement& node, const Surroundings& surroundings, co
 Settings settings_of(FootPlacement& node) {
   using namespace codec;
   return {
-      {"feet", node.feet, patterns(), "The ankle bones."},
-      {"tilt", node.tilt, number(0, 1), "How far soles take the ground's slope."},
-      {"smoothing", node.smoothing, number(0, 10, seconds), "Softens steps in a ground mesh."},
+      {"feet", node.feet, patterns(),
+       "The ankle bones to place on the ground. The two bones above each one bend."},
+      {"tilt", node.tilt, number(0, 1),
+       "How much each sole tilts to match the ground's slope. 0 keeps its animated angle, and 1 "
+       "lays it on the slope."},
+      {"smoothing", node.smoothing, number(0, 10, seconds),
+       "How long a foot takes to follow a change in the ground's height. More softens the steps of "
+       "a ground mesh."},
   };
 }
 

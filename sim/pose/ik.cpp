@@ -76,11 +76,17 @@ void apply(const TwoBoneIk& node, const Scope& scope) {
 Settings settings_of(TwoBoneIk& node) {
   using namespace codec;
   return {
-      {"bone", node.bone, text(), "The hand or foot. The two bones above it bend."},
-      {"target", node.target, point_signal(), "A point or a bone."},
-      {"pole", node.pole, or_none(point_signal()), "Toward which the knee or elbow points."},
+      {"bone", node.bone, text(),
+       "The hand or foot that reaches for the target. The two bones above it bend."},
+      {"target", node.target, point_signal(),
+       "Where the hand or foot is to be: a point in metres in the model's space, or the name of a "
+       "bone or a parameter."},
+      {"pole", node.pole, or_none(point_signal()),
+       "A point, bone or parameter that the knee or elbow points toward. By default the limb keeps "
+       "the bend direction of the incoming pose."},
       {"softness", node.softness, number(0, 0.5),
-       "The share of its length over which it eases into full reach."},
+       "The share of the limb's length over which it eases into full reach. More keeps the knee or "
+       "elbow from snapping straight, but falls further short of a distant target."},
   };
 }
 

@@ -197,10 +197,16 @@ Settings settings_of(Blend& node) {
   using namespace codec;
   const Settings own{
       {"samples", node.samples, list_of(table_of<Sample>()),
-       "Each has a layer's clip keys, and a place or a weight."},
-      {"x", node.x, or_none(number_signal()), "Makes it a blend space, played at this point."},
-      {"y", node.y, number_signal(), "For a space of two dimensions."},
-      {"sync", node.syncs, boolean(), "Keep cycles of different lengths in phase."},
+       "The clips or still poses to mix. Each has a place `at` if the node has an x, and otherwise "
+       "a `weight`."},
+      {"x", node.x, or_none(number_signal()),
+       "Makes the node a blend space, and gives the position along its first axis. The nearer a "
+       "sample's `at` is, the more that sample counts. With none, samples are mixed by weight."},
+      {"y", node.y, number_signal(),
+       "The position along the second axis of a blend space that has two dimensions."},
+      {"sync", node.syncs, boolean(),
+       "Keeps looping samples of different lengths in phase, so that a walk and a run put the same "
+       "foot down together."},
   };
   return joined({own, settings_of(node.layering)});
 }
@@ -218,27 +224,41 @@ Settings settings_of(Sample& sample) {
       });
   return joined(
       {settings_of(sample.source),
-       {{"at", sample.at, place, "Its place in a blend space."},
-        {"weight", sample.weight, number_signal(), "Or its weight, against the others'."}}});
+       {{"at", sample.at, place,
+         "Where this sample lies in a blend space. For an aim pose, its yaw and pitch in degrees."},
+        {"weight", sample.weight, number_signal(),
+         "How much this sample counts against the others, in a blend that has no x."}}});
 }
 
 Settings settings_of(Layering& layering) {
   using namespace codec;
   return {
       {"additive", layering.is_additive, boolean(),
-       "Add its difference from the reference, and do not override."},
+       "Adds this node's difference from the reference pose to the incoming pose. By default the "
+       "node's pose replaces the incoming pose."},
       {"reference", layering.reference, clip_use(),
-       "Whose first pose that is. By default the rest pose."},
+       "For an additive node, the clip whose first pose counts as no change. By default the rest "
+       "pose."},
       {"space", layering.in_mesh_space, choice<bool>({"local", "mesh"}),
-       "Whether turns are taken in each parent's axes or the model's."},
-      {"mask", layering.mask, patterns(), "Only these bones, and all below them."},
-      {"except", layering.except, patterns(), "But not these, or any below them."},
+       "The axes in which rotations are blended. With local, each bone turns relative to its "
+       "parent. With mesh, it turns relative to the model, whatever its parent does."},
+      {"mask", layering.mask, patterns(),
+       "The node changes only these bones and the bones below them. By default it changes every "
+       "bone."},
+      {"except", layering.except, patterns(),
+       "The node leaves these bones alone, and the bones below them, even if they are in the "
+       "mask."},
       {"falloff", layering.falloff, number(0, 100),
-       "The number of bones over which the mask fades in."},
-      {"start", layering.start, number(0, an_hour, seconds), "When it sets out."},
-      {"fade_in", layering.fade_in, number(0, an_hour, seconds), "The cross-fade from then."},
-      {"end", layering.end, or_none(number(0, an_hour, seconds)), "When it is gone."},
-      {"fade_out", layering.fade_out, number(0, an_hour, seconds), "The cross-fade until then."},
+       "The number of bones over which the node fades in, from the top of the mask downward. More "
+       "gives a softer join with the rest of the body."},
+      {"start", layering.start, number(0, an_hour, seconds),
+       "When the node starts to play and to fade in."},
+      {"fade_in", layering.fade_in, number(0, an_hour, seconds),
+       "How long the node takes to reach full strength after `start`. 0 is a cut."},
+      {"end", layering.end, or_none(number(0, an_hour, seconds)),
+       "When the node has faded out completely. By default it lasts to the end of the clip."},
+      {"fade_out", layering.fade_out, number(0, an_hour, seconds),
+       "How long the node takes to fade away before `end`. 0 is a cut."},
   };
 }
 

@@ -22,11 +22,16 @@ void apply(const LookAt& node, const Scope& scope) {
 Settings settings_of(LookAt& node) {
   using namespace codec;
   return {
-      {"bones", node.bones, patterns(), "The bones that turn."},
-      {"target", node.target, point_signal(), "A point or a bone."},
+      {"bones", node.bones, patterns(), "The bones that turn toward the target."},
+      {"target", node.target, point_signal(),
+       "What to look at: a point in metres in the model's space, or the name of a bone or a "
+       "parameter."},
       {"axis", node.axis, or_auto(direction()),
-       "The bone's own that points there. By default along it."},
-      {"limit", node.limit, number(0, 180, degrees), "The most that it turns."},
+       "The direction, in the bone's own axes, that is to point at the target. By default along "
+       "the bone."},
+      {"limit", node.limit, number(0, 180, degrees),
+       "The most that a bone turns away from the incoming pose. Less keeps a head from twisting "
+       "too far."},
   };
 }
 

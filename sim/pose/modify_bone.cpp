@@ -33,13 +33,17 @@ void apply(const ModifyBone& node, const Scope& scope) {
 Settings settings_of(ModifyBone& node) {
   using namespace codec;
   return {
-      {"bones", node.bones, patterns(), "The bones to change."},
-      {"move", node.move, point_signal(), "In metres."},
-      {"rotate", node.rotate, point_signal(), "In degrees about X, then Y, then Z."},
-      {"scale", node.scale, point_signal(), "Factors."},
+      {"bones", node.bones, patterns(), "The bones to move, rotate or scale."},
+      {"move", node.move, point_signal(), "How far to move each bone along X, Y and Z, in metres."},
+      {"rotate", node.rotate, point_signal(),
+       "How far to rotate each bone, in degrees about X, then Y, then Z."},
+      {"scale", node.scale, point_signal(),
+       "Multiplies each bone's scale along its own X, Y and Z. Above 1 enlarges it."},
       {"axes", node.in_model_axes, choice<bool>({"bone", "model"}),
-       "Whose axes the move and the turn are in."},
-      {"replace", node.from_rest, boolean(), "Start from rest, and not from the incoming pose."},
+       "Whether `move` and `rotate` use each bone's own axes or the model's."},
+      {"replace", node.from_rest, boolean(),
+       "Applies the change to the bone's rest pose, and so drops its animation. By default the "
+       "change is applied to the incoming pose."},
   };
 }
 

@@ -38,13 +38,17 @@ const Pose& Playback::at(double cycles) {
 Settings settings_of(ClipUse& source) {
   using namespace codec;
   return {
-      {"clip", source.clip, text(), "The clip to play. With none, the rest pose."},
-      {"rate", source.rate, number(-100, 100), "Its speed. Negative plays it backward."},
-      {"range", source.range, or_auto(vec2(0, an_hour, seconds)), "The stretch of it to play."},
+      {"clip", source.clip, text(),
+       "The name of the clip to play. With no name, the rest pose is used."},
+      {"rate", source.rate, number(-100, 100),
+       "The clip's playback speed. 2 is twice as fast, and a negative rate plays it backward."},
+      {"range", source.range, or_auto(vec2(0, an_hour, seconds)),
+       "The start and the end of the section of the clip to play. By default the whole clip."},
       {"loop", source.loops, boolean(),
-       "Repeat it, travelling on if it travels. Otherwise it holds its end."},
+       "Repeats the clip, and carries its root motion on from cycle to cycle. If false, the clip "
+       "plays once and holds its last pose."},
       {"hold", source.hold, or_none(number(0, an_hour, seconds)),
-       "Use only its pose at this time."},
+       "Uses only the clip's pose at this time, as a still pose."},
   };
 }
 
