@@ -1,4 +1,4 @@
-// The command line to one command with its settings applied.
+// Parses the command line into one command, with its settings applied.
 #pragma once
 
 #include <span>

@@ -19,7 +19,7 @@ struct Run {
   std::string text;
   bool text_is_product = false;  // and so is printed even with -q
   bool passed = true;            // false gives exit code 1
-  std::function<void()> print;   // the result so far, for a command that does not end
+  std::function<void()> print;   // prints the result so far, for a command that does not end
   io::Path product;              // of a baking command: what a depfile names
 };
 
@@ -30,8 +30,8 @@ struct Command {
   std::function<void(Run&)> run;
   std::string usual_output;  // for `init`; only commands that take a job file have one
   std::function<std::string()> more_reference;  // for the tables that a job can hold; may be empty
-  std::function<std::string(const io::Path& model, Notes&)>
-      propose;  // lines for a new job; likewise
+  /// Suggests lines for a new job file from its model. May be empty.
+  std::function<std::string(const io::Path& model, Notes&)> propose;
 
   [[nodiscard]] bool takes_job_file() const { return !usual_output.empty(); }
 };

@@ -13,8 +13,8 @@ namespace {
 
 constexpr int bar_width = 30;
 constexpr double redraw_seconds = 0.1;
-constexpr double line_seconds =
-    2;  // between plain lines, which are also a quarter of the work apart
+// With no terminal, progress lines are at least this long and a quarter of the work apart.
+constexpr double line_seconds = 2;
 
 bool wants_color() {
   const char* no_color = std::getenv("NO_COLOR");  // NOLINT(concurrency-mt-unsafe): at start-up

@@ -39,7 +39,7 @@ class Console {
   double last_done_ = 0;
 };
 
-/// Names come from files, and must not be able to steer the terminal.
+/// Replaces control characters, so that a name from a file cannot send commands to the terminal.
 [[nodiscard]] std::string printable(std::string_view text);
 
 }  // namespace vatbake::cli

@@ -13,7 +13,7 @@ Command run_command() {
             const auto take = [&](const bake::BatchResult& result) {
               run.json.update(bake::json_of(result));
               run.text = bake::summary_table(result);
-              run.passed = result.count(bake::Fate::failed) == 0;
+              run.passed = result.count(bake::TaskStatus::failed) == 0;
               run.text_is_product = batch->dry_run;
             };
             if (!batch->watch)

@@ -8,6 +8,7 @@
 #include "bake/batch/reports.h"
 #include "bake/job/file_codecs.h"
 #include "bake/job/job.h"
+#include "sim/core/assert.h"
 #include "sim/core/parallel.h"
 
 namespace vatbake::bake {
@@ -30,7 +31,7 @@ Codec<Shard> shard_codec() {
       [](const Shard& shard) { return fmt::format("{}/{}", shard.number, shard.count); });
 }
 
-/// The shard's tasks, by how many they wait for.
+/// The shard's tasks, grouped by depth. Each group needs only the results of earlier groups.
 std::map<size_t, std::vector<size_t>> waves_of(std::span<const Task> tasks, const Shard& shard) {
   std::map<size_t, std::vector<size_t>> waves;
   for (size_t i = 0; i < tasks.size(); ++i) {
@@ -41,34 +42,35 @@ std::map<size_t, std::vector<size_t>> waves_of(std::span<const Task> tasks, cons
 
 void decide(TaskResult& result, const std::map<size_t, TaskResult>& earlier, bool force) {
   if (!result.task.problem.empty()) return result.fail("invalid", result.task.problem);
-  result.reason = force ? "--force" : reason_to_bake(result.task, result.footprint);
+  result.reason = force ? "--force" : reason_to_bake(result.task, result.files);
   for (const size_t index : result.task.needs) {
     const TaskResult& needed = earlier.at(index);
-    if (needed.fate == Fate::failed)
+    if (needed.status == TaskStatus::failed)
       return result.fail("blocked",
                          fmt::format("Its input comes from {}, which failed.", needed.task.name));
-    if (result.reason.empty() && needed.fate == Fate::due) result.reason = "its input is due";
+    if (result.reason.empty() && needed.status == TaskStatus::due)
+      result.reason = "its input is due";
   }
-  if (result.reason.empty()) result.fate = Fate::skipped;
+  if (result.reason.empty()) result.status = TaskStatus::skipped;
 }
 
 void bake_all(std::span<TaskResult* const> due, const Batch& batch, Notes& notes,
               const Progress& progress) {
   if (due.empty()) return;
   const size_t at_once = std::min(batch.parallel > 0 ? batch.parallel : core_count(), due.size());
-  const Caps caps{batch.timeout,
-                  batch.max_memory.value_or(static_cast<double>(io::physical_memory())),
-                  std::max<size_t>(core_count() / at_once, 1)};
+  const TaskLimits limits{batch.timeout,
+                          batch.max_memory.value_or(static_cast<double>(io::physical_memory())),
+                          std::max<size_t>(core_count() / at_once, 1)};
   std::list<Worker> workers;
   for (size_t started = 0; started < due.size() || !workers.empty();) {
     progress("bake",
              static_cast<double>(started - workers.size()) / static_cast<double>(due.size()));
     while (started < due.size() && workers.size() < at_once)
-      workers.emplace_back(*due[started++], caps);
+      workers.emplace_back(*due[started++], limits);
     std::this_thread::sleep_for(poll_interval);
     workers.remove_if([&](Worker& worker) {
       if (!worker.poll()) return false;
-      if (const TaskResult& result = worker.result(); result.fate == Fate::failed)
+      if (const TaskResult& result = worker.result(); result.status == TaskStatus::failed)
         notes.warn("job_failed", fmt::format("{} failed. {}", result.task.name, result.error));
       return true;
     });
@@ -78,8 +80,8 @@ void bake_all(std::span<TaskResult* const> due, const Batch& batch, Notes& notes
 
 }  // namespace
 
-size_t BatchResult::count(Fate fate) const {
-  return static_cast<size_t>(std::ranges::count(tasks, fate, &TaskResult::fate));
+size_t BatchResult::count(TaskStatus status) const {
+  return static_cast<size_t>(std::ranges::count(tasks, status, &TaskResult::status));
 }
 
 Settings batch_settings(Batch& batch) {
@@ -113,6 +115,7 @@ Settings batch_settings(Batch& batch) {
 }
 
 BatchResult run_batch(const Batch& batch, Notes& notes, const Progress& progress) {
+  VATBAKE_ASSERT(batch.shard.number >= 1 && batch.shard.number <= batch.shard.count);
   const auto start = std::chrono::steady_clock::now();
   const Plan plan = plan_batch(batch.targets, notes);
   if (!batch.dry_run) check_reports(batch, plan);
@@ -121,7 +124,7 @@ BatchResult run_batch(const Batch& batch, Notes& notes, const Progress& progress
     std::vector<TaskResult*> due;
     for (const size_t i : wave.second) due.push_back(&(results[i] = {plan.tasks[i]}));
     parallel_for(due.size(), 1, [&](size_t i) { decide(*due[i], results, batch.force); });
-    std::erase_if(due, [](const TaskResult* result) { return result->fate != Fate::due; });
+    std::erase_if(due, [](const TaskResult* result) { return result->status != TaskStatus::due; });
     if (!batch.dry_run) bake_all(due, batch, notes, progress);
   }
   BatchResult all{.sources = plan.files};

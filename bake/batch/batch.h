@@ -30,12 +30,12 @@ struct BatchResult {
   std::vector<io::Path> sources;  // job files, presets, and folders that were searched
   double seconds = 0;
 
-  [[nodiscard]] size_t count(Fate fate) const;
+  [[nodiscard]] size_t count(TaskStatus status) const;
 };
 
 [[nodiscard]] Settings batch_settings(Batch& batch);
 
-/// Also writes the reports that it asks for. A failed task is a result, and no error.
+/// Also writes the reports that it asks for. A failed task is reported, not thrown.
 [[nodiscard]] BatchResult run_batch(const Batch& batch, Notes& notes, const Progress& progress);
 
 }  // namespace vatbake::bake

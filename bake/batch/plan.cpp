@@ -15,7 +15,7 @@
 namespace vatbake::bake {
 namespace {
 
-constexpr int most_stages = 8;  // of patterns that match the results of patterns
+constexpr int most_rounds = 8;  // of patterns that match the results of patterns
 
 struct Candidate {
   io::Path path;
@@ -24,7 +24,7 @@ struct Candidate {
   Expanded expanded;
 };
 
-/// In order of full path, so that every machine deals the same shards.
+/// In order of full path, so that every machine divides them into the same shards.
 std::vector<Candidate> find_candidates(std::span<const io::Path> targets, Plan& plan) {
   std::map<io::Path, Candidate> found;
   for (const io::Path& target : targets) {
@@ -57,9 +57,9 @@ void read_candidate(Candidate& candidate) {
 }
 
 /// What a pattern matches depends on what the batch will write, and the other way round.
-void settle_patterns(std::span<Candidate> candidates) {
+void resolve_patterns(std::span<Candidate> candidates) {
   Planned before;
-  for (int stage = 0; stage < most_stages; ++stage) {
+  for (int round = 0; round < most_rounds; ++round) {
     Planned planned;
     for (const Candidate& candidate : candidates) {
       for (const Task& task : candidate.expanded.tasks) {
@@ -131,7 +131,7 @@ Plan plan_batch(std::span<const io::Path> targets, Notes& notes) {
   Plan plan;
   std::vector<Candidate> candidates = find_candidates(targets, plan);
   parallel_for(candidates.size(), 4, [&](size_t i) { read_candidate(candidates[i]); });
-  settle_patterns(candidates);
+  resolve_patterns(candidates);
   std::set<io::Path> extended;
   for (const Candidate& candidate : candidates) {
     for (size_t i = 1; candidate.file && i < candidate.file->files.size(); ++i)

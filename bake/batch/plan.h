@@ -1,4 +1,4 @@
-// Job files and folders to the list of bakes that they ask for.
+// Turns job files and folders into the list of bakes that they ask for.
 #pragma once
 
 #include <optional>
@@ -15,15 +15,15 @@ struct Task {
   std::string name;  // "props/all.toml [crate.fbx, seed 2]"
   io::Path job_file;
   std::string kind;
-  std::string problem;                 // with the job file; then nothing below is set
-  std::vector<std::string> arguments;  // that bake it
+  std::string problem;                 // a fault in the job file; then nothing below is set
+  std::vector<std::string> arguments;  // the command line that bakes it
   std::string settings_hash;
   io::Path input;
   std::vector<io::Path> products;  // its main files, absolute; no two tasks share one
-  std::vector<io::Path> models;    // that it names, its input too; absolute
-  std::vector<size_t> needs;       // the tasks that make those
+  std::vector<io::Path> models;    // every model that it reads, absolute
+  std::vector<size_t> needs;       // the tasks that write those models
   size_t depth = 0;                // the longest chain of tasks that must come first
-  size_t group = 0;                // the same for all tasks that are linked so
+  size_t group = 0;                // shared by tasks that depend on each other
   bool sets_threads = false;
   std::optional<double> timeout;     // s
   std::optional<double> max_memory;  // bytes

@@ -13,8 +13,8 @@
 namespace vatbake::bake {
 namespace {
 
-std::string_view fate_name(const TaskResult& result) {
-  return fate_names.at(static_cast<size_t>(result.fate));
+std::string_view status_name(const TaskResult& result) {
+  return task_status_names.at(static_cast<size_t>(result.status));
 }
 
 std::vector<std::string> warnings_of(const TaskResult& result) {
@@ -42,13 +42,14 @@ std::string junit_xml(const BatchResult& result) {
       "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<!-- Written by vatbake -->\n<testsuites>\n"
       "  <testsuite name=\"vatbake\" tests=\"{}\" failures=\"{}\" errors=\"0\" skipped=\"{}\" "
       "time=\"{:.3f}\">\n",
-      result.tasks.size(), result.count(Fate::failed), result.count(Fate::skipped), result.seconds);
+      result.tasks.size(), result.count(TaskStatus::failed), result.count(TaskStatus::skipped),
+      result.seconds);
   for (const TaskResult& each : result.tasks) {
     xml += fmt::format(R"(    <testcase classname="vatbake.{}" name="{}" time="{:.3f}">)",
                        each.task.kind.empty() ? "job" : each.task.kind, as_xml(each.task.name),
                        each.seconds);
-    if (each.fate == Fate::skipped) xml += R"(<skipped message="up to date"/>)";
-    if (each.fate == Fate::failed)
+    if (each.status == TaskStatus::skipped) xml += R"(<skipped message="up to date"/>)";
+    if (each.status == TaskStatus::failed)
       xml += fmt::format(R"(<failure type="{0}" message="{1}">{1}</failure>)", each.failure,
                          as_xml(each.error));
     std::string log;
@@ -67,7 +68,7 @@ io::OutputFile batch_depfile(const Batch& batch, const BatchResult& result) {
   if (!batch.report)
     std::erase_if(inputs, [](const io::Path& path) { return std::filesystem::is_directory(path); });
   for (const TaskResult& each : result.tasks) {
-    const auto& [read, written] = each.footprint;
+    const auto& [read, written] = each.files;
     inputs.insert(inputs.end(), read.begin(), read.end());
     if (batch.report) inputs.insert(inputs.end(), written.begin(), written.end());
     if (!written.empty()) targets.push_back(std::filesystem::proximate(each.task.products[0]));
@@ -83,23 +84,24 @@ std::string summary_table(const BatchResult& result) {
   for (const TaskResult& each : result.tasks) width = std::max(width, each.task.name.size());
   std::string text;
   // Failures go last, where a log is read first.
-  for (const Fate fate : {Fate::skipped, Fate::baked, Fate::due, Fate::failed}) {
+  for (const TaskStatus status :
+       {TaskStatus::skipped, TaskStatus::baked, TaskStatus::due, TaskStatus::failed}) {
     for (const TaskResult& each : result.tasks) {
-      if (each.fate != fate) continue;
-      std::string remark = fate == Fate::skipped ? "up to date" : each.reason;
-      if (fate == Fate::failed) remark = fmt::format("{}: {}", each.failure, each.error);
-      text += fmt::format("{:<7}  {:<{}}  {:>8}  {}\n", fate_name(each), each.task.name, width,
+      if (each.status != status) continue;
+      std::string remark = status == TaskStatus::skipped ? "up to date" : each.reason;
+      if (status == TaskStatus::failed) remark = fmt::format("{}: {}", each.failure, each.error);
+      text += fmt::format("{:<7}  {:<{}}  {:>8}  {}\n", status_name(each), each.task.name, width,
                           each.seconds > 0 ? fmt::format("{:.2f} s", each.seconds) : "", remark);
       for (const std::string& warning : warnings_of(each))
         text += fmt::format("{:<7}  warning: {}\n", "", warning);
     }
   }
-  const bool is_dry = result.count(Fate::due) > 0;
+  const bool is_dry = result.count(TaskStatus::due) > 0;
   return text + fmt::format("{} in {:.2f} s: {} {}, {} skipped, {} failed.\n",
                             counted(result.tasks.size(), "job"), result.seconds,
-                            result.count(is_dry ? Fate::due : Fate::baked),
-                            is_dry ? "due" : "baked", result.count(Fate::skipped),
-                            result.count(Fate::failed));
+                            result.count(is_dry ? TaskStatus::due : TaskStatus::baked),
+                            is_dry ? "due" : "baked", result.count(TaskStatus::skipped),
+                            result.count(TaskStatus::failed));
 }
 
 nlohmann::ordered_json json_of(std::span<const Note> notes) {
@@ -115,23 +117,24 @@ nlohmann::ordered_json json_of(std::span<const Note> notes) {
 
 nlohmann::ordered_json json_of(const BatchResult& result) {
   nlohmann::ordered_json json{{"generator", "vatbake"},
-                              {"ok", result.count(Fate::failed) == 0},
+                              {"ok", result.count(TaskStatus::failed) == 0},
                               {"seconds", result.seconds}};
-  for (size_t i = 0; i < fate_names.size(); ++i)
-    json[std::string(fate_names[i])] = result.count(static_cast<Fate>(i));
+  for (size_t i = 0; i < task_status_names.size(); ++i)
+    json[std::string(task_status_names[i])] = result.count(static_cast<TaskStatus>(i));
   json["jobs"] = nlohmann::ordered_json::array();
   for (const TaskResult& each : result.tasks) {
     nlohmann::ordered_json job{{"name", each.task.name},
                                {"file", each.task.job_file.string()},
                                {"kind", each.task.kind},
-                               {"status", fate_name(each)},
+                               {"status", status_name(each)},
                                {"reason", each.reason},
                                {"seconds", each.seconds},
                                {"peak_memory_mib", std::lround(each.peak_memory / mebibyte)},
                                {"files", nlohmann::ordered_json::array()},
                                {"notes", json_of(each.notes)}};
-    if (each.fate == Fate::failed) job.update({{"failure", each.failure}, {"error", each.error}});
-    for (const io::Path& path : each.footprint.outputs)
+    if (each.status == TaskStatus::failed)
+      job.update({{"failure", each.failure}, {"error", each.error}});
+    for (const io::Path& path : each.files.outputs)
       job["files"].push_back(io::full_path(path).string());
     json["jobs"].push_back(std::move(job));
   }

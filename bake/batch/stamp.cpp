@@ -5,12 +5,14 @@
 #include "bake/format/manifest.h"
 #include "io/files/json.h"
 #include "io/import/sidecars.h"
+#include "sim/core/assert.h"
 #include "sim/core/error.h"
 
 namespace vatbake::bake {
 namespace {
 
 io::Path stamp_path(const Task& task) {
+  VATBAKE_ASSERT(!task.products.empty());
   return task.products[0].parent_path() / ("." + task.products[0].filename().string() + ".stamp");
 }
 
@@ -22,7 +24,7 @@ nlohmann::ordered_json stamp_entries(std::span<const io::Path> paths, const io::
   return entries;
 }
 
-/// Adds all their paths to `paths`, and tells of the first that is not as it was.
+/// Adds all their paths to `paths`, and describes the first file that has changed, if any.
 std::string first_change(const nlohmann::json& entries, const io::Path& home,
                          std::vector<io::Path>& paths) {
   std::string change;
@@ -40,7 +42,7 @@ std::string first_change(const nlohmann::json& entries, const io::Path& home,
 
 }  // namespace
 
-std::string reason_to_bake(const Task& task, Footprint& footprint) {
+std::string reason_to_bake(const Task& task, TaskFiles& files) {
   const io::Path path = stamp_path(task);
   if (std::error_code ignored; !std::filesystem::exists(path, ignored))
     return "it has no finished result";
@@ -50,26 +52,25 @@ std::string reason_to_bake(const Task& task, Footprint& footprint) {
       return fmt::format("vatbake {} baked it", stamp.at("version").get<std::string>());
     if (stamp.at("settings") != task.settings_hash) return "its settings have changed";
     if (const std::string change =
-            first_change(stamp.at("inputs"), path.parent_path(), footprint.inputs);
+            first_change(stamp.at("inputs"), path.parent_path(), files.inputs);
         !change.empty())
       return "its input " + change;
-    const std::string change =
-        first_change(stamp.at("outputs"), path.parent_path(), footprint.outputs);
+    const std::string change = first_change(stamp.at("outputs"), path.parent_path(), files.outputs);
     return change.empty() ? "" : "its output " + change;
   } catch (const std::exception&) {
     return "its stamp is damaged";
   }
 }
 
-void write_stamp(const Task& task, const Footprint& footprint) {
+void write_stamp(const Task& task, const TaskFiles& files) {
   const io::Path path = stamp_path(task);
-  const std::array files{io::OutputFile{
+  const std::array stamp{io::OutputFile{
       path, json_text({{"generator", "vatbake"},
                        {"version", version()},
                        {"settings", task.settings_hash},
-                       {"inputs", stamp_entries(footprint.inputs, path.parent_path())},
-                       {"outputs", stamp_entries(footprint.outputs, path.parent_path())}})}};
-  io::write_files(files, {});
+                       {"inputs", stamp_entries(files.inputs, path.parent_path())},
+                       {"outputs", stamp_entries(files.outputs, path.parent_path())}})}};
+  io::write_files(stamp, {});
 }
 
 void remove_stamp(const Task& task) {

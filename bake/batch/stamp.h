@@ -6,15 +6,15 @@
 
 namespace vatbake::bake {
 
-struct Footprint {
-  std::vector<io::Path> inputs;  // with those that were looked for in vain
+struct TaskFiles {
+  std::vector<io::Path> inputs;  // including those that were looked for and not found
   std::vector<io::Path> outputs;
 };
 
-/// Why the task must run, or nothing if its result is current. Fills in its last footprint.
-[[nodiscard]] std::string reason_to_bake(const Task& task, Footprint& footprint);
+/// Why the task must run, or nothing if its result is current. Fills in the files of its last run.
+[[nodiscard]] std::string reason_to_bake(const Task& task, TaskFiles& files);
 
-void write_stamp(const Task& task, const Footprint& footprint);
+void write_stamp(const Task& task, const TaskFiles& files);
 void remove_stamp(const Task& task);
 
 }  // namespace vatbake::bake

@@ -7,6 +7,7 @@
 #include "bake/fracture/fracture.h"
 #include "bake/job/file_codecs.h"
 #include "io/files/glob.h"
+#include "sim/core/assert.h"
 
 namespace vatbake::bake {
 namespace {
@@ -128,8 +129,8 @@ class Expansion {
   const JobFile& file_;
   AnyJob job_;
   Settings settings_;
-  std::vector<std::pair<std::string, std::string>>
-      patterns_;  // by key, the values that have blanks
+  // The keys whose values hold {model}, {folder} or {seed}, with those values.
+  std::vector<std::pair<std::string, std::string>> patterns_;
 };
 
 /// The mesh of a texture bake, or its copy in a kit or in SideFX's layout.
@@ -147,8 +148,8 @@ bool is_baked_mesh(const io::Path& model) {
           stem.starts_with(folder.filename().string()));
 }
 
-/// With the results that will match once they are made, but none made from the pattern's own tree,
-/// which would be baked over and over.
+/// Includes the batch's results that will match once they are made. Results of models in the
+/// pattern's own folders are left out, or they would be baked again and again.
 io::Matches find_models(const io::Path& pattern, const Planned& planned) {
   io::Matches found = io::glob({}, pattern);
   const io::Path root = io::full_path(found.root / "").parent_path();
@@ -192,6 +193,7 @@ void expand_job(const JobFile& file, const Planned& planned, Expanded& expanded)
 }  // namespace
 
 Expanded tasks_of(const JobFile& file, const Planned& planned) {
+  VATBAKE_ASSERT(!file.files.empty());
   Expanded expanded;
   try {
     expand_job(file, planned, expanded);

@@ -1,4 +1,4 @@
-// One job file to its tasks.
+// Expands one job file into its tasks.
 #pragma once
 
 #include <map>

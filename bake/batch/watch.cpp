@@ -9,14 +9,14 @@ namespace {
 
 using FileTime = std::filesystem::file_time_type;
 
-// Looking, and not listening, works on network shares too.
+// Polling works on network shares, where file notifications do not.
 constexpr std::chrono::milliseconds look_interval{250};
 
 std::vector<io::Path> inputs_watched(const BatchResult& result) {
   std::vector<io::Path> paths = result.sources;
   for (const TaskResult& each : result.tasks) {
     paths.push_back(each.task.input);
-    paths.insert(paths.end(), each.footprint.inputs.begin(), each.footprint.inputs.end());
+    paths.insert(paths.end(), each.files.inputs.begin(), each.files.inputs.end());
   }
   io::keep_distinct(paths);
   return paths;
@@ -48,12 +48,12 @@ struct RoundStart {
   std::vector<std::string> jobs;
 };
 
-/// Waits on until the files are still again, as an exporter may be half way through one.
+/// After a change, waits until the files stop changing, as an exporter may still be writing.
 void wait_for_change(const Batch& batch, const BatchResult& result, const RoundStart& start) {
   const std::vector<io::Path> inputs = inputs_watched(result);
   std::vector<io::Path> paths = inputs;
   for (const TaskResult& each : result.tasks)
-    paths.insert(paths.end(), each.footprint.outputs.begin(), each.footprint.outputs.end());
+    paths.insert(paths.end(), each.files.outputs.begin(), each.files.outputs.end());
   std::vector<FileTime> before = times_of(paths);
   // Asked after those times are taken, so that no change falls between the two.
   bool has_changed = io::was_saved_since(inputs, start.time) || job_names(batch) != start.jobs;

@@ -6,7 +6,7 @@
 namespace vatbake::bake {
 
 /// Runs the batch, and again whenever a file that it depends on changes. It never returns.
-/// `show` hears each result. After the first round an error is only a warning.
+/// `show` is called with each result. After the first round an error is only a warning.
 [[noreturn]] void watch_batch(Batch batch, Notes& notes, const Progress& progress,
                               const std::function<void(const BatchResult&)>& show);
 

@@ -9,24 +9,25 @@
 
 namespace vatbake::bake {
 
-enum class Fate { baked, skipped, due, failed };
-inline constexpr std::array<std::string_view, 4> fate_names{"baked", "skipped", "due", "failed"};
+enum class TaskStatus { baked, skipped, due, failed };
+inline constexpr std::array<std::string_view, 4> task_status_names{"baked", "skipped", "due",
+                                                                   "failed"};
 
 struct TaskResult {
   Task task;
-  Fate fate = Fate::due;
-  std::string reason;   // that it ran, or would
+  TaskStatus status = TaskStatus::due;
+  std::string reason;   // why it ran, or would run
   std::string failure;  // invalid, error, check, crash, timeout, memory or blocked
   std::string error;
   double seconds = 0;
   double peak_memory = 0;  // bytes
   std::vector<Note> notes;
-  Footprint footprint;
+  TaskFiles files;
 
   void fail(std::string kind, std::string message);
 };
 
-struct Caps {
+struct TaskLimits {
   double seconds = 0;
   double memory = 0;  // bytes
   size_t threads = 1;
@@ -34,17 +35,17 @@ struct Caps {
 
 class Worker {
  public:
-  /// The task's own caps win over these.
-  Worker(TaskResult& result, const Caps& caps);
+  /// The task's own limits win over these.
+  Worker(TaskResult& result, const TaskLimits& limits);
 
-  /// True once the result is filled in. A process that is over a cap ends with its worker.
+  /// True once the result is filled in. A process over a limit is ended with its worker.
   [[nodiscard]] bool poll();
 
   [[nodiscard]] const TaskResult& result() const { return result_; }
 
  private:
   TaskResult& result_;
-  Caps caps_;
+  TaskLimits limits_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   std::filesystem::file_time_type file_start_ = std::filesystem::file_time_type::clock::now();
   io::Child child_;

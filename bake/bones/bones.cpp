@@ -103,7 +103,7 @@ BonesReport run_bones(BonesJob job, Context& context) {
   if (!job.pack.files.engines.empty() && !job.texture_folder)
     throw Error(Fault::usage, "--engine is for textures. Add --pack with a folder for them.");
 
-  job.import.keep_helpers = true;  // all of a character comes through
+  job.import.keep_helpers = true;  // the output keeps every mesh of the character
   const nlohmann::ordered_json settings = recorded_values(settings_of(job));
   auto file = run_stage(context, "read", read_animated, job.input, job.import, job.clip_files);
   if (file->model.nodes.empty())

@@ -1,6 +1,7 @@
 #include "bake/bones/graph.h"
 
 #include "sim/bones/dynamics.h"
+#include "sim/core/assert.h"
 #include "sim/core/error.h"
 #include "sim/core/names.h"
 #include "sim/core/parallel.h"
@@ -112,6 +113,7 @@ void add_ground_guides(const sim::Ground& ground, const sim::Take& take,
 }  // namespace
 
 BakedClip bake_clip(const Graph& graph, const sim::Rig& rig, const ClipPlan& plan, uint64_t seed) {
+  VATBAKE_ASSERT(plan.fps > 0);
   std::vector<const GraphNode*> nodes;
   for (const GraphNode& node : graph.nodes) {
     if (matches_any(node.clips, plan.source.name)) nodes.push_back(&node);
@@ -176,7 +178,7 @@ std::vector<sim::Guide> guides_of(const Graph& graph, const sim::Rig& rig) {
     }
   }
   for (const sim::Collider& collider : graph.surroundings.colliders) {
-    for (const auto& [bone, shape] : mounts_of(collider, rig)) {
+    for (const auto& [bone, shape] : attached_shapes_of(collider, rig)) {
       guides.push_back({shape.kind == sim::ShapeKind::plane ? "plane" : "capsule",
                         bone ? rig.names[*bone] : "", shape.frame.move, shape.along,
                         Vec3(shape.radius)});

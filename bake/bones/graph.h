@@ -17,7 +17,7 @@ struct ClipPlan {
 
 struct BakedClip {
   Clip clip;
-  Clip before;  // with no simulation, or as it came if there is none
+  Clip before;  // without the simulated nodes; the source clip if no node is simulated
   ClipRecord record;
   Notes notes;
   std::vector<sim::Guide> guides;  // those that depend on the clip

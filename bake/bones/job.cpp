@@ -138,7 +138,7 @@ Settings graph_settings(Graph& graph) {
   };
 }
 
-Settings onward_settings(BonesJob& job) {
+Settings pack_step_settings(BonesJob& job) {
   Settings settings = packing_settings(job.pack);
   for (Setting& setting : settings) {
     setting.key = "pack." + setting.key;
@@ -233,7 +233,7 @@ Settings settings_of(BonesJob& job) {
                            "Other files whose clips are added to the model's, matched by bone "
                            "name. If a file has only one clip, that clip takes the file's name.")
                        .unrecorded());
-  return joined({common, settings_of(job.graph), onward_settings(job)});
+  return joined({common, settings_of(job.graph), pack_step_settings(job)});
 }
 
 std::string bones_reference() {

@@ -25,7 +25,7 @@ sim::Collider collider_of(const io::SpringCollider& source, const sim::Rig& rig,
   return collider;
 }
 
-/// A VRM joint is a point on a string. This is the rod that swings as it does.
+/// VRM simulates a joint as a point mass. This gives the rigid body that swings in the same way.
 sim::Dynamics dynamics_of(const io::SpringJoint& joint, const sim::Rig& rig) {
   sim::Dynamics node{
       .bones = {rig.names[joint.node]},
@@ -73,14 +73,14 @@ std::vector<std::string> likely_chains(const sim::Rig& rig) {
                                        "*chain*", "*rope*",    "*cape*",  "*cloak*",  "*skirt*",
                                        "*strap*", "*ribbon*",  "*scarf*", "*tassel*", "*antenna*",
                                        "*beard*", "*tentacle*"};
-  const std::vector<std::string> false_friends{"*forearm*", "*rear*",   "*gear*",
-                                               "*spear*",   "*detail*", "*heart*"};
+  const std::vector<std::string> lookalikes{"*forearm*", "*rear*",   "*gear*",
+                                            "*spear*",   "*detail*", "*heart*"};
   std::vector<bool> is_taken(rig.names.size());
   std::vector<std::string> chains;
   for (size_t root = 0; root < rig.names.size(); ++root) {
     const std::string name = lower_case(rig.names[root]);
     if (is_taken[root] || !rig.is_bone[root] || !matches_any(words, name) ||
-        matches_any(false_friends, name))
+        matches_any(lookalikes, name))
       continue;
     size_t tip = root;
     while (rig.children[tip].size() == 1) is_taken[tip = rig.children[tip][0]] = true;

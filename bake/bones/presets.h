@@ -1,4 +1,4 @@
-// Nodes that nobody had to write: from --chain, from a VRM's spring bones, and from bones' names.
+// Nodes that are made automatically: from --chain, a VRM's spring bones, and bones' names.
 #pragma once
 
 #include "bake/bones/graph.h"
@@ -16,7 +16,7 @@ void add_springs(const io::Springs& springs, const sim::Rig& rig, Graph& graph);
 /// Each run of bones that looks as if it should swing, as ROOT:TIP.
 [[nodiscard]] std::vector<std::string> likely_chains(const sim::Rig& rig);
 
-/// Those of a model, as a job file's nodes.
+/// The likely chains of a model, as the text of a job file's nodes.
 [[nodiscard]] std::string proposed_nodes(const io::Path& model, Notes& notes);
 
 }  // namespace vatbake::bake

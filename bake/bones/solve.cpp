@@ -103,7 +103,8 @@ sim::Signal recorded_signal(const Parameter& parameter, io::Inputs& inputs) {
 
 /// Blender and some engines leave a bone that a clip does not key as the last clip had it. So what
 /// the bake has newly keyed in one clip, it keys at rest in the others.
-void key_alike(std::span<BakedClip> baked, std::span<const ClipPlan> plans, const Pose& rest) {
+void add_missing_rest_keys(std::span<BakedClip> baked, std::span<const ClipPlan> plans,
+                           const Pose& rest) {
   const auto keys = [](const Clip& clip, size_t node, Property property) {
     return std::ranges::any_of(clip.tracks, [&](const Track& track) {
       return track.node == node && track.property == property;
@@ -173,7 +174,7 @@ SolvedClips solve_clips(const io::ModelFile& file, const io::Path& input, Graph 
   progress("solve", 0);
   parallel_for(plans.size(), 1,
                [&](size_t i) { solved.clips[i] = bake_clip(graph, rig, plans[i], seed); });
-  key_alike(solved.clips, plans, rig.rest);
+  add_missing_rest_keys(solved.clips, plans, rig.rest);
   progress("solve", 1);
   for (const BakedClip& each : solved.clips) {
     for (const Note& note : each.notes.all) notes.add(note);

@@ -28,7 +28,7 @@ struct PackJob : Job {
 [[nodiscard]] Settings settings_of(SampleSettings& sample);
 [[nodiscard]] Settings settings_of(PackJob& job);
 
-/// Those that do not name a file to read or write, for a job that goes on to pack its result.
+/// The settings that name no file to read or write, for a job that also packs its result.
 [[nodiscard]] Settings packing_settings(PackJob& job);
 
 }  // namespace vatbake::bake

@@ -2,6 +2,7 @@
 
 #include "bake/job/clip_choice.h"
 #include "bake/job/source.h"
+#include "sim/core/assert.h"
 #include "sim/core/limits.h"
 #include "sim/sample/bindings.h"
 #include "sim/sample/vertices.h"
@@ -128,7 +129,7 @@ Model on_skeleton_of(const Model& model, Model other) {
   const std::vector<std::string> names = node_names(model);
   Model joined{model.nodes, std::move(other.meshes), std::move(other.palette),
                std::move(other.skins)};
-  const auto namesake = [&](size_t node) {
+  const auto node_of_same_name = [&](size_t node) {
     const auto found =
         static_cast<size_t>(std::ranges::find(names, other.nodes[node].name) - names.begin());
     if (found < names.size()) return found;
@@ -138,10 +139,10 @@ Model on_skeleton_of(const Model& model, Model other) {
   };
   for (Node& node : joined.nodes) node.mesh = node.skin = std::nullopt;
   for (Skin& skin : joined.skins)
-    std::ranges::transform(skin.joints, skin.joints.begin(), namesake);
+    std::ranges::transform(skin.joints, skin.joints.begin(), node_of_same_name);
   for (const size_t index : mesh_nodes(other)) {
     const Node& source = other.nodes[index];
-    Node& node = source.skin ? joined.nodes.emplace_back() : joined.nodes[namesake(index)];
+    Node& node = source.skin ? joined.nodes.emplace_back() : joined.nodes[node_of_same_name(index)];
     std::tie(node.mesh, node.skin, node.morph_weights) =
         std::tie(source.mesh, source.skin, source.morph_weights);
   }
@@ -150,6 +151,7 @@ Model on_skeleton_of(const Model& model, Model other) {
 
 Sampled sample_model(io::ModelFile file, const std::vector<Model>& more,
                      const SampleSettings& settings, const SampleLimits& limits, Notes& notes) {
+  VATBAKE_ASSERT(!file.model.clips.empty() && limits.max_width > 0);
   Model& model = file.model;
   choose_clips(settings, model, notes);
   const std::vector<size_t> nodes = mesh_nodes(model);

@@ -2,6 +2,7 @@
 
 #include "bake/verify/load.h"
 #include "bake/verify/skeletal.h"
+#include "sim/core/assert.h"
 #include "sim/core/error.h"
 #include "sim/core/parallel.h"
 #include "sim/scene/deform.h"
@@ -9,8 +10,8 @@
 namespace vatbake::bake {
 namespace {
 
-constexpr double bone_reach =
-    0.1;  // m; a bone's turn counts as far as it moves a point this far out
+// In metres. A bone's rotation is measured by how far it moves a point at this distance.
+constexpr double bone_reach = 0.1;
 
 struct Gap {
   double distance = 0;  // m
@@ -59,7 +60,7 @@ std::vector<Mat4> skeleton_at(const Model& model, const std::string& clip, doubl
 Gap widest_gap(const LoadedSkeletal& a, const LoadedSkeletal& b) {
   // By name, as FBX adds a node at the top.
   const std::vector<std::string> names = node_names(b.model);
-  std::vector<std::pair<size_t, size_t>> namesakes;
+  std::vector<std::pair<size_t, size_t>> node_pairs;
   for (size_t i = 0; i < a.model.nodes.size(); ++i) {
     const auto [name, is_top] = std::pair(a.model.nodes[i].name, !a.model.nodes[i].parent);
     const auto same = i < names.size() && names[i] == name
@@ -67,14 +68,14 @@ Gap widest_gap(const LoadedSkeletal& a, const LoadedSkeletal& b) {
                           : std::ranges::find(names, name);
     if (same == names.end() && !is_top)
       return {std::numeric_limits<double>::infinity(), fmt::format("as it lacks {}", name)};
-    if (same != names.end()) namesakes.emplace_back(i, same - names.begin());
+    if (same != names.end()) node_pairs.emplace_back(i, same - names.begin());
   }
   Gap worst;
   for (const ClipRecord& clip : a.record.clips) {
     for (const double time : frame_times(clip.duration, clip.fps)) {
       const std::vector<Mat4> ours = skeleton_at(a.model, clip.name, time);
       const std::vector<Mat4> theirs = skeleton_at(b.model, clip.name, time);
-      for (const auto& [i, k] : namesakes) {
+      for (const auto& [i, k] : node_pairs) {
         const Transform here = factors_of(ours[i]);
         const Transform there = factors_of(theirs[k]);
         const double gap =
@@ -112,6 +113,7 @@ LoadedSkeletal sound_skeletal(const io::Path& manifest) {
 }  // namespace
 
 Comparison compare_bakes(const io::Path& ours, const io::Path& theirs, double tolerance) {
+  VATBAKE_ASSERT(tolerance >= 0);
   if (is_skeletal(ours) != is_skeletal(theirs))
     return {{"against", Status::fault, "only one of them is a readable bake of skeletal clips"}};
   if (is_skeletal(ours)) return compared(sound_skeletal(ours), sound_skeletal(theirs), tolerance);

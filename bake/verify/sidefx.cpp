@@ -7,6 +7,7 @@
 #include "io/files/json.h"
 #include "io/model/reader.h"
 #include "io/os/crash.h"
+#include "sim/core/assert.h"
 #include "sim/core/limits.h"
 #include "sim/core/names.h"
 
@@ -25,7 +26,7 @@ struct Data {
   size_t frames = 0;  // stock files do not say
 };
 
-struct Set {
+struct VatFiles {
   Data data;
   Mesh mesh;
   Palette palette;
@@ -69,21 +70,21 @@ io::Path find_file(const io::Path& folder, const char* usual, std::span<const st
   return (folder / ".." / usual / names[0]).lexically_normal();
 }
 
-void read_files(Set& set, std::span<const io::Path> paths) {
+void read_files(VatFiles& vat, std::span<const io::Path> paths) {
   Notes unused;
   const bool says_centimetres = io::extension_of(paths[0]) == ".fbx";
-  const bool is_unreal = set.data.target == Target::unreal;
+  const bool is_unreal = vat.data.target == Target::unreal;
   const double scale = (says_centimetres ? 100 : 1) / (is_unreal ? 100.0 : 1.0);
   Model model = io::decode_model(io::read_file(paths[0]), paths[0], {.scale = scale}, unused).model;
-  for (Part& part : parts_of(model)) append(set.mesh, std::move(part.mesh));
-  set.palette = std::move(model.palette);
+  for (Part& part : parts_of(model)) append(vat.mesh, std::move(part.mesh));
+  vat.palette = std::move(model.palette);
   const auto read_texture = [](const io::Path& path) {
     const io::Bytes bytes = io::read_file(path);
     const io::CrashBlame blame(path);
     return blaming(path.string(), [&] { return decode_texture(bytes); });
   };
-  set.position = read_texture(paths[1]);
-  set.rotation = read_texture(paths[2]);
+  vat.position = read_texture(paths[1]);
+  vat.rotation = read_texture(paths[2]);
 }
 
 void check_hashes(const io::Path& root, const std::string& name, LoadedBake& loaded) {
@@ -100,25 +101,25 @@ void check_hashes(const io::Path& root, const std::string& name, LoadedBake& loa
   loaded.verdict.checks.push_back(hash_check(changed, loaded.files.size()));
 }
 
-/// All but the number of pieces. Its width is 0 if the textures do not fit the flags.
-Layout layout_of(const Set& set, const Flags& flags) {
-  const io::Texture& texture = set.position.texture;
+/// The layout without its number of pieces. Its width is 0 if the textures do not fit the flags.
+Layout layout_of(const VatFiles& vat, const Flags& flags) {
+  const io::Texture& texture = vat.position.texture;
   const auto used = [](size_t size, double share) {
     return static_cast<size_t>(std::lround(static_cast<double>(size) * share));
   };
   const size_t height = used(texture.height, flags.used.y);
   const size_t frames = height / std::max<size_t>(flags.rows, 1);
   const bool fits = flags.is_hdr && frames > 0 && frames * flags.rows == height &&
-                    (set.data.frames == 0 || set.data.frames == frames) &&
-                    texture.width == set.rotation.texture.width &&
-                    texture.height == set.rotation.texture.height;
+                    (vat.data.frames == 0 || vat.data.frames == frames) &&
+                    texture.width == vat.rotation.texture.width &&
+                    texture.height == vat.rotation.texture.height;
   return {0, frames, fits ? used(texture.width, flags.used.x) : 0, flags.rows};
 }
 
 /// Nothing if a triangle's corners are not all in one piece.
-std::optional<std::vector<Part>> pieces_of(const Set& set, const Layout& layout,
+std::optional<std::vector<Part>> pieces_of(const VatFiles& vat, const Layout& layout,
                                            std::vector<Vec3>& pivots) {
-  const Mesh& mesh = set.mesh;
+  const Mesh& mesh = vat.mesh;
   if (mesh.uv_sets.size() < 4) return std::nullopt;
   const auto piece_at = [&](uint32_t vertex) {
     const Vec2f& uv = mesh.uv_sets[1][vertex];
@@ -148,15 +149,15 @@ std::optional<std::vector<Part>> pieces_of(const Set& set, const Layout& layout,
   return pieces.empty() ? std::nullopt : std::optional(std::move(pieces));
 }
 
-Texels texels_at(const Set& set, const Layout& layout, size_t piece, size_t frame) {
+Texels texels_at(const VatFiles& vat, const Layout& layout, size_t piece, size_t frame) {
   const Texel at = layout.texel(piece, frame);
-  return {set.position.texture.at(at.x, at.y), set.rotation.texture.at(at.x, at.y)};
+  return {vat.position.texture.at(at.x, at.y), vat.rotation.texture.at(at.x, at.y)};
 }
 
-void read_motion(const Set& set, const Layout& layout, double max_scale, Motion& motion) {
+void read_motion(const VatFiles& vat, const Layout& layout, double max_scale, Motion& motion) {
   for (size_t frame = 0; frame < layout.frames; ++frame) {
     for (size_t piece = 0; piece < layout.pieces; ++piece) {
-      const Pose pose = decode_pose(texels_at(set, layout, piece, frame), set.data.target);
+      const Pose pose = decode_pose(texels_at(vat, layout, piece, frame), vat.data.target);
       const Vec3 offset = pose.pivot - motion.pivots[piece];
       const bool rests = offset.length() < still && pose.rotation.v.length() < still &&
                          pose.scale * max_scale == 1;
@@ -168,21 +169,21 @@ void read_motion(const Set& set, const Layout& layout, double max_scale, Motion&
 }
 
 /// The alpha repeats what the other channels say, so it catches a wrong axis or component.
-Check check_alpha(const Set& set, const Layout& layout) {
+Check check_alpha(const VatFiles& vat, const Layout& layout) {
   double worst = 0;
   for (size_t frame = 0; frame + 1 < layout.frames; ++frame) {
     for (size_t piece = 0; piece < layout.pieces; ++piece) {
-      const Texels now = texels_at(set, layout, piece, frame);
-      const Quat a = decode_pose(now, set.data.target).rotation;
+      const Texels now = texels_at(vat, layout, piece, frame);
+      const Quat a = decode_pose(now, vat.data.target).rotation;
       const Quat b =
-          decode_pose(texels_at(set, layout, piece, frame + 1), set.data.target).rotation;
+          decode_pose(texels_at(vat, layout, piece, frame + 1), vat.data.target).rotation;
       const double turns = std::copysign(angle_between(a, b) / (2 * pi), a ^ b);
       worst = std::max(
           worst, std::abs(turns - now.rotation.w) - (now.rotation.w == 0 ? unmarked_turn : 0));
     }
   }
   const double tolerance =
-      set.rotation.precision == Precision::half ? half_tolerance : float_tolerance;
+      vat.rotation.precision == Precision::half ? half_tolerance : float_tolerance;
   const std::string figure =
       fmt::format("the decoded turns are within {:.2g} of the alpha's", worst);
   return judged("alpha", worst > tolerance ? figure + ", which is too far" : "", figure);
@@ -193,31 +194,31 @@ bool has_only_numbers(const StoredTexture& file) {
   return std::all_of(texels.begin(), texels.end(), [](const Vec4f& v) { return is_finite(v); });
 }
 
-std::optional<Bake> convert(Set set, std::vector<Check>& checks) {
+std::optional<Bake> convert(VatFiles vat, std::vector<Check>& checks) {
   const auto passes = [&](const char* name, bool sound, const char* problem, std::string detail) {
     checks.push_back(judged(name, sound ? "" : problem, std::move(detail)));
     return sound;
   };
-  const Box3 bounds = bounds_of(set.mesh.positions);
+  const Box3 bounds = bounds_of(vat.mesh.positions);
   const Flags flags = flags_of(bounds);
-  Layout layout = layout_of(set, flags);
+  Layout layout = layout_of(vat, flags);
   if (!passes(
           "sizes", layout.width > 0,
           "the textures do not fit each other, the frame count or the flags in the mesh's bounds",
           fmt::format("{} x {} texels", layout.width, layout.rows * layout.frames)) ||
-      !passes("finite", has_only_numbers(set.position) && has_only_numbers(set.rotation),
+      !passes("finite", has_only_numbers(vat.position) && has_only_numbers(vat.rotation),
               "a texture has a value that is not a number", "every value is a number"))
     return std::nullopt;
-  Motion motion{set.data.fps, layout.frames};
-  std::optional<std::vector<Part>> pieces = pieces_of(set, layout, motion.pivots);
+  Motion motion{vat.data.fps, layout.frames};
+  std::optional<std::vector<Part>> pieces = pieces_of(vat, layout, motion.pivots);
   if (!passes("mesh", pieces.has_value(),
               "UV sets 1 to 3 do not give each triangle one piece and its pivot",
               "each triangle belongs to one piece"))
     return std::nullopt;
   layout.pieces = pieces->size();
-  checks.push_back(check_alpha(set, layout));
-  read_motion(set, layout, flags.max_scale, motion);
-  Bake bake = pack(std::move(*pieces), std::move(set.palette), motion, {}, {});
+  checks.push_back(check_alpha(vat, layout));
+  read_motion(vat, layout, flags.max_scale, motion);
+  Bake bake = pack(std::move(*pieces), std::move(vat.palette), motion, {}, {});
   bake.manifest.bounds = {bounds.min - bake.manifest.origin, bounds.max - bake.manifest.origin};
   return bake;
 }
@@ -225,7 +226,8 @@ std::optional<Bake> convert(Set set, std::vector<Check>& checks) {
 }  // namespace
 
 LoadedBake load(const io::Path& data_path) {
-  Set set{read_data(data_path)};
+  VATBAKE_ASSERT(data_path.string().ends_with(sidefx_suffix));
+  VatFiles vat{read_data(data_path)};
   const io::Path folder = data_path.parent_path();
   std::string name = data_path.filename().string();
   name.resize(name.size() - sidefx_suffix.size());
@@ -236,9 +238,9 @@ LoadedBake load(const io::Path& data_path) {
                 find_file(folder, "tex", {{fmt::format("{}_rot{}", name, extension)}}), data_path},
       .is_converted = true};
   try {
-    read_files(set, loaded.files);
+    read_files(vat, loaded.files);
     check_hashes(folder / "..", name, loaded);
-    loaded.bake = convert(std::move(set), loaded.verdict.checks);
+    loaded.bake = convert(std::move(vat), loaded.verdict.checks);
   } catch (const Error& error) {
     loaded.verdict.checks.push_back({"files", Status::fault, error.what()});
   }

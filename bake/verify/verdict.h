@@ -36,6 +36,7 @@ struct Verdict {
   return {std::move(name), Status::fault, std::move(problem)};
 }
 
+/// As `judged`, but a problem is only a warning.
 [[nodiscard]] inline Check warned(std::string name, const std::string& problem,
                                   std::string if_sound) {
   Check check = judged(std::move(name), problem, std::move(if_sound));

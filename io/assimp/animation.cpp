@@ -61,8 +61,8 @@ bool is_pivot_node(const Node& node) {
   return node.name.find("_$AssimpFbx$_") != std::string::npos;
 }
 
-/// Keys on the node itself stand for all of its parts but the geometric ones, and come between its
-/// own and its parent's inverses.
+/// Keys on the node itself replace all of its pivot nodes except the geometric ones. They come
+/// between the node's own inverse and its parent's.
 std::vector<size_t> keyed_chain(const Model& model, std::vector<size_t> chain,
                                 std::span<const Track* const> own) {
   if (std::ranges::all_of(own,

@@ -1,4 +1,4 @@
-// Checks and rewrites an OBJ file where Assimp would misread it without a word.
+// Checks and rewrites an OBJ file where Assimp would silently misread it.
 #pragma once
 
 #include <string>

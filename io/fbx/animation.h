@@ -11,7 +11,7 @@ struct Targets {
   std::vector<std::vector<Id>> morphs;  // each node's channels
 };
 
-/// In degrees about X, then Y, then Z: of the ways to say it, the nearest to `near`.
+/// In degrees about X, then Y, then Z. Of the angles that give this turn, the nearest to `near`.
 [[nodiscard]] Vec3 euler_degrees(const Quat& turn, const Vec3& near = Vec3(0));
 
 /// FBX mixes angles and not quaternions, so whatever moves is keyed in every frame.

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "io/files/text.h"
+#include "sim/core/assert.h"
 #include "sim/core/error.h"
 #include "sim/core/names.h"
 
@@ -88,6 +89,7 @@ std::optional<double> number_in(std::string cell) {
 
 std::vector<std::vector<double>> read_columns(std::string_view bytes,
                                               std::span<const std::string> names) {
+  VATBAKE_ASSERT(!names.empty());
   const auto [rows, header] = find_table(as_utf8(bytes), names);
   std::vector<std::vector<double>> numbers;
   std::set<char> marks;

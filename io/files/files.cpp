@@ -34,7 +34,7 @@ void make_folder(const Path& folder) {
   if (failure) throw cannot_write(folder, failure.message());
 }
 
-/// Those of a killed bake. Younger ones may be another machine's, still being written.
+/// Removes the old temporary files of a killed bake. Another machine may still be writing new ones.
 void remove_stale_parts(const Path& folder) {
   std::error_code ignored;
   for (const fs::directory_entry& entry :
@@ -56,7 +56,7 @@ class Staging {
     for (const Path& path : paths_) fs::remove(path, ignored);
   }
 
-  /// Errors speak of `shown`, as the user never hears of the temporary name.
+  /// Errors name `shown`, as the user does not know the temporary name.
   void write(const Path& folder, std::string_view bytes, const Path& shown) {
     make_folder(folder);
     paths_.push_back(folder / fmt::format(".vatbake-{}-{}.part", token_, paths_.size()));
@@ -161,7 +161,7 @@ bool was_saved_since(std::span<const Path> paths, fs::file_time_type then) {
   return std::ranges::any_of(paths, [&](const Path& path) {
     std::error_code ignored;
     const fs::file_time_type saved = fs::last_write_time(path, ignored);
-    // A time still to come is of a wrong clock, and says nothing.
+    // A time in the future comes from a wrong clock, so it is ignored.
     return saved >= then && saved <= fs::file_time_type::clock::now() &&
            fs::is_regular_file(path, ignored);
   });

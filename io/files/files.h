@@ -38,7 +38,7 @@ void write_files(std::span<const OutputFile> files, std::span<const Path> inputs
 /// "xxh3:" and the 64-bit XXH3 hash in hexadecimal.
 [[nodiscard]] std::string hash_of(std::string_view bytes);
 
-/// As `hash_of` its bytes. None if it cannot be read.
+/// The `hash_of` the file's bytes, or nothing if it cannot be read.
 [[nodiscard]] std::optional<std::string> hash_of_file(const Path& path);
 
 /// Absolute, with links among its folders followed. A link to a file stays, as it may be repointed.

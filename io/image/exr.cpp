@@ -13,6 +13,7 @@
 
 #include <array>
 
+#include "sim/core/assert.h"
 #include "sim/core/limits.h"
 
 namespace vatbake::io {
@@ -83,6 +84,7 @@ ExrFile describe(const Imf::InputFile& input) {
 }  // namespace
 
 Bytes encode_exr(const Texture& texture, ExrType stored) {
+  VATBAKE_ASSERT(texture.texels.size() >= texture.width * texture.height);
   const Imf::PixelType type = stored == ExrType::half ? Imf::HALF : Imf::FLOAT;
   Imf::Header header(static_cast<int>(texture.width), static_cast<int>(texture.height));
   header.compression() = Imf::NO_COMPRESSION;

@@ -7,6 +7,8 @@
 #include <memory>
 #include <utility>
 
+#include "sim/core/assert.h"
+
 namespace vatbake::io {
 namespace {
 
@@ -36,6 +38,7 @@ std::optional<Picture> decode_picture(std::string_view bytes) {
 }
 
 Bytes encode_png(const Picture& picture) {
+  VATBAKE_ASSERT(std::ssize(picture.pixels) == int64_t{picture.width} * picture.height);
   Bytes bytes;
   const auto append = [](void* to, void* data, int size) {
     static_cast<Bytes*>(to)->append(static_cast<const char*>(data), static_cast<size_t>(size));

@@ -84,7 +84,7 @@ Mesh Import::sound_mesh(Mesh mesh) {
 
 std::optional<size_t> Import::add_image(Palette& palette, const std::string& reference,
                                         Bytes file) {
-  // The last part alone, as a path from the artist's machine must not reach the output.
+  // Only the file name, as a path from the artist's machine must not reach the output.
   const std::string name = reference.substr(reference.find_last_of("/\\") + 1);
   std::optional<Image> image = portable_image(Path(name).stem().string(), std::move(file));
   if (!image) {

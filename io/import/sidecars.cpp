@@ -18,7 +18,7 @@ Path child_in_any_case(const Path& folder, const Path& name) {
     const Path other = entry.path().filename();
     if (lower_case(other.string()) == lower_case(name.string())) alike.push_back(other);
   }
-  // The lowest, because the order of a listing is not fixed.
+  // The first by name, because the order of a folder's listing is not fixed.
   return folder / (alike.empty() ? name : std::ranges::min(alike));
 }
 

@@ -7,6 +7,8 @@
 #include <tuple>
 #include <utility>
 
+#include "sim/core/assert.h"
+
 namespace vatbake::io {
 namespace {
 
@@ -25,6 +27,7 @@ void print_report(int /*signal*/) {
 }  // namespace
 
 void report_crashes(std::function<CrashReport(const Error&)> describe) {
+  VATBAKE_ASSERT(describe != nullptr);
   describe_crash = std::move(describe);
   usual_report =
       describe_crash(Error(Fault::input, "vatbake crashed. Please report it, with the input."));

@@ -18,7 +18,8 @@ namespace vatbake::io {
 /// Makes a write past a file size quota, or into a closed pipe, fail instead of killing us.
 void survive_failed_writes();
 
-/// While it lives, Ctrl-C and requests to end wait, and so do others who want the same folder.
+/// While it lives, Ctrl-C and termination signals are put off, and other writers to the folder
+/// must wait for it.
 class FolderLock {
  public:
   explicit FolderLock(const std::filesystem::path& folder);
@@ -45,7 +46,7 @@ class Child {
   Child& operator=(const Child&) = delete;
   ~Child();
 
-  /// None while it runs.
+  /// How it ended, or nothing while it still runs.
   [[nodiscard]] std::optional<Exit> poll();
   [[nodiscard]] uint64_t memory() const;  // bytes, resident
 

@@ -1,3 +1,12 @@
+// Factors a symmetric matrix as A = L D Lᵀ, where L is lower triangular with ones on its diagonal,
+// and D is diagonal. Row by row, for j < i:
+//
+//   L(i, j) = (A(i, j) − Σ L(i, k) D(k) L(j, k)) / D(j)       summed over k < j
+//   D(i) = A(i, i) − Σ L(i, j)² D(j)                          summed over j < i
+//
+// Row i of A is zero before its column `first`, and then so is row i of L. Only the rest is stored,
+// so the work grows in proportion to the number of rows. A x = b is solved as L y = b and then
+// Lᵀ x = D⁻¹ y. A row whose D(i) is nearly 0 repeats earlier rows, and gets 0 in place of 1 / D(i).
 #include "sim/bones/banded.h"
 
 #include <algorithm>

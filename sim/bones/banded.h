@@ -23,9 +23,10 @@ class Banded {
     return entries;
   }
 
-  /// Once every row is filled.
+  /// Call this once every row is filled, and before `solve`.
   void factor();
 
+  /// Replaces the right-hand side with the solution.
   void solve(std::span<double> values) const;
 
  private:

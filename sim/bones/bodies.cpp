@@ -46,22 +46,22 @@ Mat3 box_inertia(const Transform& box, double mass) {
          turn;
 }
 
-void add_link(const Dynamics& node, const Scope& scope, size_t index, Strand& strand) {
+void add_link(const Dynamics& node, const Scope& scope, size_t index, BoneChain& chain) {
   const Rig& rig = scope.rig;
-  const size_t bone = strand.bones[index];
-  const double place = strand.places[index];
+  const size_t bone = chain.bones[index];
+  const double place = chain.places[index];
   const Vec3 signs = scope.move_signs(bone);
   const Vec3 turn_signs = scope.turn_signs(bone);
   Link link;
-  link.tip = index + 1 < strand.bones.size() ? seen_from(rig, bone, strand.bones[index + 1])
-                                             : node.tip.value_or(Vec3(0)) * signs;
+  link.tip = index + 1 < chain.bones.size() ? seen_from(rig, bone, chain.bones[index + 1])
+                                            : node.tip.value_or(Vec3(0)) * signs;
   if (link.tip.length() < 1e-4 * rig.size) link.tip = tip_of(rig, bone);
   link.axis = link.tip.normalized();
   link.center = node.offset ? at(*node.offset, place) * signs : link.tip / 2;
   const Vec3 size = node.box ? at(*node.box, place) : usual_box(rig.skin[bone], link.tip);
   link.mass = size.x * size.y * size.z / std::pow(rig.size, 3);  // only ratios matter
   link.inertia = box_inertia(
-      strand.boxes.emplace_back(Transform{link.center, box_turn(link.tip), size}), link.mass);
+      chain.boxes.emplace_back(Transform{link.center, box_turn(link.tip), size}), link.mass);
   for (size_t axis = 0; axis < 3; ++axis) {
     link.slide[axis] = at(node.slide[axis], place, signs[static_cast<int>(axis)]);
     link.angles[axis] = at(node.angles[axis], place, turn_signs[static_cast<int>(axis)]);
@@ -74,43 +74,44 @@ void add_link(const Dynamics& node, const Scope& scope, size_t index, Strand& st
   link.radius =
       node.radius ? sim::at(*node.radius, place) : std::min(size.x, link.tip.length()) / 2;
   link.friction = node.friction;
-  strand.links.push_back(std::move(link));
+  chain.links.push_back(std::move(link));
 }
 
 /// Springs in series are softer, so each is made stiffer by their number (Dunkerley's rule). A
 /// chain then swings at about the stated frequency, however many bones it has.
-void add_springs(const Dynamics& node, const Rig& rig, Strand& strand) {
-  const auto count = static_cast<double>(strand.links.size());
-  for (size_t i = 0; i < strand.links.size(); ++i) {
-    const Transform& joint = rig.rest_world[strand.bones[i]];
+void add_springs(const Dynamics& node, const Rig& rig, BoneChain& chain) {
+  const auto count = static_cast<double>(chain.links.size());
+  for (size_t i = 0; i < chain.links.size(); ++i) {
+    const Transform& joint = rig.rest_world[chain.bones[i]];
     double mass = 0;
     double inertia = 0;  // of all from here on, about the joint, across the bone
-    for (size_t j = i; j < strand.links.size(); ++j) {
-      const Link& link = strand.links[j];
-      const Transform& own = rig.rest_world[strand.bones[j]];
-      const Vec3& size = strand.boxes[j].scale;
+    for (size_t j = i; j < chain.links.size(); ++j) {
+      const Link& link = chain.links[j];
+      const Transform& own = rig.rest_world[chain.bones[j]];
+      const Vec3& size = chain.boxes[j].scale;
       mass += link.mass;
       inertia += link.mass * ((own.move + rotate(own.turn, link.center) - joint.move).length2() +
                               (size.y * size.y + (size.x * size.x + size.z * size.z) / 2) / 12);
     }
     const auto spring = [&](const SpringSettings& settings, double load) {
-      const double rate = 2 * pi * sim::at(settings.frequency, strand.places[i]);
+      const double rate = 2 * pi * sim::at(settings.frequency, chain.places[i]);
       return Spring{count * load * rate * rate,
-                    count * load * rate * 2 * sim::at(settings.ratio, strand.places[i])};
+                    count * load * rate * 2 * sim::at(settings.ratio, chain.places[i])};
     };
-    strand.links[i].linear_spring = spring(node.linear_spring, mass);
-    strand.links[i].angular_spring = spring(node.angular_spring, inertia);
+    chain.links[i].linear_spring = spring(node.linear_spring, mass);
+    chain.links[i].angular_spring = spring(node.angular_spring, inertia);
   }
 }
 
-/// The tip is enough against a plane or the inside of a shape. A ball could slip between two tips.
-void add_probes(Strand& strand) {
+/// One probe at a link's tip is enough against a plane or the inside of a shape. A sphere or a
+/// capsule could slip between two tips, so it gets probes along the link.
+void add_probes(BoneChain& chain) {
   double reach = 0;
-  for (Link& link : strand.links) {
+  for (Link& link : chain.links) {
     const double length = link.tip.length();
     for (const Range& slide : link.slide) reach += std::max(-slide.low, slide.high);
-    for (size_t i = 0; i < strand.mounts.size(); ++i) {
-      const Shape& shape = strand.mounts[i].shape;
+    for (size_t i = 0; i < chain.shapes.size(); ++i) {
+      const Shape& shape = chain.shapes[i].shape;
       const bool is_ball = shape.kind != ShapeKind::plane && !shape.keeps_in;
       const int count = is_ball ? static_cast<int>(std::clamp(
                                       std::ceil(length / (shape.radius + link.radius)), 1.0, 4.0))
@@ -122,8 +123,8 @@ void add_probes(Strand& strand) {
   }
 }
 
-std::vector<Mount> chosen_mounts(const Dynamics& node, std::span<const Collider> colliders,
-                                 const Scope& scope) {
+std::vector<AttachedShape> chosen_shapes(const Dynamics& node, std::span<const Collider> colliders,
+                                         const Scope& scope) {
   std::vector<std::string> names;
   for (const Collider& collider : colliders) names.push_back(collider.name);
   std::vector<std::string> patterns;
@@ -138,45 +139,46 @@ std::vector<Mount> chosen_mounts(const Dynamics& node, std::span<const Collider>
     patterns.push_back(scope.is_mirrored && is_known(other_side(pattern)) ? other_side(pattern)
                                                                           : pattern);
   }
-  std::vector<Mount> mounts;
+  std::vector<AttachedShape> shapes;
   for (const Collider& collider : colliders) {
     if (matches_any(patterns, collider.name))
-      std::ranges::copy(mounts_of(collider, scope.rig), std::back_inserter(mounts));
+      std::ranges::copy(attached_shapes_of(collider, scope.rig), std::back_inserter(shapes));
   }
-  return mounts;
+  return shapes;
 }
 
 }  // namespace
 
-std::vector<Mount> mounts_of(const Collider& collider, const Rig& rig) {
-  Mount mount;
-  if (!collider.bone.empty()) mount.bone = find_bone(rig, collider.bone);
-  mount.shape =
-      shape_of(collider, mount.bone ? std::optional(tip_of(rig, *mount.bone)) : std::nullopt);
-  if (!collider.mirror) return {mount};
-  Mount twin = mount;
-  const Vec3 signs = mount.bone ? twin_signs(rig, *mount.bone) : Vec3(1) - rig.left * rig.left * 2;
-  if (mount.bone) twin.bone = twin_of(rig, *mount.bone);
+std::vector<AttachedShape> attached_shapes_of(const Collider& collider, const Rig& rig) {
+  AttachedShape attached;
+  if (!collider.bone.empty()) attached.bone = find_bone(rig, collider.bone);
+  attached.shape =
+      shape_of(collider, attached.bone ? std::optional(tip_of(rig, *attached.bone)) : std::nullopt);
+  if (!collider.mirror) return {attached};
+  AttachedShape twin = attached;
+  const Vec3 signs =
+      attached.bone ? twin_signs(rig, *attached.bone) : Vec3(1) - rig.left * rig.left * 2;
+  if (attached.bone) twin.bone = twin_of(rig, *attached.bone);
   twin.shape.frame.move *= signs;
   twin.shape.along *= signs;
-  return {mount, twin};
+  return {attached, twin};
 }
 
-std::vector<Strand> strands_of(const Dynamics& node, std::span<const Collider> colliders,
-                               const Scope& scope) {
+std::vector<BoneChain> chains_of(const Dynamics& node, std::span<const Collider> colliders,
+                                 const Scope& scope) {
   const Rig& rig = scope.rig;
-  std::vector<Strand> strands;
+  std::vector<BoneChain> chains;
   for (const std::string& text : node.chains) {
     for (std::vector<size_t>& bones : find_chains(rig, text)) {
       // A last bone with nothing on it only marks the end.
       if (bones.size() > 1 && rig.children[bones.back()].empty() &&
           rig.skin[bones.back()].isEmpty())
         bones.pop_back();
-      Strand& strand = strands.emplace_back();
+      BoneChain& chain = chains.emplace_back();
       for (const size_t bone : bones) {
-        strand.places.push_back(static_cast<double>(strand.bones.size()) /
-                                std::max(static_cast<double>(bones.size() - 1), 1.0));
-        strand.bones.push_back(scope.side(bone));
+        chain.places.push_back(static_cast<double>(chain.bones.size()) /
+                               std::max(static_cast<double>(bones.size() - 1), 1.0));
+        chain.bones.push_back(scope.side(bone));
       }
     }
   }
@@ -189,24 +191,24 @@ std::vector<Strand> strands_of(const Dynamics& node, std::span<const Collider> c
         std::ranges::count_if(
             singles, [&, top = bone](size_t other) { return is_within(rig, other, top); }) -
         1;
-    strands.push_back({.bones = {bone},
-                       .places = {static_cast<double>(above) /
-                                  std::max(static_cast<double>(above + below), 1.0)}});
+    chains.push_back({.bones = {bone},
+                      .places = {static_cast<double>(above) /
+                                 std::max(static_cast<double>(above + below), 1.0)}});
   }
-  if (strands.empty())
+  if (chains.empty())
     throw Error(Fault::usage, "it has nothing to move. Give it a chain or bones.");
 
-  const std::vector<Mount> mounts = chosen_mounts(node, colliders, scope);
-  for (Strand& strand : strands) {
-    for (size_t i = 0; i < strand.bones.size(); ++i) add_link(node, scope, i, strand);
-    for (const Mount& mount : mounts) {
-      if (!mount.bone || !is_within(rig, *mount.bone, strand.bones[0]))
-        strand.mounts.push_back(mount);
+  const std::vector<AttachedShape> shapes = chosen_shapes(node, colliders, scope);
+  for (BoneChain& chain : chains) {
+    for (size_t i = 0; i < chain.bones.size(); ++i) add_link(node, scope, i, chain);
+    for (const AttachedShape& attached : shapes) {
+      if (!attached.bone || !is_within(rig, *attached.bone, chain.bones[0]))
+        chain.shapes.push_back(attached);
     }
-    add_springs(node, rig, strand);
-    add_probes(strand);
+    add_springs(node, rig, chain);
+    add_probes(chain);
   }
-  return strands;
+  return chains;
 }
 
 }  // namespace vatbake::sim

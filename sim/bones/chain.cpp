@@ -7,7 +7,7 @@ namespace vatbake::sim {
 namespace {
 
 constexpr double repeats_within = 0.02 * degree;
-constexpr double patience = 4;  // s for which a loop may come no nearer to repeating
+constexpr double most_stalled_time = 4;  // s for which a loop may come no nearer to repeating
 
 /// The last cycle starts where the one before it ended, and at the same speed. So fading from the
 /// last into that one closes the loop, however far they are from each other.
@@ -23,7 +23,7 @@ void close_loop(ChainMotion& last, std::span<const Transform> before, size_t lin
   }
 }
 
-/// A cycle that all but repeats, moved by the little that makes it end where it starts.
+/// A cycle that nearly repeats, shifted slightly so that it ends where the original starts.
 std::vector<Transform> shifted_to_start(std::vector<Transform> all, size_t links) {
   for (size_t link = 0; link < links; ++link) {
     const Transform first = all[link];
@@ -46,18 +46,18 @@ ChainMotion play_chain(Stepper stepper, std::span<const Drive> drives, double ti
     return player.motion_of(player.play(drives));
   }
   Pass before = player.play(drives);
-  player.carry(drives.back(), drives[0]);
+  player.teleport(drives.back(), drives[0]);
   double nearest = std::numeric_limits<double>::infinity();
   double give_up_at = 0;  // s
   for (int cycle = 2;; ++cycle) {
     const std::vector<BodyState> start = player.bodies();
     Pass last = player.play(drives, before);
-    if (last.has_rejoined) return player.motion_of(std::move(last));
-    player.carry(drives.back(), drives[0]);
+    if (last.has_converged) return player.motion_of(std::move(last));
+    player.teleport(drives.back(), drives[0]);
     const double distance = player.distance_from(start);
     if (distance < 0.7 * nearest) {
       nearest = distance;
-      give_up_at = std::min(player.simulated() + patience, settings.max_loop_time);
+      give_up_at = std::min(player.simulated() + most_stalled_time, settings.max_loop_time);
     }
     const bool repeats = distance < repeats_within;
     if (repeats) before.deviations = shifted_to_start(last.deviations, links);

@@ -7,8 +7,7 @@
 namespace vatbake::sim {
 
 struct ChainMotion {
-  std::vector<Transform>
-      deviations;  // as `deviation_of` gives them: a tick's links, then the next's
+  std::vector<Transform> deviations;  // from `deviation_of`; by tick, and then by link
   SolveReport report;
 };
 

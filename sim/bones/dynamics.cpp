@@ -51,34 +51,34 @@ class Driver {
     if (node.pin_to) pins_ = scope.places(*node.pin_to);
   }
 
-  [[nodiscard]] Drive drive(const Strand& strand, size_t tick) const {
+  [[nodiscard]] Drive drive(const BoneChain& chain, size_t tick) const {
     const Take& take = scope_.take;
     const Transform space = rigid(take.world(carrier_, tick));
     Drive drive;
-    drive.joints.reserve(strand.bones.size());
-    drive.accelerations.reserve(strand.bones.size());
-    drive.shapes.reserve(strand.mounts.size());
+    drive.joints.reserve(chain.bones.size());
+    drive.accelerations.reserve(chain.bones.size());
+    drive.shapes.reserve(chain.shapes.size());
     Transform before = space;
-    Transform world = take.world(scope_.rig.parents[strand.bones[0]], tick);
+    Transform world = take.world(scope_.rig.parents[chain.bones[0]], tick);
     double length = 0;
-    for (size_t i = 0; i < strand.bones.size(); ++i) {
-      world = within(world, take.local(strand.bones[i], tick));
+    for (size_t i = 0; i < chain.bones.size(); ++i) {
+      world = within(world, take.local(chain.bones[i], tick));
       drive.joints.push_back(seen_in(std::exchange(before, world), world));
-      const double place = strand.places[i];
+      const double place = chain.places[i];
       const Vec3 pull = Vec3(0, -earth_gravity * at(node_.gravity_scale, place), 0) +
                         scope_.reflected(forces_[tick]) +
-                        wind_.velocity(rigid(world)(strand.links[i].center), take.time_of(tick)) *
+                        wind_.velocity(rigid(world)(chain.links[i].center), take.time_of(tick)) *
                             at(node_.wind, place);
       drive.accelerations.push_back(rotate(~space.turn, pull));
       length += i > 0 ? drive.joints[i].move.length() : 0;
     }
-    for (const auto& [bone, shape] : strand.mounts) {
+    for (const auto& [bone, shape] : chain.shapes) {
       const Transform carrier = seen_in(space, take.world(bone, tick));
       drive.shapes.push_back({shape.kind, within(carrier, shape.frame),
                               rotate(carrier.turn, shape.along), shape.radius, shape.keeps_in});
     }
     if (node_.is_pinned || node_.pin_to) {
-      const Vec3& tip = strand.links.back().tip;
+      const Vec3& tip = chain.links.back().tip;
       const Vec3& root = drive.joints[0].move;
       const Vec3 span =
           seen_in(space, {pins_.empty() ? rigid(world)(tip) : pins_[tick]}).move - root;
@@ -97,16 +97,16 @@ class Driver {
   std::optional<size_t> carrier_;  // of the simulation's space
 };
 
-void write(const Strand& strand, std::span<const Transform> deviations, const Scope& scope) {
-  for (size_t i = 0; i < strand.bones.size(); ++i) {
-    const size_t bone = strand.bones[i];
+void write(const BoneChain& chain, std::span<const Transform> deviations, const Scope& scope) {
+  for (size_t i = 0; i < chain.bones.size(); ++i) {
+    const size_t bone = chain.bones[i];
     const std::optional<size_t>& parent = scope.rig.parents[bone];
     const Vec3 parent_scale = parent ? scope.rig.rest_world[*parent].scale : Vec3(1);
     Vec3 may_slide;
     for (int axis = 0; axis < 3; ++axis)
-      may_slide[axis] = strand.links[i].slide[static_cast<size_t>(axis)] == locked ? 0 : 1;
+      may_slide[axis] = chain.links[i].slide[static_cast<size_t>(axis)] == locked ? 0 : 1;
     for (size_t tick = 0; tick < scope.take.ticks; ++tick) {
-      const Transform& deviation = deviations[tick * strand.bones.size() + i];
+      const Transform& deviation = deviations[tick * chain.bones.size() + i];
       Transform local = scope.take.local(bone, tick);
       if (may_slide != Vec3(0))
         local.move +=
@@ -144,14 +144,14 @@ NodeReport apply(const Dynamics& node, const Surroundings& surroundings, const S
   if (solver.teleport_speed == 0)
     solver.teleport_speed = usual_teleport * std::max(scope.rig.size, 1.0);
   SolveReport report;
-  for (const Strand& strand : strands_of(node, surroundings.colliders, scope)) {
+  for (const BoneChain& chain : chains_of(node, surroundings.colliders, scope)) {
     std::vector<Drive> drives;
     drives.reserve(take.ticks);
-    for (size_t tick = 0; tick < take.ticks; ++tick) drives.push_back(driver.drive(strand, tick));
+    for (size_t tick = 0; tick < take.ticks; ++tick) drives.push_back(driver.drive(chain, tick));
     const ChainMotion motion =
-        play_chain({strand.links, drives[0].pin.has_value(), node.iterations}, drives,
+        play_chain({chain.links, drives[0].pin.has_value(), node.iterations}, drives,
                    take.ticks > 1 ? take.step() : 1 / simulation_rate, take.loops, solver);
-    write(strand, motion.deviations, scope);
+    write(chain, motion.deviations, scope);
     report.include(motion.report);
   }
   return {report};
@@ -160,9 +160,9 @@ NodeReport apply(const Dynamics& node, const Surroundings& surroundings, const S
 std::vector<Guide> guides_of(const Dynamics& node, const Surroundings& surroundings,
                              const Scope& scope) {
   std::vector<Guide> guides;
-  for (const Strand& strand : strands_of(node, surroundings.colliders, scope)) {
-    for (size_t i = 0; i < strand.links.size(); ++i)
-      add_link_guides(strand.links[i], strand.boxes[i], scope.rig.names[strand.bones[i]], guides);
+  for (const BoneChain& chain : chains_of(node, surroundings.colliders, scope)) {
+    for (size_t i = 0; i < chain.links.size(); ++i)
+      add_link_guides(chain.links[i], chain.boxes[i], scope.rig.names[chain.bones[i]], guides);
   }
   return guides;
 }

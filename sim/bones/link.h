@@ -54,10 +54,10 @@ struct Link {
 
 /// The incoming animation at one instant, in the simulation's space. Scales are all 1.
 struct Drive {
-  std::vector<Transform> joints;    // the first in that space, and each other in the one before
+  std::vector<Transform> joints;    // the first in that space, and each other in the joint before
   std::vector<Vec3> accelerations;  // m/s², one a link: gravity, wind and the rest
   std::vector<Shape> shapes;
-  std::optional<Vec3> pin;  // for the last tip
+  std::optional<Vec3> pin;  // where the last link's tip is held
 };
 
 struct BodyState {

@@ -1,15 +1,16 @@
 #include "sim/bones/player.h"
 
+#include "sim/core/assert.h"
 #include "sim/core/parallel.h"
 
 namespace vatbake::sim {
 namespace {
 
-constexpr double most_turn = 0.1;  // rad a substep, of a body or of its root
-constexpr double most_shiver = 1;  // rad a substep, of a taut link's sideways swing; 2 is unstable
-constexpr double teleport_spin = 80;               // rad/s: half a turn in a frame is more
-constexpr double rejoins_within = 0.002 * degree;  // fine enough to need no fade
-constexpr size_t leg_ticks = 24;
+constexpr double most_turn = 0.1;     // rad a substep, of a body or of its root
+constexpr double most_vibration = 1;  // rad a substep, of a taut link's vibration; 2 is unstable
+constexpr double teleport_spin = 80;  // rad/s; a root that turns faster has teleported
+constexpr double converges_within = 0.002 * degree;  // fine enough to need no fade
+constexpr size_t checkpoint_ticks = 24;
 constexpr double lead_in = 0.15;      // s over which the pre-roll takes up a clip's first turning
 constexpr double settling_drag = 10;  // 1/s
 
@@ -35,12 +36,12 @@ Player::Player(Stepper stepper, const Drive& first, double tick, const SolverSet
     const Link& link = stepper_.links()[stepper_.rows()[row].link];
     const double inertia = (link.inertia[0][0] + link.inertia[1][1] + link.inertia[2][2]) / 2;
     if (stepper_.rows()[row].kind == RowKind::slide)
-      slides_.push_back({row, link.tip.length() / inertia});
+      tension_rows_.push_back({row, link.tip.length() / inertia});
   }
   place(first, Vec3(0));
 }
 
-/// In the animated pose.
+/// Puts the bodies in the animated pose.
 void Player::place(const Drive& drive, const Vec3& velocity) {
   state_ = {};
   Transform joint;
@@ -51,7 +52,7 @@ void Player::place(const Drive& drive, const Vec3& velocity) {
   stepper_.read(state_, drive);
 }
 
-void Player::carry(const Drive& from, const Drive& to) {
+void Player::teleport(const Drive& from, const Drive& to) {
   const Quat turn = to.joints[0].turn * ~from.joints[0].turn;
   for (BodyState& body : state_.bodies) {
     body = {to.joints[0].move + rotate(turn, body.center - from.joints[0].move),
@@ -67,7 +68,7 @@ bool Player::is_teleport(const Drive& from, const Drive& to) const {
 
 void Player::advance(const Drive& from, const Drive& to, SolveReport& report) {
   simulated_ += tick_;
-  if (is_teleport(from, to)) return carry(from, to);
+  if (is_teleport(from, to)) return teleport(from, to);
   saved_ = state_;
   const double wanted = substeps_wanted();
   for (auto count = static_cast<int>(std::min<double>(wanted, settings_.max_substeps));;) {
@@ -115,26 +116,30 @@ void Player::preroll(const Drive& first, const Drive& second) {
 }
 
 Pass Player::play(std::span<const Drive> drives, const Pass& before) {
+  VATBAKE_ASSERT(!drives.empty());
   Pass pass;
   pass.deviations.reserve(drives.size() * state_.bodies.size());
-  for (size_t leg = 0; leg * leg_ticks < drives.size() && !pass.has_rejoined; ++leg) {
-    pass.legs.push_back(play_leg(drives, leg * leg_ticks, pass.deviations));
-    pass.has_rejoined =
-        leg < before.legs.size() && distance_from(before.legs[leg].bodies) < rejoins_within;
+  for (size_t checkpoint = 0; checkpoint * checkpoint_ticks < drives.size() && !pass.has_converged;
+       ++checkpoint) {
+    pass.checkpoints.push_back(
+        play_to_checkpoint(drives, checkpoint * checkpoint_ticks, pass.deviations));
+    pass.has_converged = checkpoint < before.checkpoints.size() &&
+                         distance_from(before.checkpoints[checkpoint].bodies) < converges_within;
   }
-  if (pass.has_rejoined) {
+  if (pass.has_converged) {
     pass.deviations.insert(pass.deviations.end(),
                            before.deviations.begin() + std::ssize(pass.deviations),
                            before.deviations.end());
-    pass.legs.insert(pass.legs.end(), before.legs.begin() + std::ssize(pass.legs),
-                     before.legs.end());
+    pass.checkpoints.insert(pass.checkpoints.end(),
+                            before.checkpoints.begin() + std::ssize(pass.checkpoints),
+                            before.checkpoints.end());
   }
   return pass;
 }
 
 ChainMotion Player::motion_of(Pass pass) const {
   ChainMotion motion{std::move(pass.deviations), {.simulated = simulated_}};
-  for (const Leg& leg : pass.legs) motion.report.include(leg.report);
+  for (const Checkpoint& checkpoint : pass.checkpoints) motion.report.include(checkpoint.report);
   return motion;
 }
 
@@ -150,11 +155,11 @@ double Player::distance_from(std::span<const BodyState> earlier) const {
   return worst;
 }
 
-Leg Player::play_leg(std::span<const Drive> drives, size_t first,
-                     std::vector<Transform>& deviations) {
+Checkpoint Player::play_to_checkpoint(std::span<const Drive> drives, size_t first,
+                                      std::vector<Transform>& deviations) {
   stop_if_cancelled();
   SolveReport report;
-  for (size_t tick = first; tick < std::min(first + leg_ticks, drives.size()); ++tick) {
+  for (size_t tick = first; tick < std::min(first + checkpoint_ticks, drives.size()); ++tick) {
     if (tick > 0) advance(drives[tick - 1], drives[tick], report);
     for (size_t link = 0; link < state_.bodies.size(); ++link)
       deviations.push_back(deviation_of({stepper_.links(), state_.bodies, drives[tick]}, link));
@@ -163,16 +168,17 @@ Leg Player::play_leg(std::span<const Drive> drives, size_t first,
   return {state_.bodies, report};
 }
 
-/// Tension makes a link shiver sideways, and a step must be short enough to follow that.
+/// Tension makes a link vibrate sideways, and a step must be short enough to follow that.
 double Player::substeps_wanted() const {
   double fastest = 0;
   for (const BodyState& body : state_.bodies)
     fastest = std::max(fastest, body.spin.length2() / (most_turn * most_turn));
   if (state_.last_step > 0) {
     double tautest = 0;
-    for (const Slide& slide : slides_)
-      tautest = std::max(tautest, std::abs(state_.efforts[slide.row].impulse) * slide.shiver);
-    fastest = std::max(fastest, tautest / (state_.last_step * most_shiver * most_shiver));
+    for (const TensionRow& tension : tension_rows_)
+      tautest =
+          std::max(tautest, std::abs(state_.row_states[tension.row].impulse) * tension.vibration);
+    fastest = std::max(fastest, tautest / (state_.last_step * most_vibration * most_vibration));
   }
   return std::isfinite(fastest) ? std::floor(std::sqrt(fastest) * tick_) + 1 : 1e9;
 }

@@ -5,17 +5,17 @@
 
 namespace vatbake::sim {
 
-/// A stretch of a pass, and where it left the bodies.
-struct Leg {
+/// The bodies after some ticks of a pass, and the worst figures since the checkpoint before.
+struct Checkpoint {
   std::vector<BodyState> bodies;
   SolveReport report;
 };
 
-/// Once through a take.
+/// The result of playing once through a take.
 struct Pass {
   std::vector<Transform> deviations;
-  std::vector<Leg> legs;
-  bool has_rejoined = false;  // the pass before it, from which it took the rest
+  std::vector<Checkpoint> checkpoints;
+  bool has_converged = false;  // with the pass before, from which its remainder was copied
 };
 
 class Player {
@@ -25,11 +25,11 @@ class Player {
   /// Settles into the first pose, while that travels as it does at the start of the clip.
   void preroll(const Drive& first, const Drive& second);
 
-  /// A pass that comes to the same state as the one `before` would only go on to repeat it.
+  /// Stops early at a checkpoint that matches the pass `before`, as the rest would repeat it.
   Pass play(std::span<const Drive> drives, const Pass& before = {});
 
-  /// Moves the chain as its root jumps, so that it feels nothing.
-  void carry(const Drive& from, const Drive& to);
+  /// Moves the whole chain with its root, so that a jump does not make it swing.
+  void teleport(const Drive& from, const Drive& to);
 
   [[nodiscard]] ChainMotion motion_of(Pass pass) const;
 
@@ -41,21 +41,22 @@ class Player {
 
  private:
   /// A row that carries a link's tension.
-  struct Slide {
+  struct TensionRow {
     size_t row;
-    double shiver;  // (rad/s)² for each newton
+    double vibration;  // the link's sideways frequency squared, in (rad/s)² for each newton
   };
 
   void place(const Drive& drive, const Vec3& velocity);
   [[nodiscard]] bool is_teleport(const Drive& from, const Drive& to) const;
   void advance(const Drive& from, const Drive& to, SolveReport& report);
-  Leg play_leg(std::span<const Drive> drives, size_t first, std::vector<Transform>& deviations);
+  Checkpoint play_to_checkpoint(std::span<const Drive> drives, size_t first,
+                                std::vector<Transform>& deviations);
   [[nodiscard]] double substeps_wanted() const;
   bool substep(const Drive& from, const Drive& to, int count, bool must_finish);
   void measure(SolveReport& report) const;
 
   Stepper stepper_;
-  std::vector<Slide> slides_;
+  std::vector<TensionRow> tension_rows_;
   double tick_;
   SolverSettings settings_;
   Stepper::State state_;

@@ -1,3 +1,23 @@
+// The value of each kind of row. A link's body has its centre of mass at x and the turn R. In the
+// bone's axes, c is that centre and a is the direction to the tip. The animation would put the
+// joint at f with the turn F, given where the link before it really is. The deviation from that is
+//
+//   d = F⁻¹ (x − R c − f)        Q = F⁻¹ R
+//
+// Q is a twist τ about a, and then a swing θ about a hinge n. A point p of the body is at
+// P(p) = x + R (p − c). For the row's axis k:
+//
+//   slide, slide_spring    d[k]
+//   angle_spring           log(Q)[k], where log gives the axis times the angle
+//   angle                  (θ n + τ a)[k]
+//   twist, cone            τ, and θ
+//   pin                    (P(tip) − pin)[k]
+//   contact                the distance from P(probe) to the shape, less the link's radius
+//
+// A gradient (u, w) gives a value's rate as u · v + w · ω, for the body's velocity v and spin ω. A
+// row that measures a point along a direction u has (u, r × u), where r runs from x to the point. A
+// row that measures an angle has (0, w). A joint's row acts on the link before with the opposite
+// sign, and with r taken from that link's centre.
 #include "sim/bones/reading.h"
 
 #include <Imath/ImathMatrixAlgo.h>
@@ -6,11 +26,11 @@ namespace vatbake::sim {
 namespace {
 
 /// Where the animation would put a link's joint, given the body before it.
-inline Transform seat_of(const Stance& stance, size_t link) {
-  const Transform& joint = stance.drive.joints[link];
+inline Transform animated_joint(const ChainPose& chain, size_t link) {
+  const Transform& joint = chain.drive.joints[link];
   if (link == 0) return joint;
-  const BodyState& parent = stance.bodies[link - 1];
-  return {parent.center + rotate(parent.turn, joint.move - stance.links[link - 1].center),
+  const BodyState& parent = chain.bodies[link - 1];
+  return {parent.center + rotate(parent.turn, joint.move - chain.links[link - 1].center),
           parent.turn * joint.turn};
 }
 
@@ -64,11 +84,11 @@ Gradient turning(const Vec3& axis) {
 
 class ValueReader {
  public:
-  ValueReader(const Stance& stance, size_t link)
-      : link_(stance.links[link]),
-        body_(stance.bodies[link]),
-        drive_(stance.drive),
-        deviation_(deviation_of(stance, link)) {}
+  ValueReader(const ChainPose& chain, size_t link)
+      : link_(chain.links[link]),
+        body_(chain.bodies[link]),
+        drive_(chain.drive),
+        deviation_(deviation_of(chain, link)) {}
 
   double read(const Row& row) {
     switch (row.kind) {
@@ -111,33 +131,33 @@ class ValueReader {
 
 }  // namespace
 
-Transform deviation_of(const Stance& stance, size_t link) {
-  const BodyState& body = stance.bodies[link];
-  const Transform seat = seat_of(stance, link);
-  const Vec3 joint = body.center - rotate(body.turn, stance.links[link].center);
-  return {rotate(~seat.turn, joint - seat.move), ~seat.turn * body.turn};
+Transform deviation_of(const ChainPose& chain, size_t link) {
+  const BodyState& body = chain.bodies[link];
+  const Transform animated = animated_joint(chain, link);
+  const Vec3 joint = body.center - rotate(body.turn, chain.links[link].center);
+  return {rotate(~animated.turn, joint - animated.move), ~animated.turn * body.turn};
 }
 
-void read_values(const Stance& stance, std::span<const Row> rows, std::span<const size_t> wanted,
+void read_values(const ChainPose& chain, std::span<const Row> rows, std::span<const size_t> wanted,
                  std::span<double> values) {
   for (auto row = wanted.begin(); row != wanted.end();) {
     const size_t link = rows[*row].link;
-    ValueReader reader(stance, link);
+    ValueReader reader(chain, link);
     for (; row != wanted.end() && rows[*row].link == link; ++row)
       values[*row] = reader.read(rows[*row]);
   }
 }
 
-GradientReader::GradientReader(const Stance& stance, size_t link)
-    : link_(stance.links[link]),
-      body_(stance.bodies[link]),
-      drive_(stance.drive),
+GradientReader::GradientReader(const ChainPose& chain, size_t link)
+    : link_(chain.links[link]),
+      body_(chain.bodies[link]),
+      drive_(chain.drive),
       arm_(arm_to(Vec3(0))) {
-  const Quat seat = seat_of(stance, link).turn;
-  axes_ = seat.toMatrix33();
-  turn_ = ~seat * body_.turn;
+  const Quat animated = animated_joint(chain, link).turn;
+  axes_ = animated.toMatrix33();
+  turn_ = ~animated * body_.turn;
   if (link_.angular_spring.stiffness > 0) spring_axes_ = turn_vector_gradients(turn_) * axes_;
-  if (link > 0) parent_arm_ = body_.center + arm_ - stance.bodies[link - 1].center;
+  if (link > 0) parent_arm_ = body_.center + arm_ - chain.bodies[link - 1].center;
 }
 
 Gradient GradientReader::read(const Row& row) const {

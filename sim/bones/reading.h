@@ -1,5 +1,5 @@
 // Reads a chain's rows from its bodies. A step tries several poses and needs the value of each row
-// in them, but it needs gradients only at its start, and only of the rows that act.
+// in them, but it needs gradients only at its start, and only of the active rows.
 #pragma once
 
 #include "sim/bones/rows.h"
@@ -7,7 +7,7 @@
 namespace vatbake::sim {
 
 /// A chain at one instant.
-struct Stance {
+struct ChainPose {
   std::span<const Link> links;
   std::span<const BodyState> bodies;
   const Drive& drive;
@@ -29,16 +29,16 @@ struct Gradient {
 };
 
 /// How far a link has moved and turned from where the animation puts it on the link before.
-[[nodiscard]] Transform deviation_of(const Stance& stance, size_t link);
+[[nodiscard]] Transform deviation_of(const ChainPose& chain, size_t link);
 
-/// Of the `wanted` rows, in order. Friction has no value, and reads 0.
-void read_values(const Stance& stance, std::span<const Row> rows, std::span<const size_t> wanted,
+/// Reads the `wanted` rows, which must be in rising order. Friction has no value, and reads 0.
+void read_values(const ChainPose& chain, std::span<const Row> rows, std::span<const size_t> wanted,
                  std::span<double> values);
 
-/// For the rows of one link, except friction.
+/// Gives the gradients of the rows of one link, except for friction.
 class GradientReader {
  public:
-  GradientReader(const Stance& stance, size_t link);
+  GradientReader(const ChainPose& chain, size_t link);
 
   [[nodiscard]] Gradient read(const Row& row) const;
 
@@ -49,7 +49,7 @@ class GradientReader {
   const BodyState& body_;
   const Drive& drive_;
   Mat3 axes_;  // of the joint, as the animation would have it
-  Quat turn_;  // from those
+  Quat turn_;  // of the body, from those axes
   Mat3 spring_axes_;
   Vec3 arm_;  // from the centre to the joint
   Vec3 parent_arm_{0};

@@ -1,5 +1,7 @@
 #include "sim/bones/rows.h"
 
+#include "sim/core/assert.h"
+
 namespace vatbake::sim {
 namespace {
 
@@ -23,6 +25,7 @@ void add_joint_rows(const Link& link, size_t index, std::vector<Row>& rows) {
 }  // namespace
 
 std::vector<Row> rows_of(std::span<const Link> links, bool is_pinned) {
+  VATBAKE_ASSERT(!links.empty());
   std::vector<Row> rows;
   for (size_t i = 0; i < links.size(); ++i) {
     add_joint_rows(links[i], i, rows);

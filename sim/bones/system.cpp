@@ -1,3 +1,11 @@
+// Builds the matrix that takes the active rows' impulses λ to the changes in their rates. For rows
+// i and j, summed over the bodies that both act on:
+//
+//   A(i, j) = Σ (ui · uj / m + wi · I⁻¹ wj)       and the softness s is added to A(i, i)
+//
+// u and w are the linear and angular parts of a row's gradient on that body, m is the body's mass,
+// and I is its inertia in world axes. In all, A = J M⁻¹ Jᵀ + diag s. A row acts only on its own
+// link and on the link before it, so with the rows in order of link, A is banded (banded.cpp).
 #include "sim/bones/system.h"
 
 #include <utility>
@@ -5,8 +13,9 @@
 namespace vatbake::sim {
 namespace {
 
-// Limits and contacts can repeat each other, and a trace of softness lets them share the load.
-constexpr double trace_of_softness = 1e-5;
+// Two limits or contacts can say the same thing, which would make the matrix singular. Enlarging
+// the diagonal by this share lets them split the load.
+constexpr double regularization = 1e-5;
 
 }  // namespace
 
@@ -29,7 +38,7 @@ inline void RowSystem::add_couplings(size_t index, size_t parent_start, size_t s
     const Gradient& other = terms_[i].gradient;
     entries[i - first] = body.dot(other.body) + (has_parent ? parent.dot(other.parent) : 0);
   }
-  if (term.kind != RowKind::slide) entries.back() *= 1 + trace_of_softness;
+  if (term.kind != RowKind::slide) entries.back() *= 1 + regularization;
   entries.back() += term.softness;
 }
 

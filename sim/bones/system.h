@@ -1,4 +1,4 @@
-// The rows that act in a step, as one linear system from impulses to changes of rate.
+// The rows that are active in a step, as one linear system from impulses to changes of rate.
 #pragma once
 
 #include "sim/bones/banded.h"
@@ -6,12 +6,12 @@
 
 namespace vatbake::sim {
 
-/// An acting row's part in a step.
+/// What an active row adds to the system.
 struct Term {
   Gradient gradient;
   Gradient response;    // the motion that a unit of impulse gives
-  double target = 0;    // its value at the step's end; for a soft row, were it hard
-  double softness = 0;  // the rate that it gives up for a unit of impulse
+  double target = 0;    // its value at the step's end; a soft row falls short of it
+  double softness = 0;  // how far its rate falls short for each unit of impulse
   size_t row = 0;
   size_t link = 0;
   RowKind kind = RowKind::slide;
@@ -21,14 +21,14 @@ class RowSystem {
  public:
   RowSystem(std::span<const Link> links, size_t rows);
 
-  /// Of a link as it lies at the step's start.
+  /// Turns a link's inertia into world axes, as the link lies at the step's start.
   void turn_inertia(size_t link, const Mat3& to_world) {
     masses_[link].inverse_inertia = to_world.transposed() * masses_[link].local_inverse * to_world;
   }
 
   void clear() { size_ = 0; }
 
-  /// In order of link. The caller sets the term's gradient, target and softness.
+  /// Add terms in order of link. The caller sets the gradient, the target and the softness.
   [[nodiscard]] Term& add(size_t index, const Row& row) {
     Term& term = terms_[size_++];
     term.row = index;
@@ -37,12 +37,12 @@ class RowSystem {
     return term;
   }
 
-  /// Once every term is set.
+  /// Call this once every term is set, and before `solve`.
   void factor();
 
   [[nodiscard]] std::span<const Term> terms() const { return {terms_.data(), size_}; }
 
-  /// From the change of rate that each term wants, to the impulses that give them all.
+  /// Replaces the change of rate that each term needs with the impulse that gives it.
   void solve(std::span<double> values) const { matrix_.solve(values); }
 
  private:

@@ -19,7 +19,7 @@ class BoxTree {
   template <class Enter, class Visit>
   void search(const Vec3& from, Enter enter, Visit visit) const {
     if (items_.empty()) return;
-    std::array<uint32_t, 64> stack;  // halving 2³² items takes half as many levels
+    std::array<uint32_t, 64> stack;  // a tree of 2³² items has only 32 levels
     stack[0] = 0;
     for (size_t size = 1; size > 0;) {
       const Node& node = nodes_[stack[--size]];

@@ -88,7 +88,7 @@ template <class Vector>
   const double tangent = y / x;
   const double squared = tangent * tangent;
   if (squared >= 4e-3) return std::atan(tangent);
-  // As between two keys. The series is then exact to 1e-10.
+  // Small angles, such as those between two keys, use a series that is exact to 1e-10.
   return tangent * (1 - squared * (1.0 / 3 - squared * (0.2 - squared * (1.0 / 7))));
 }
 

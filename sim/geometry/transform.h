@@ -46,7 +46,7 @@ struct Transform {
 [[nodiscard]] inline Quat from_turn_vector(const Vec3& vector) {
   const double squared = vector.length2() / 4;  // of half the angle
   if (squared >= 4e-3) return axis_angle(vector, vector.length());
-  // As in a solver's step, where the series is exact to 1e-10.
+  // Small turns, such as those of a solver's step, use a series that is exact to 1e-10.
   return {1 - squared * (0.5 - squared * (1.0 / 24 - squared * (1.0 / 720))),
           vector * (0.5 - squared * (1.0 / 12 - squared * (1.0 / 240)))};
 }

@@ -1,4 +1,4 @@
-// Rays and nearest points against a heap of triangles.
+// Rays and nearest points against a set of triangles.
 #pragma once
 
 #include <optional>

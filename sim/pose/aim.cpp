@@ -9,7 +9,7 @@ namespace {
 
 constexpr Vec3 up(0, 1, 0);
 constexpr double steering_lag = 0.25;  // s, for the root to take up a speed
-constexpr double eagerness = 2;        // 1/s: the speed asked for, for each unit of excess
+constexpr double steering_gain = 2;    // 1/s: the speed asked for, for each unit of excess
 
 size_t root_of(const Rig& rig) {
   return rig.root.value_or(rig.hips);
@@ -21,7 +21,7 @@ double heading_of(const Scope& scope, size_t tick) {
   return twist_about(scope.take.world(root, tick).turn * ~scope.rig.rest_world[root].turn, up);
 }
 
-/// Yaw, pitch and level distance.
+/// The yaw, the pitch and the horizontal distance of `toward`, as the character sees it.
 Vec3 bearing_of(const Vec3& toward, double heading, const Rig& rig) {
   const Vec3 own = rotate(axis_angle(up, -heading), toward);
   const double level = std::hypot(own.x, own.z);
@@ -32,7 +32,7 @@ Vec3 bearing_of(const Vec3& toward, double heading, const Rig& rig) {
 void steer(const Aim& node, std::span<const Vec3> targets, const Scope& scope) {
   Take& take = scope.take;
   const size_t root = root_of(scope.rig);
-  const size_t eye = scope.bone(node.bone);
+  const size_t origin_bone = scope.bone(node.bone);
   Transform steered;  // its move, and its turn about where the root is
   double turn_rate = 0;
   Vec3 velocity(0);
@@ -41,33 +41,34 @@ void steer(const Aim& node, std::span<const Vec3> targets, const Scope& scope) {
     world = {world.move + steered.move, steered.turn * world.turn, world.scale};
     take.set_world(root, tick, world);
     const double heading = heading_of(scope, tick);
-    const Vec3 toward = targets[tick] - take.world(eye, tick).move;
+    const Vec3 toward = targets[tick] - take.world(origin_bone, tick).move;
     const Vec3 seen = bearing_of(toward, heading, scope.rig);
-    // It turns to well within the limit, so that it does not hover on it.
+    // Once turning, it goes on to half the limit, so that it does not stop and start at the limit.
     const bool turns = std::abs(seen.x) > node.limit.x * (std::abs(turn_rate) > 0.05 ? 0.5 : 1);
     const bool is_steep = std::abs(seen.y) > node.limit.y && seen.z < node.distance.x;
     const Vec3 ahead = is_steep ? rotate(axis_angle(up, heading), scope.rig.left.cross(up))
                                 : (toward * Vec3(1, 0, 1)).normalized();
-    const double pace = is_steep
-                            ? -node.speed
-                            : std::clamp(eagerness * (seen.z - node.distance.y), 0.0, node.speed);
+    const double pace =
+        is_steep ? -node.speed
+                 : std::clamp(steering_gain * (seen.z - node.distance.y), 0.0, node.speed);
     const double share = 1 - std::exp(-take.step() / steering_lag);
-    turn_rate = mix(
-        turn_rate,
-        turns && !is_steep ? std::clamp(eagerness * seen.x, -node.turn_speed, node.turn_speed) : 0,
-        share);
+    turn_rate = mix(turn_rate,
+                    turns && !is_steep
+                        ? std::clamp(steering_gain * seen.x, -node.turn_speed, node.turn_speed)
+                        : 0,
+                    share);
     velocity = mix(velocity, ahead * pace, share);
     const double step = take.step() * scope.alpha[tick];
     steered = {steered.move + velocity * step, axis_angle(up, turn_rate * step) * steered.turn};
   }
 }
 
-/// Behind the character, it stays on the side from which the target went.
+/// While the target is behind the character, the aim stays on the side where it last was.
 std::vector<Vec3> angles_to(const Aim& node, std::span<const Vec3> targets, const Scope& scope) {
-  const size_t eye = scope.bone(node.bone);
+  const size_t origin_bone = scope.bone(node.bone);
   std::vector<Vec3> angles;
   for (size_t tick = 0; tick < scope.take.ticks; ++tick) {
-    Vec3 seen = bearing_of(targets[tick] - scope.take.world(eye, tick).move,
+    Vec3 seen = bearing_of(targets[tick] - scope.take.world(origin_bone, tick).move,
                            heading_of(scope, tick), scope.rig);
     if (tick > 0 && std::abs(seen.x) > 0.85 * pi) seen.x = std::copysign(seen.x, angles.back().x);
     angles.emplace_back(std::clamp(seen.x, -node.limit.x, node.limit.x),

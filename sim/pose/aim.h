@@ -10,9 +10,8 @@ namespace vatbake::sim {
 struct Aim {
   static constexpr NodeTraits traits{"aim"};
 
-  std::vector<Sample>
-      poses;         // each at its yaw and pitch in degrees; the one nearest 0 is the reference
-  std::string bone;  // from which the target is seen
+  std::vector<Sample> poses;  // at their yaw and pitch in degrees; the reference is nearest 0
+  std::string bone;           // from which the target is seen
   Signal target = constant(Vec3(0));
   Vec2 limit{pi / 2, pi / 3};  // rad, each way
   double smoothing = 0.15;     // s
@@ -22,8 +21,7 @@ struct Aim {
   bool steers = false;
   double turn_speed = pi;  // rad/s
   double speed = 1.5;      // m/s
-  Vec2 distance{1, 6};  // m; it backs off from a steep target that is nearer, and closes in on one
-                        // that is farther
+  Vec2 distance{1, 6};     // m; it backs away from a steep target within x, and chases one past y
 };
 
 void apply(const Aim& node, const Scope& scope);

@@ -1,11 +1,21 @@
+// Gradient band interpolation (Johansen, 2009). For samples at the points p(i), and a point p:
+//
+//   h(i) = max(0, min over j ≠ i of 1 − (p − p(i)) · (p(j) − p(i)) / |p(j) − p(i)|²)
+//   w(i) = h(i) / Σ h
+//
+// w(i) is the weight of sample i. Each axis is first divided by the samples' extent along it, so
+// that its unit does not matter. If the samples fill a grid, h(i) is instead the product of the h
+// along x alone and the h along y alone, which is bilinear interpolation.
 #include "sim/pose/blend_space.h"
 
 #include <set>
 
+#include "sim/core/assert.h"
+
 namespace vatbake::sim {
 namespace {
 
-/// 1 at `own`, and falling to 0 at each other point, as far as `scale` lets each axis count.
+/// h for the sample at `own`, with each axis multiplied by `scale`.
 double band(std::span<const Vec2> points, const Vec2& own, const Vec2& at, const Vec2& scale) {
   double weight = 1;
   for (const Vec2& other : points) {
@@ -19,6 +29,7 @@ double band(std::span<const Vec2> points, const Vec2& own, const Vec2& at, const
 }  // namespace
 
 std::vector<double> blend_weights(std::span<const Vec2> points, const Vec2& at) {
+  VATBAKE_ASSERT(!points.empty());
   std::set<double> columns;
   std::set<double> rows;
   for (const Vec2& point : points) {

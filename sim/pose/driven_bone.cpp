@@ -12,7 +12,7 @@ struct BoneValue {
   int index;
   Vec3 axis{0};
   Transform rest;
-  Vec3 metres;  // in one of its parent's units
+  Vec3 metres;  // the length of one unit of its parent's space
 
   BoneValue(BoneChannel channel, size_t bone, const Scope& scope)
       : property(static_cast<Property>(static_cast<int>(channel) / 3)),

@@ -27,7 +27,7 @@ struct DrivenBone {
   std::optional<BoneChannel> channel;  // by default the source's
   Curve curve;                         // from the source's value; two keys make a range map
   double factor = 1;
-  bool replaces = false;  // the channel's incoming value, and does not add to it
+  bool replaces = false;  // sets the channel, instead of adding to its incoming value
 };
 
 [[nodiscard]] Settings settings_of(DrivenBone& node);

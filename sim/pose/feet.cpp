@@ -11,28 +11,30 @@ namespace {
 constexpr double straightest = 0.995;  // of a leg's length, before the hips come down to help it
 constexpr double headroom = 0.6;  // skeleton sizes above the last ground, from which to look down
 
-struct Footing {
+/// The ground under one bone, at each tick.
+struct GroundTrack {
   Limb limb;
   std::vector<Vec3> points;  // of the ground
   std::vector<Vec3> normals;
 };
 
-/// Each look starts a little above the last, so that it climbs a hill and does not find a roof.
-Footing footing_under(size_t bone, const Ground& ground, double smoothing, const Scope& scope) {
-  Footing footing;
+/// Each ray starts a little above the last ground found, so that it follows a hill but not a roof.
+GroundTrack ground_track_under(size_t bone, const Ground& ground, double smoothing,
+                               const Scope& scope) {
+  GroundTrack track;
   std::vector<Vec3> heights;
   for (size_t tick = 0; tick < scope.take.ticks; ++tick) {
     Vec3 from = scope.take.world(bone, tick).move;
     from.y = (tick == 0 ? 1e4 * scope.rig.size : heights.back().y) + headroom * scope.rig.size;
     const auto [point, normal] = ground_under(ground, from);
-    footing.points.push_back(point);
-    footing.normals.push_back(normal);
+    track.points.push_back(point);
+    track.normals.push_back(normal);
     heights.emplace_back(0, point.y, 0);
   }
   heights = smoothed(std::move(heights), smoothing, scope.take);
-  footing.normals = smoothed(std::move(footing.normals), smoothing, scope.take);
-  for (size_t tick = 0; tick < heights.size(); ++tick) footing.points[tick].y = heights[tick].y;
-  return footing;
+  track.normals = smoothed(std::move(track.normals), smoothing, scope.take);
+  for (size_t tick = 0; tick < heights.size(); ++tick) track.points[tick].y = heights[tick].y;
+  return track;
 }
 
 void lift(size_t bone, double by, const Scope& scope, size_t tick) {
@@ -47,11 +49,13 @@ NodeReport apply(const FootPlacement& node, const Surroundings& surroundings, co
   const Ground& ground = surroundings.ground;
   const Rig& rig = scope.rig;
   const Take& take = scope.take;
-  std::vector<Footing> feet;
+  std::vector<GroundTrack> feet;
   for (const size_t bone : scope.bones(node.feet))
-    feet.emplace_back(footing_under(bone, ground, node.smoothing, scope)).limb = limb_of(bone, rig);
+    feet.emplace_back(ground_track_under(bone, ground, node.smoothing, scope)).limb =
+        limb_of(bone, rig);
   if (feet.empty()) throw Error(Fault::usage, "it has nothing to place. Give it feet.");
-  const Footing middle = footing_under(travelling_bone(take), ground, node.smoothing, scope);
+  const GroundTrack middle =
+      ground_track_under(travelling_bone(take), ground, node.smoothing, scope);
   const double rest_level = rig.root ? rig.rest_world[*rig.root].move.y : 0;
 
   std::vector<Transform> goals(feet.size());

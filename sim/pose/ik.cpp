@@ -1,14 +1,29 @@
+// Two-bone IK in closed form. The bones have the lengths a and b, and the target is at the distance
+// t from the upper joint. With s = softness · (a + b), the limb reaches the distance
+//
+//   d = t                                          if t ≤ a + b − s
+//   d = a + b − s · exp(−(t − (a + b − s)) / s)    beyond that, so that it straightens with no snap
+//
+// and d is kept between |a − b| and a + b. By the law of cosines, the middle joint's bend θ from
+// straight is given by
+//
+//   cos θ = (d² − a² − b²) / (2 a b)
+//
+// The limb is bent by θ in the plane that it already has. It is then turned to point at the target,
+// and turned about that line until its middle joint faces the pole, if there is one.
 #include "sim/pose/ik.h"
 
+#include "sim/core/assert.h"
 #include "sim/core/error.h"
 #include "sim/settings/signal_codecs.h"
 
 namespace vatbake::sim {
 
 Limb limb_of(size_t end, const Rig& rig) {
+  VATBAKE_ASSERT(end < rig.parents.size());
   const std::optional<size_t>& lower = rig.parents[end];
   if (!lower || !rig.parents[*lower])
-    throw Error(Fault::usage, "\"{}\" has not two bones above it. Name a hand or a foot.",
+    throw Error(Fault::usage, "\"{}\" does not have two bones above it. Name a hand or a foot.",
                 rig.names[end]);
   const size_t upper = *rig.parents[*lower];
   const Vec3 knee = seen_from(rig, upper, *lower);

@@ -9,7 +9,7 @@ struct Limb {
   size_t upper = 0;
   size_t lower = 0;
   size_t end = 0;
-  Vec3 hinge;  // in the upper bone's axes, for when it comes in straight
+  Vec3 hinge;  // the axis to bend about if the limb is straight, in the upper bone's axes
   double length = 0;
 };
 
@@ -23,9 +23,9 @@ void reach(const Limb& limb, const Vec3& target, const std::optional<Vec3>& pole
 struct TwoBoneIk {
   static constexpr NodeTraits traits{"ik"};
 
-  std::string bone;  // the hand or foot; its parent and that one's bend
+  std::string bone;  // the hand or foot; its parent and grandparent bend
   Signal target = constant(Vec3(0));
-  std::optional<Signal> pole;  // toward which the knee points; by default as it comes in
+  std::optional<Signal> pole;  // where the knee points; by default as in the incoming pose
   double softness = 0.002;     // the share of its length over which it eases into full reach
 };
 

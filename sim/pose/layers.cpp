@@ -22,9 +22,9 @@ std::vector<double> mask_of(const Layering& layering, const Scope& scope) {
   return weights;
 }
 
-class Mixer {
+class LayerMixer {
  public:
-  Mixer(const Layering& layering, const Scope& scope)
+  LayerMixer(const Layering& layering, const Scope& scope)
       : layering_(layering),
         scope_(scope),
         mask_(mask_of(layering, scope)),
@@ -37,7 +37,7 @@ class Mixer {
            (layering_.end ? eased(*layering_.end - time, layering_.fade_out) : 1);
   }
 
-  void lay(const Pose& pose, size_t tick) const {
+  void write(const Pose& pose, size_t tick) const {
     Take& take = scope_.take;
     const double strength = alpha(tick);
     const Pose world = layering_.in_mesh_space ? world_pose(scope_.rig, pose) : Pose();
@@ -102,9 +102,9 @@ std::vector<std::vector<double>> weights_of(const Blend& node, const Scope& scop
   return weights;
 }
 
-class Blender {
+class SampleBlender {
  public:
-  Blender(const Blend& node, const Rig& rig)
+  SampleBlender(const Blend& node, const Rig& rig)
       : node_(node), cycles_(node.samples.size()), travelled_(rig.names.size(), Vec3(0)) {
     for (const Sample& sample : node.samples) players_.emplace_back(sample.source, rig);
   }
@@ -128,7 +128,7 @@ class Blender {
     }
   }
 
-  /// Turns are summed on the side of the heaviest sample's, so the samples' order cannot matter.
+  /// Each quaternion takes the sign of the heaviest sample's, so the samples' order cannot matter.
   const Pose& pose(std::span<const double> weights) {
     size_t heaviest = 0;
     for (size_t i = 1; i < weights.size(); ++i) {
@@ -161,7 +161,7 @@ class Blender {
   const Blend& node_;
   std::vector<Playback> players_;
   std::vector<double> cycles_;
-  std::vector<Vec3> travelled_;  // summed step by step, so that a change of weight cannot slide it
+  std::vector<Vec3> travelled_;  // root motion, summed by step so that new weights cause no jump
   Pose sum_;
 };
 
@@ -174,8 +174,8 @@ void apply(const Layer& node, const Scope& scope) {
 void apply(const Blend& node, const Scope& scope) {
   if (node.samples.empty()) throw Error(Fault::usage, "it has nothing to blend. Give it samples.");
   const Take& take = scope.take;
-  const Mixer mixer(node.layering, scope);
-  Blender blender(node, scope.rig);
+  const LayerMixer mixer(node.layering, scope);
+  SampleBlender blender(node, scope.rig);
   std::vector<std::vector<double>> weights = weights_of(node, scope);
   for (size_t tick = 0; tick < take.ticks; ++tick) {
     double sum = 0;
@@ -184,7 +184,7 @@ void apply(const Blend& node, const Scope& scope) {
     for (double& weight : weights[tick]) weight /= sum;
     blender.advance(weights[tick],
                     std::clamp(take.time_of(tick) - node.layering.start, 0.0, take.step()));
-    if (mixer.alpha(tick) > 0) mixer.lay(blender.pose(weights[tick]), tick);
+    if (mixer.alpha(tick) > 0) mixer.write(blender.pose(weights[tick]), tick);
   }
 }
 

@@ -1,4 +1,4 @@
-// The nodes that lay clips over a take: one, or a blend of many.
+// The nodes that play clips over a take: one clip, or a blend of many.
 #pragma once
 
 #include "sim/pose/node.h"
@@ -8,13 +8,13 @@ namespace vatbake::sim {
 
 /// How a pose goes onto the incoming one.
 struct Layering {
-  bool is_additive = false;  // then only its difference from `reference` does
+  bool is_additive = false;  // then only its difference from `reference` is added
   ClipUse reference{.hold = 0};
   bool in_mesh_space = false;       // turns are taken in the model's axes, and not each parent's
   std::vector<std::string> mask;    // these bones and all below them; by default every bone
   std::vector<std::string> except;  // less these and all below them
   double falloff = 0;               // bones over which the mask fades in
-  double start = 0;                 // s, when it sets out and fades in
+  double start = 0;                 // s, when it starts to play and to fade in
   double fade_in = 0;               // s
   std::optional<double> end;        // s, when it has faded out
   double fade_out = 0;              // s
@@ -29,8 +29,8 @@ struct Layer {
 
 struct Sample {
   ClipUse source;
-  Vec2 at{0};                   // in a blend space
-  Signal weight = constant(1);  // or else
+  Vec2 at{0};                   // its place, in a blend space
+  Signal weight = constant(1);  // used when the blend has no x
 };
 
 struct Blend {

@@ -10,7 +10,7 @@ struct LookAt {
 
   std::vector<std::string> bones;
   Signal target = constant(Vec3(0));
-  std::optional<Vec3> axis;  // the bone's own that is to point there; by default along it
+  std::optional<Vec3> axis;  // in the bone's axes; by default along the bone
   double limit = pi;         // rad, from the incoming pose
 };
 

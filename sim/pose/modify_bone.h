@@ -13,7 +13,7 @@ struct ModifyBone {
   Signal rotate = constant(Vec3(0));  // degrees about X, then Y, then Z
   Signal scale = constant(Vec3(1));
   bool in_model_axes = false;
-  bool from_rest = false;  // and not from the incoming pose
+  bool from_rest = false;  // starts from the rest pose, instead of the incoming pose
 };
 
 [[nodiscard]] Settings settings_of(ModifyBone& node);

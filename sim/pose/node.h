@@ -27,7 +27,7 @@ namespace vatbake::sim {
 
 struct NodeTraits {
   std::string_view name;      // its `kind` in a job
-  bool is_simulated = false;  // it needs a fine take, and the "before" of a preview leaves it out
+  bool is_simulated = false;  // it needs 240 ticks a second, and a preview's "before" omits it
   bool meets_ground = false;
 };
 

@@ -1,14 +1,16 @@
 #include "sim/pose/parameters.h"
 
+#include "sim/core/assert.h"
 #include "sim/core/error.h"
 
 namespace vatbake::sim {
 namespace {
 
-constexpr double window = 0.1;  // s each way; keys are joined by straight lines, which have no bend
-constexpr double turnaround = 0.15;  // s, to pass from one response curve to the other
+// Seconds each way. It must span several keys, as a path has no acceleration between two.
+constexpr double difference_span = 0.1;
+constexpr double curve_switch_time = 0.15;  // s, to pass from one response curve to the other
 
-/// A loop's path goes on past its ends, a cycle's travel further each time.
+/// The point on the ground at that time. A loop's path repeats, moved on by each cycle's travel.
 Vec3 place_at(std::span<const Vec3> path, const Take& take, double time) {
   const double cycles = take.loops ? std::floor(time / take.duration) : 0;
   const double at = std::clamp((time - cycles * take.duration) / take.step(), 0.0,
@@ -21,7 +23,7 @@ Vec3 place_at(std::span<const Vec3> path, const Take& take, double time) {
 
 std::vector<Vec3> measured(std::span<const Vec3> path, Measure measure, const Take& take) {
   std::vector<Vec3> values(path.size(), Vec3(0));
-  const double half = std::min(window, take.duration / 2);
+  const double half = std::min(difference_span, take.duration / 2);
   for (size_t tick = 0; tick < path.size() && path.size() > 1; ++tick) {
     const double time = take.loops ? take.time_of(tick)
                                    : std::clamp(take.time_of(tick), half, take.duration - half);
@@ -39,7 +41,7 @@ std::vector<Vec3> measured(std::span<const Vec3> path, Measure measure, const Ta
   return values;
 }
 
-void respond(std::vector<Vec3>& values, const Parameter& parameter, const Take& take) {
+void apply_curves(std::vector<Vec3>& values, const Parameter& parameter, const Take& take) {
   std::vector<Vec3> falling(values.size(), Vec3(0));
   for (size_t tick = 1; tick < values.size(); ++tick) {
     const double change = values[tick].x - values[tick - 1].x;
@@ -47,7 +49,7 @@ void respond(std::vector<Vec3>& values, const Parameter& parameter, const Take& 
         std::abs(change) < 1e-3 * take.step() ? falling[tick - 1] : Vec3(change < 0 ? 1 : 0);
   }
   if (falling.size() > 1) falling[0] = falling[1];
-  falling = smoothed(std::move(falling), turnaround, take);
+  falling = smoothed(std::move(falling), curve_switch_time, take);
   for (size_t tick = 0; tick < values.size(); ++tick) {
     const Vec3 rising =
         parameter.curve.empty() ? values[tick] : value_at(parameter.curve, values[tick].x);
@@ -61,6 +63,7 @@ void respond(std::vector<Vec3>& values, const Parameter& parameter, const Take& 
 }  // namespace
 
 std::vector<Vec3> smoothed(std::vector<Vec3> values, double lag, const Take& take) {
+  VATBAKE_ASSERT(lag >= 0);
   if (lag == 0 || values.size() < 2) return values;
   // Two first-order lags, each exact for values that run straight between ticks.
   const double kept = std::exp(-2 * take.step() / lag);
@@ -92,7 +95,7 @@ Series evaluate(const Parameter& parameter, const Scope& scope) {
                                         parameter.measure, take)};
   if (!parameter.curve.empty() || !parameter.falling_curve.empty()) {
     if (series.is_point) throw Error(Fault::usage, "a curve shapes a number, and this is a point.");
-    respond(series.values, parameter, take);
+    apply_curves(series.values, parameter, take);
   }
   series.values = smoothed(std::move(series.values), parameter.smoothing, take);
   uint64_t stream = 0;

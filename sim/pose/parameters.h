@@ -13,7 +13,7 @@ struct Parameter {
   std::optional<Signal> value;  // with a measure, the path; by default the root's
   Measure measure = Measure::none;
   Curve curve;
-  Curve falling_curve;   // in its place while the input falls
+  Curve falling_curve;   // replaces `curve` while the input falls
   double smoothing = 0;  // s of lag
   double noise = 0;
   double noise_frequency = 1;  // Hz

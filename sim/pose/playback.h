@@ -7,7 +7,7 @@
 namespace vatbake::sim {
 
 struct ClipUse {
-  std::string clip;           // or else the rest pose
+  std::string clip;           // empty for the rest pose
   double rate = 1;            // negative plays it backward
   std::optional<Vec2> range;  // s of the clip
   bool loops = true;
@@ -22,7 +22,7 @@ class Playback {
   [[nodiscard]] double duration() const { return duration_; }
   [[nodiscard]] bool loops() const { return source_.loops; }
 
-  /// The pose after so many cycles. A loop's steady travel is taken out, and is `travel` a cycle.
+  /// The pose after that many cycles, without a loop's root motion, which is `travel` a cycle.
   [[nodiscard]] const Pose& at(double cycles);
   [[nodiscard]] const std::vector<std::pair<size_t, Vec3>>& travel() const { return travel_; }
 

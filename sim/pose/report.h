@@ -1,4 +1,4 @@
-// What nodes tell of their work, for the log, `verify` and previews.
+// What nodes report about their work, for the log, `verify` and previews.
 #pragma once
 
 #include <string>
@@ -7,7 +7,7 @@
 
 namespace vatbake::sim {
 
-/// Each figure is the worst over what was kept.
+/// Each figure is the worst in the motion that was baked. The pre-roll does not count.
 struct SolveReport {
   double stretch = 0;      // the joints' gaps together, as a share of the chain's length
   double limit_error = 0;  // rad

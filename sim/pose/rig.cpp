@@ -1,5 +1,6 @@
 #include "sim/pose/rig.h"
 
+#include "sim/core/assert.h"
 #include "sim/core/error.h"
 #include "sim/core/names.h"
 #include "sim/scene/deform.h"
@@ -8,8 +9,8 @@ namespace vatbake::sim {
 namespace {
 
 constexpr double near_ground = 0.12;  // of the skeleton's size
-constexpr double light_weight =
-    0.2;  // a bone that leads no vertex is sized by those it pulls this much
+// A bone is sized by the vertices where its weight is at least 0.5, or if none, at least this.
+constexpr double light_weight = 0.2;
 
 void mark_bones(const Model& model, Rig& rig) {
   rig.is_bone.assign(model.nodes.size(), model.skins.empty());
@@ -50,7 +51,8 @@ void measure_skin(const Model& model, Rig& rig) {
   }
 }
 
-/// From the bone with the most below it, down while one child has nearly all of the rest.
+/// Starts at the bone with the most descendants, and follows its largest branch down to the first
+/// bone that has several children and is not near the ground.
 void find_hips(Rig& rig) {
   std::vector<size_t> below(rig.names.size());
   Box3 box;
@@ -185,6 +187,7 @@ Vec3 seen_from(const Rig& rig, size_t bone, size_t other) {
 }
 
 Vec3 tip_of(const Rig& rig, size_t bone) {
+  VATBAKE_ASSERT(bone < rig.names.size());
   const double least = 1e-4 * rig.size;
   Vec3 tip(0);
   for (const size_t child : rig.children[bone])

@@ -11,7 +11,7 @@ struct Rig {
   std::vector<std::optional<size_t>> parents;
   std::vector<std::vector<size_t>> children;  // those that are bones
   std::vector<bool> is_bone;                  // a joint, or below one; with no skin, every node
-  std::vector<Box3> skin;                     // of the vertices that follow each most, in its axes
+  std::vector<Box3> skin;                     // the bounds of each bone's vertices, in its axes
   Pose rest;
   Pose rest_world;
   std::optional<size_t> root;  // carries root motion: above the hips, and on the ground
@@ -24,11 +24,12 @@ struct Rig {
 /// The model must outlive it.
 [[nodiscard]] Rig rig_of(const Model& model);
 
-/// These fail with the nearest names. Bones come in order, each after its parent.
+/// An unknown name fails, and the error suggests similar ones. Each bone comes after its parent.
 [[nodiscard]] size_t find_bone(const Rig& rig, const std::string& name);
 [[nodiscard]] std::vector<size_t> find_bones(const Rig& rig, std::span<const std::string> patterns);
 [[nodiscard]] const Clip& find_clip(const Rig& rig, const std::string& name);
 
+/// Whether `bone` is `ancestor`, or is below it.
 [[nodiscard]] bool is_within(const Rig& rig, size_t bone, size_t ancestor);
 
 /// Each run of bones that "ROOT:TIP" names. With no tip, a run goes on while it does not branch.

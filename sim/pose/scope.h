@@ -28,7 +28,8 @@ struct Scope {
   [[nodiscard]] size_t bone(const std::string& name) const { return side(find_bone(rig, name)); }
   [[nodiscard]] std::vector<size_t> bones(std::span<const std::string> patterns) const;
 
-  /// What to multiply a vector in a bone's axes by, and what a turn about them.
+  /// The signs that mirror a move along a bone's axes, and a turn about them, if this scope is
+  /// mirrored. Otherwise they are all 1.
   [[nodiscard]] Vec3 move_signs(size_t bone) const {
     return is_mirrored ? twin_signs(rig, bone) : Vec3(1);
   }
@@ -36,7 +37,7 @@ struct Scope {
     return is_mirrored ? -twin_signs(rig, bone) : Vec3(1);
   }
 
-  /// In the model's axes.
+  /// A vector in the model's axes, mirrored if this scope is.
   [[nodiscard]] Vec3 reflected(const Vec3& v) const {
     return is_mirrored ? v - rig.left * (2 * rig.left.dot(v)) : v;
   }

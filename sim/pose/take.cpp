@@ -1,5 +1,7 @@
 #include "sim/pose/take.h"
 
+#include "sim/core/assert.h"
+
 namespace vatbake::sim {
 namespace {
 
@@ -46,6 +48,7 @@ void Take::set_pose(size_t tick, const Pose& to, double alpha) {
 }
 
 Take take_of(const Rig& rig, const Clip& clip, double duration, double rate, bool repeats) {
+  VATBAKE_ASSERT(duration >= 0 && rate > 0);
   Take take{&rig, clip.name, duration, static_cast<size_t>(std::ceil(duration * rate - 0.01)) + 1};
   for (const Transform& rest : rig.rest) take.locals.push_back({rest});
   const double length = duration_of(clip);
@@ -76,6 +79,7 @@ Pose world_pose(const Rig& rig, Pose pose) {
 
 Clip with_changes(Clip source, const Take& before, const Take& after,
                   std::span<const double> times) {
+  VATBAKE_ASSERT(before.locals.size() == after.locals.size() && !times.empty());
   for (size_t bone = 0; bone < after.locals.size(); ++bone) {
     for (const Property property : {Property::move, Property::turn, Property::scale}) {
       size_t tick = 0;
@@ -94,6 +98,7 @@ Clip with_changes(Clip source, const Take& before, const Take& after,
 }
 
 Clip keyed_anew(const Clip& base, const Take& take, std::span<const double> times) {
+  VATBAKE_ASSERT(take.rig != nullptr);
   Clip clip = with_changes({take.name}, take_of(*take.rig, {}, 0, 1), take, times);
   for (const Track& track : base.tracks) {
     if (track.property != Property::morph) continue;
@@ -106,8 +111,8 @@ Clip keyed_anew(const Clip& base, const Take& take, std::span<const double> time
     }
   }
   if (!clip.tracks.empty()) return clip;
-  Track& track =
-      clip.tracks.emplace_back(Track{take.rig->hips, Property::turn});  // to hold its length
+  // A clip with no track would have no duration.
+  Track& track = clip.tracks.emplace_back(Track{take.rig->hips, Property::turn});
   for (const double time : times) add_key(track, time, take.rig->rest[track.node]);
   return clip;
 }

@@ -9,7 +9,7 @@
 namespace vatbake::sim {
 namespace {
 
-std::optional<size_t> namesake(const std::string& name, const Rig& rig) {
+std::optional<size_t> bone_named(const std::string& name, const Rig& rig) {
   const auto bare = [](const std::string& full) {
     return full.substr(full.find_last_of(":|") + 1);
   };
@@ -25,7 +25,7 @@ Transform parent_at_rest(const Rig& rig, size_t bone) {
 void transfer(Track& track, size_t bone, const Rig& from, const Rig& to, bool is_topmost) {
   const Transform conversion = relative(parent_at_rest(to, bone), parent_at_rest(from, track.node));
   if (track.property == Property::scale) {
-    // Whichever node holds a file's unit, a bone at its own rest scale must stay at ours.
+    // Either file may hold its unit in any node, so one rest scale must map to the other.
     reparent(track, {.scale = relative(from.rest[track.node], to.rest[bone]).scale});
   } else {
     reparent(track, is_topmost ? conversion : Transform{.scale = conversion.scale});
@@ -38,13 +38,13 @@ void transfer(Track& track, size_t bone, const Rig& from, const Rig& to, bool is
 std::vector<Clip> transferred(const Model& from, const Model& to, Notes& notes) {
   const Rig source = rig_of(from);
   const Rig target = rig_of(to);
-  std::set<std::string> strangers;
+  std::set<std::string> unmatched;
   std::vector<Clip> clips;
   for (const Clip& clip : from.clips) {
     Clip moved{clip.name};
     for (Track track : clip.tracks) {
-      const std::optional<size_t> bone = namesake(source.names[track.node], target);
-      if (!bone) strangers.insert(source.names[track.node]);
+      const std::optional<size_t> bone = bone_named(source.names[track.node], target);
+      if (!bone) unmatched.insert(source.names[track.node]);
       if (!bone || (track.property == Property::morph &&
                     track.width() != to.nodes[*bone].morph_weights.size()))
         continue;
@@ -58,7 +58,7 @@ std::vector<Clip> transferred(const Model& from, const Model& to, Notes& notes) 
     }
     if (!moved.tracks.empty()) clips.push_back(std::move(moved));
   }
-  const std::vector<std::string> names(strangers.begin(), strangers.end());
+  const std::vector<std::string> names(unmatched.begin(), unmatched.end());
   if (clips.empty()) {
     throw Error(Fault::input,
                 "has no clip for any of the model's bones{}{}. Export it from the same skeleton.",

@@ -4,7 +4,7 @@
 
 #include "sim/core/error.h"
 #include "sim/core/parallel.h"
-#include "sim/ragdoll/puppet.h"
+#include "sim/ragdoll/world.h"
 
 namespace vatbake::sim {
 namespace {
@@ -13,7 +13,8 @@ constexpr double push_time = 0.2;     // s
 constexpr double still_time = 0.3;    // s
 constexpr double still_speed = 0.04;  // skeleton sizes a second
 
-Pose of_segments(std::span<const Segment> segments, const Rig& rig, Pose local) {
+/// The world transform of each segment's bone.
+Pose segment_pose_of(std::span<const Segment> segments, const Rig& rig, Pose local) {
   const Pose world = world_pose(rig, std::move(local));
   Pose pose;
   for (const Segment& segment : segments) pose.push_back(world[segment.bone]);
@@ -21,12 +22,12 @@ Pose of_segments(std::span<const Segment> segments, const Rig& rig, Pose local) 
 }
 
 /// Only the hips move; every other bone just turns, and so keeps its length.
-Pose with_segments(Pose local, std::span<const Segment> segments, const Pose& doll,
-                   const Rig& rig) {
+Pose with_segment_pose(Pose local, std::span<const Segment> segments, const Pose& segment_pose,
+                       const Rig& rig) {
   Pose world = world_pose(rig, local);
   for (size_t i = 0; i < segments.size(); ++i) {
     const size_t bone = segments[i].bone;
-    world[bone] = {doll[i].move, doll[i].turn, world[bone].scale};
+    world[bone] = {segment_pose[i].move, segment_pose[i].turn, world[bone].scale};
     const Transform own =
         rig.parents[bone] ? relative(world[*rig.parents[bone]], world[bone]) : world[bone];
     local[bone].turn = own.turn;
@@ -35,15 +36,17 @@ Pose with_segments(Pose local, std::span<const Segment> segments, const Pose& do
   return local;
 }
 
-/// Each joint, and a point before each that tells face up from face down.
-std::vector<Vec3> marks_of(std::span<const Segment> segments, const Pose& doll, const Rig& rig) {
-  std::vector<Vec3> marks;
+/// Each joint, and a point in front of it so that lying face up differs from lying face down.
+std::vector<Vec3> landmarks_of(std::span<const Segment> segments, const Pose& segment_pose,
+                               const Rig& rig) {
+  std::vector<Vec3> landmarks;
   for (size_t i = 0; i < segments.size(); ++i) {
-    const Vec3 front =
-        rotate(doll[i].turn * ~rig.rest_world[segments[i].bone].turn, rig.left.cross({0, 1, 0}));
-    marks.insert(marks.end(), {doll[i].move, doll[i].move + front * (0.2 * rig.size)});
+    const Vec3 front = rotate(segment_pose[i].turn * ~rig.rest_world[segments[i].bone].turn,
+                              rig.left.cross({0, 1, 0}));
+    landmarks.insert(landmarks.end(),
+                     {segment_pose[i].move, segment_pose[i].move + front * (0.2 * rig.size)});
   }
-  return marks;
+  return landmarks;
 }
 
 struct Fit {
@@ -51,7 +54,7 @@ struct Fit {
   double mismatch = 0;
 };
 
-/// By least squares.
+/// The turn and the move along the ground that best lay `from` on `to`, by least squares.
 Fit fit(std::span<const Vec3> from, std::span<const Vec3> to, const Ground& ground,
         double rig_size) {
   const auto count = static_cast<double>(from.size());
@@ -83,20 +86,21 @@ double depth_of(const Segment& segment, const Transform& bone, const Ground& gro
   return depth;
 }
 
-double depth_of(std::span<const Segment> segments, const Pose& doll, const Ground& ground,
+double depth_of(std::span<const Segment> segments, const Pose& segment_pose, const Ground& ground,
                 double rig_size) {
   double depth = 0;
   for (size_t i = 0; i < segments.size(); ++i)
-    depth = std::max(depth, depth_of(segments[i], doll[i], ground, rig_size));
+    depth = std::max(depth, depth_of(segments[i], segment_pose[i], ground, rig_size));
   return depth;
 }
 
-/// A capsule is rounder than a sole, and one that began in the ground would be kicked out of it.
-void slim_standing_segments(std::span<Segment> segments, const Pose& doll, const Ground& ground,
-                            double rig_size) {
+/// A foot's capsule can start inside the ground, as it is rounder than the sole. Physics would kick
+/// it out, so it is made thinner.
+void shrink_capsules_in_ground(std::span<Segment> segments, const Pose& segment_pose,
+                               const Ground& ground, double rig_size) {
   for (size_t i = 0; i < segments.size(); ++i)
-    segments[i].radius -=
-        std::clamp(depth_of(segments[i], doll[i], ground, rig_size), 0.0, 0.7 * segments[i].radius);
+    segments[i].radius -= std::clamp(depth_of(segments[i], segment_pose[i], ground, rig_size), 0.0,
+                                     0.7 * segments[i].radius);
 }
 
 /// For each segment, the turn about the vertical that points it as in the other pose. The shortest
@@ -124,8 +128,9 @@ Pose swept(Pose from, const Pose& to, std::span<const double> sweeps, double sha
   return from;
 }
 
-/// Lifts the hips in one smooth arc, over what a blend still has in the ground at each tick.
-void rise_over(std::span<const double> depths, size_t first, const Scope& scope) {
+/// `depths` says how far the blended pose is in the ground at each tick. The hips are lifted in one
+/// smooth arc that clears them.
+void lift_hips_over_ground(std::span<const double> depths, size_t first, const Scope& scope) {
   const auto arc = [&](size_t i) {
     return std::pow(std::sin(pi * static_cast<double>(i) / static_cast<double>(depths.size())), 3);
   };
@@ -139,7 +144,7 @@ void rise_over(std::span<const double> depths, size_t first, const Scope& scope)
   }
 }
 
-void get_up(const Ragdoll& node, const Ground& ground, const Pose& doll, size_t first,
+void get_up(const Ragdoll& node, const Ground& ground, const Pose& segment_pose, size_t first,
             const Scope& scope, FallReport& report) {
   const Rig& rig = scope.rig;
   Take& take = scope.take;
@@ -149,8 +154,8 @@ void get_up(const Ragdoll& node, const Ground& ground, const Pose& doll, size_t 
   for (ClipUse source : node.get_ups) {
     source.loops = false;
     Playback player(source, rig);
-    const Fit own = fit(marks_of(segments, of_segments(segments, rig, player.at(0)), rig),
-                        marks_of(segments, doll, rig), ground, rig.size);
+    const Fit own = fit(landmarks_of(segments, segment_pose_of(segments, rig, player.at(0)), rig),
+                        landmarks_of(segments, segment_pose, rig), ground, rig.size);
     if (chosen && own.mismatch >= best.mismatch) continue;
     best = own;
     chosen = std::move(player);
@@ -168,28 +173,28 @@ void get_up(const Ragdoll& node, const Ground& ground, const Pose& doll, size_t 
       if (!is_within(rig, bone, rig.hips)) pose[bone] = take.local(bone, tick);
     }
     pose[rig.hips] = relative(take.world(rig.parents[rig.hips], tick), hips);
-    const Pose lying = of_segments(segments, rig, take.pose(tick));
-    const Pose rising = of_segments(segments, rig, pose);
+    const Pose lying = segment_pose_of(segments, rig, take.pose(tick));
+    const Pose rising = segment_pose_of(segments, rig, pose);
     const double share = scope.alpha[tick] * eased(elapsed, node.blend_out);
     take.set_pose(tick, pose, share);
     if (elapsed >= node.blend_out) continue;
     if (sweeps.empty()) sweeps = sweeps_between(segments, lying, rising, rig);
-    take.set_pose(
-        tick, with_segments(take.pose(tick), segments, swept(lying, rising, sweeps, share), rig));
+    take.set_pose(tick, with_segment_pose(take.pose(tick), segments,
+                                          swept(lying, rising, sweeps, share), rig));
     depths.push_back(
-        depth_of(segments, of_segments(segments, rig, take.pose(tick)), ground, rig.size) -
+        depth_of(segments, segment_pose_of(segments, rig, take.pose(tick)), ground, rig.size) -
         std::max(depth_of(segments, rising, ground, rig.size), 0.02 * rig.size));
   }
-  rise_over(depths, first, scope);
+  lift_hips_over_ground(depths, first, scope);
 }
 
-double limit_error(std::span<const Segment> segments, const Pose& doll) {
+double limit_error(std::span<const Segment> segments, const Pose& segment_pose) {
   double worst = 0;
   for (size_t i = 1; i < segments.size(); ++i)
-    worst = std::max(worst,
-                     std::sqrt(squared_gap(
-                         segments[i].range,
-                         joint_angles(segments[i], doll[*segments[i].parent].turn, doll[i].turn))));
+    worst = std::max(worst, std::sqrt(squared_gap(
+                                segments[i].range,
+                                joint_angles(segments[i], segment_pose[*segments[i].parent].turn,
+                                             segment_pose[i].turn))));
   return worst;
 }
 
@@ -211,19 +216,19 @@ FallReport fall(const Ragdoll& node, const Ground& ground, const Scope& scope) {
         "start is {:g} s, and \"{}\" ends at {:.3g} s. Make a longer clip with [[new_clip]].",
         node.start, take.name, take.duration);
   }
-  FallReport report{build_doll(node, scope)};
+  FallReport report{build_segments(node, scope)};
   const std::span<const Segment> segments = report.segments;
   const std::vector<double> strengths = scope.numbers(node.strength);
   std::optional<Playback> followed;
   if (node.follow) followed.emplace(*node.follow, rig);
 
   const auto first = static_cast<size_t>(node.start / take.step());
-  Pose doll = of_segments(segments, rig, take.pose(first));
-  slim_standing_segments(report.segments, doll, ground, rig.size);
-  Puppet puppet(segments, doll, of_segments(segments, rig, take.pose(first + 1)), take.step(),
-                ground, node.friction, rig.size);
-  const Pose upright = doll;
-  const double floor = ground_under(ground, doll[0].move).point.y;
+  Pose segment_pose = segment_pose_of(segments, rig, take.pose(first));
+  shrink_capsules_in_ground(report.segments, segment_pose, ground, rig.size);
+  RagdollWorld world(segments, segment_pose, segment_pose_of(segments, rig, take.pose(first + 1)),
+                     take.step(), ground, node.friction, rig.size);
+  const Pose upright = segment_pose;
+  const double floor = ground_under(ground, segment_pose[0].move).point.y;
   double still = 0;
   std::optional<std::pair<size_t, Pose>> at_rest;
   for (size_t tick = first + 1; tick < take.ticks; ++tick) {
@@ -231,23 +236,25 @@ FallReport fall(const Ragdoll& node, const Ground& ground, const Scope& scope) {
     const double elapsed = take.time_of(tick - first);
     const double pushed = eased(elapsed, push_time) - eased(elapsed - take.step(), push_time);
     for (size_t i = 0; i < segments.size() && pushed > 0; ++i)
-      puppet.add_velocity(
+      world.add_velocity(
           i, node.push * (pushed * std::clamp((upright[i].move.y - floor) / rig.size, 0.0, 1.0)));
     if (!at_rest || take.time_of(tick - at_rest->first) < node.blend_out || node.get_ups.empty()) {
-      puppet.step(
+      world.step(
           take.step(),
-          of_segments(segments, rig,
-                      followed ? followed->at(elapsed / std::max(followed->duration(), 1e-9))
-                               : take.pose(tick)),
+          segment_pose_of(segments, rig,
+                          followed ? followed->at(elapsed / std::max(followed->duration(), 1e-9))
+                                   : take.pose(tick)),
           strengths[tick]);
     }
-    const Pose before = std::exchange(doll, puppet.pose());
-    still = fastest_move(before, doll) < still_speed * rig.size * take.step() && elapsed > push_time
+    const Pose before = std::exchange(segment_pose, world.pose());
+    still = fastest_move(before, segment_pose) < still_speed * rig.size * take.step() &&
+                    elapsed > push_time
                 ? still + take.step()
                 : 0;
-    if (!at_rest && (still > still_time || elapsed > node.longest_fall)) at_rest = {tick, doll};
-    report.limit_error = std::max(report.limit_error, limit_error(segments, doll));
-    take.set_pose(tick, with_segments(take.pose(tick), segments, doll, rig),
+    if (!at_rest && (still > still_time || elapsed > node.longest_fall))
+      at_rest = {tick, segment_pose};
+    report.limit_error = std::max(report.limit_error, limit_error(segments, segment_pose));
+    take.set_pose(tick, with_segment_pose(take.pose(tick), segments, segment_pose, rig),
                   scope.alpha[tick] * eased(elapsed, node.blend_in));
   }
   if (at_rest) report.rest_time = take.time_of(at_rest->first);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/fields/ground.h"
-#include "sim/ragdoll/doll.h"
+#include "sim/ragdoll/ragdoll.h"
 
 namespace vatbake::sim {
 
@@ -11,13 +11,13 @@ struct FallReport {
   double limit_error = 0;           // rad, the worst
   std::optional<double> rest_time;  // s
   std::string get_up;               // the clip chosen, if any
-  double mismatch = 0;              // m, of its first pose from the doll's, on average
-  double end_time = 0;              // s, when it is up
+  double mismatch = 0;              // m; how far its first pose is from the ragdoll's, on average
+  double end_time = 0;              // s, when the get-up clip ends
 };
 
 FallReport fall(const Ragdoll& node, const Ground& ground, const Scope& scope);
 
-/// As `fall`, and says how it went.
+/// Runs `fall`, and turns its report into notes and guides.
 NodeReport apply(const Ragdoll& node, const Surroundings& surroundings, const Scope& scope);
 
 }  // namespace vatbake::sim

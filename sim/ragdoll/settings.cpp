@@ -1,5 +1,5 @@
 // The job keys of the ragdoll node.
-#include "sim/ragdoll/doll.h"
+#include "sim/ragdoll/ragdoll.h"
 #include "sim/settings/signal_codecs.h"
 
 namespace vatbake::sim {

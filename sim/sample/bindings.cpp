@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "sim/core/assert.h"
 #include "sim/core/parallel.h"
 #include "sim/scene/body.h"
 #include "sim/scene/deform.h"
@@ -11,9 +12,9 @@
 namespace vatbake::sim {
 namespace {
 
-constexpr double even = 1e-5;      // scales closer than this share are the same
-constexpr double shrunken = 0.05;  // of an object's largest size; floats would be coarse from there
-constexpr double unmoved = 1e-7;   // of a distance, or radians: a float's rounding
+constexpr double scale_tolerance = 1e-5;   // scales closer than this share are the same
+constexpr double least_rest_scale = 0.05;  // of an object's largest size; less loses precision
+constexpr double rest_tolerance = 1e-7;    // a float's rounding, as a share or in radians
 
 Mat3 linear_part(const Mat4& m) {
   return {m[0][0], m[0][1], m[0][2], m[1][0], m[1][1], m[1][2], m[2][0], m[2][1], m[2][2]};
@@ -24,7 +25,7 @@ std::pair<Quat, Mat3> turn_and_stretch(const Mat4& matrix) {
   const Mat3 linear = linear_part(matrix);
   const Transform factors = factors_of(matrix);
   if ((factors.turn.toMatrix33() * factors.scale.y)
-          .equalWithAbsError(linear, even * factors.scale.y))
+          .equalWithAbsError(linear, scale_tolerance * factors.scale.y))
     return {factors.turn, Mat3() * factors.scale.y};
   Mat3 left;
   Mat3 right;
@@ -40,14 +41,13 @@ bool is_even(const Mat3& stretch) {
 
 Placement placement_of(const Mat4& change, const Vec3& pivot, const Quat& turn, double scale) {
   const Vec3 offset = pivot * change - pivot;
-  if (std::abs(scale - 1) < even) scale = 1;
-  const bool rests =
-      offset.length() <= unmoved * (pivot.length() + 1e-3) && turn.v.length() < unmoved;
+  if (std::abs(scale - 1) < scale_tolerance) scale = 1;
+  const bool rests = offset.length() <= rest_tolerance * (pivot.length() + 1e-3) &&
+                     turn.v.length() < rest_tolerance;
   return {rests ? Vec3(0) : offset, static_cast<float>(scale), rests ? Quat() : turn};
 }
 
-/// What has no size has no turn either, so it borrows that of the nearest frame in which it has
-/// one.
+/// A piece at scale 0 has no defined rotation, so it takes that of a nearby frame where it has one.
 void fill_hidden_turns(Motion& motion, size_t piece) {
   for (const bool backward : {true, false}) {
     for (size_t i = 1; i < motion.frames; ++i) {
@@ -65,6 +65,7 @@ size_t column_of(const Mesh& mesh, uint32_t vertex) {
 }  // namespace
 
 std::vector<Mat4> resting_places(const Model& model, const Timeline& timeline) {
+  VATBAKE_ASSERT(!timeline.moments.empty());
   const Moment& first = timeline.moments[0];
   std::vector<Mat4> resting = world_transforms(model, *first.clip, first.time);
   const auto scales = [](const Moment& moment) {
@@ -77,7 +78,7 @@ std::vector<Mat4> resting_places(const Model& model, const Timeline& timeline) {
       const std::vector<Mat4> world = world_transforms(model, *moment.clip, moment.time);
       for (size_t i = 0; i < world.size(); ++i) {
         if (std::abs(resting[i].determinant()) <
-            std::pow(shrunken, 3) * std::abs(world[i].determinant()))
+            std::pow(least_rest_scale, 3) * std::abs(world[i].determinant()))
           resting[i] = world[i];
       }
     }
@@ -94,8 +95,8 @@ Mesh bind(const Model& model, std::span<const size_t> nodes, std::span<const Mat
   std::multimap<size_t, size_t> by_node;
   for (size_t i = 0; i < bindings.size(); ++i) by_node.emplace(bindings[i].node, i);
   const auto column_for = [&](const Binding& wanted) {
-    const double tolerance =
-        even * ((slant * wanted.to_node).length() + wanted.to_node.translation().length());
+    const double tolerance = scale_tolerance * ((slant * wanted.to_node).length() +
+                                                wanted.to_node.translation().length());
     for (auto [entry, end] = by_node.equal_range(wanted.node); entry != end; ++entry) {
       if (bindings[entry->second].to_node.equalWithAbsError(wanted.to_node, tolerance))
         return entry->second;
@@ -140,7 +141,7 @@ size_t keep_four_weights(Mesh& mesh) {
 bool is_rigid(const Mesh& mesh) {
   return std::ranges::all_of(mesh.triangles, [&](const Triangle& triangle) {
     return std::ranges::all_of(triangle.corners, [&](uint32_t corner) {
-      return mesh.weight_sets[0][corner].x > 1 - even &&
+      return mesh.weight_sets[0][corner].x > 1 - scale_tolerance &&
              column_of(mesh, corner) == column_of(mesh, triangle.corners[0]);
     });
   });
@@ -169,6 +170,7 @@ std::vector<Vec3> joint_pivots(std::span<const Binding> bindings) {
 
 Motion follow(const Model& model, std::span<const Binding> bindings, std::vector<Vec3> pivots,
               const Timeline& timeline) {
+  VATBAKE_ASSERT(pivots.size() == bindings.size());
   const size_t frames = timeline.moments.size();
   Motion motion{timeline.fps,
                 frames,

@@ -5,17 +5,18 @@
 
 namespace vatbake::sim {
 
-/// One column.
+/// The node that one column follows.
 struct Binding {
   size_t node = 0;
   Mat4 to_node;  // from the bake's space at rest
 };
 
-/// The world matrix at which each mesh node is taken to be at rest: its first, unless that is flat.
+/// The world matrix at which each mesh node is taken to be at rest. It is that of the first frame,
+/// unless the node is scaled to nearly nothing there.
 [[nodiscard]] std::vector<Mat4> resting_places(const Model& model, const Timeline& timeline);
 
-/// These nodes' meshes as one, at rest, whose joints are indices into `bindings`. Those that are
-/// there already are shared, and the rest are added.
+/// Joins these nodes' meshes into one, at rest, whose joints are indices into `bindings`. Bindings
+/// that are there already are shared, and the rest are added.
 [[nodiscard]] Mesh bind(const Model& model, std::span<const size_t> nodes,
                         std::span<const Mat4> resting, std::vector<Binding>& bindings);
 

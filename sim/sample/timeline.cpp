@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "sim/core/assert.h"
 #include "sim/core/limits.h"
 
 namespace vatbake::sim {
@@ -26,6 +27,7 @@ bool ends_as_it_starts(const Track& track, double start, double end, double mode
 }  // namespace
 
 void add_clip(Timeline& timeline, const Clip& clip, double start, double end, bool loops) {
+  VATBAKE_ASSERT(start <= end && timeline.fps > 0);
   const double span = (end - start) * timeline.fps;
   const auto frames =
       static_cast<size_t>(loops ? std::max(std::round(span), 1.0) : std::ceil(span - 0.01) + 1);

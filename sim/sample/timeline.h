@@ -24,7 +24,7 @@ void add_clip(Timeline& timeline, const Clip& clip, double start, double end, bo
 /// Whether it moves, and ends as it starts.
 [[nodiscard]] bool is_cyclic(const Clip& clip, double start, double end, double model_size);
 
-/// Whether there are several, and no two move the same node, as when each object has its own.
+/// Whether there are several clips, and no two move the same node, as when each object has one.
 [[nodiscard]] bool are_parts_of_one(std::span<const Clip> clips);
 
 }  // namespace vatbake::sim

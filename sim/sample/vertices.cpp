@@ -4,12 +4,13 @@
 #include <tuple>
 #include <utility>
 
+#include "sim/core/assert.h"
 #include "sim/core/parallel.h"
 
 namespace vatbake::sim {
 namespace {
 
-constexpr double most_parted = 0.1;  // of corners; some only touch by chance in one frame
+constexpr double most_split = 0.1;  // share of corners; some meet only by chance in one frame
 
 /// Splits each group by a key. Groups are numbered in order of their first member.
 template <class KeyOf>
@@ -63,6 +64,7 @@ void add_frame(const Mesh& rest, const Mesh& now, std::span<const uint32_t> colu
 
 VertexMotion follow_vertices(const std::function<Mesh(size_t)>& mesh_at, const Timeline& timeline,
                              const std::function<void(size_t)>& check_columns) {
+  VATBAKE_ASSERT(!timeline.moments.empty());
   const size_t frames = timeline.moments.size();
   Mesh rest = mesh_at(0);
   std::vector<uint32_t> columns(rest.positions.size());
@@ -103,7 +105,7 @@ bool have_same_topology(const Mesh& a, const Mesh& b) {
   std::vector<uint32_t> groups(a.positions.size());
   const size_t places = refine(groups, [&](size_t i) { return place_key(a, i); });
   const size_t parted = refine(groups, [&](size_t i) { return place_key(b, i); }) - places;
-  return static_cast<double>(parted) <= most_parted * static_cast<double>(places);
+  return static_cast<double>(parted) <= most_split * static_cast<double>(places);
 }
 
 }  // namespace vatbake::sim

@@ -1,4 +1,4 @@
-// A mesh of fixed topology that deforms in any way, as a Motion with a column a distinct vertex.
+// A mesh of fixed topology that deforms in any way, as a Motion with a column per distinct vertex.
 #pragma once
 
 #include <functional>

@@ -1,5 +1,7 @@
 #include "sim/scene/clip.h"
 
+#include "sim/core/assert.h"
+
 namespace vatbake {
 namespace {
 
@@ -141,6 +143,7 @@ void reparent(Track& track, const Transform& parent) {
 }
 
 Track reduced(const Track& track, double tolerance) {
+  VATBAKE_ASSERT(!track.times.empty() && tolerance >= 0);
   const std::vector<float>& times = track.times;
   std::vector<Transform> keys(times.size());
   for (size_t i = 0; i < keys.size(); ++i) sample(track, times[i], keys[i]);

@@ -30,7 +30,7 @@ struct Clip {
   std::vector<Track> tracks;
 };
 
-using Pose = std::vector<Transform>;  // one a node, in its parent's space
+using Pose = std::vector<Transform>;  // one for each node, in its parent's space
 
 /// The time of its last key.
 [[nodiscard]] double duration_of(const Clip& clip);

@@ -1,5 +1,7 @@
 #include "sim/scene/deform.h"
 
+#include "sim/core/assert.h"
+
 namespace vatbake {
 namespace {
 
@@ -67,6 +69,7 @@ void morph(Mesh& mesh, std::span<const double> weights) {
 
 Mesh deformed(const Model& model, size_t node, std::span<const Mat4> world,
               std::span<const double> morph_weights) {
+  VATBAKE_ASSERT(node < model.nodes.size() && model.nodes[node].mesh);
   const Node& owner = model.nodes[node];
   Mesh mesh = model.meshes[owner.mesh.value()];
   morph(mesh, morph_weights);

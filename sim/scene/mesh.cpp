@@ -80,7 +80,7 @@ void add_attributes_of(const Mesh& other, Mesh& own) {
   });
 }
 
-/// For each of `count` things, the first that `less` cannot tell from it.
+/// For each of `count` items, the index of the first item that is equal to it under `less`.
 template <class Less>
 std::vector<uint32_t> first_of_each_kind(size_t count, Less less) {
   std::vector<uint32_t> order(count);

@@ -17,7 +17,7 @@ struct Triangle {
   uint32_t material = 0;
 };
 
-/// Each attribute has one entry a position. Only tangents may be absent.
+/// Each attribute has one entry for each position. Only tangents may be absent.
 struct Mesh {
   std::vector<Vec3> positions;
   std::vector<Vec3f> normals;
@@ -27,9 +27,9 @@ struct Mesh {
   std::vector<Triangle> triangles;
 
   std::vector<std::vector<Vec4f>> joint_sets;     // indices into a skin, four a set
-  std::vector<std::vector<Vec4f>> weight_sets;    // theirs; they sum to 1, largest first
-  std::vector<std::vector<Vec3f>> morph_offsets;  // one set a morph target
-  std::vector<std::vector<Vec3f>> morph_normals;  // likewise, to add to the normal
+  std::vector<std::vector<Vec4f>> weight_sets;    // of those joints; they sum to 1, largest first
+  std::vector<std::vector<Vec3f>> morph_offsets;  // one set for each morph target
+  std::vector<std::vector<Vec3f>> morph_normals;  // one set for each, to add to the normal
   std::vector<std::string> morph_names;
 };
 

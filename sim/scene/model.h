@@ -18,7 +18,7 @@ struct Node {
   std::optional<size_t> mesh;    // instances share one
   std::optional<size_t> skin;    // then the node's own transform does not move the mesh
   std::vector<double> morph_weights;
-  std::optional<Transform> factors;  // of `local`, where the file gives them; a mirror has several
+  std::optional<Transform> factors;  // `local` as the file split it; a mirror has several splits
 };
 
 struct Skin {
@@ -34,7 +34,7 @@ struct Model {
   std::vector<Clip> clips;
 };
 
-/// A named mesh in world space: what a mesh node shows, or a piece of a building.
+/// A named mesh in world space: what one mesh node shows. A piece's mesh is held in one too.
 struct Part {
   std::string name;
   Mesh mesh;

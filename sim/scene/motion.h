@@ -33,10 +33,10 @@ struct ClipRange {
 struct Motion {
   double fps = 30;
   size_t frames = 0;
-  std::vector<Vec3> pivots;           // at rest, one a piece
-  std::vector<Placement> placements;  // a frame after a frame
-  std::vector<Imath::M33f>
-      stretches;                 // likewise, if any scale is uneven: symmetric, and applied first
+  std::vector<Vec3> pivots;           // at rest, one for each piece
+  std::vector<Placement> placements;  // by frame, and then by piece
+  /// Empty unless some scale is uneven. Then each placement has a symmetric matrix, applied first.
+  std::vector<Imath::M33f> stretches;
   std::vector<ClipRange> clips;  // none for a collapse
 
   [[nodiscard]] Placement& at(size_t piece, size_t frame) {
@@ -47,7 +47,7 @@ struct Motion {
   }
 };
 
-/// Between frames, as a shader plays it. It holds its end.
+/// Between frames, as a shader plays it. Past the end, the last frame holds.
 [[nodiscard]] inline Placement placement_at(const Motion& motion, size_t piece, double frame) {
   const size_t whole = std::min(static_cast<size_t>(frame), motion.frames - 1);
   const Placement& a = motion.at(piece, whole);

@@ -20,8 +20,8 @@ using Curve = std::vector<Key>;
 
 struct Signal {
   Curve keys;                   // one for a constant
-  std::string name;             // or else a parameter's, or for a point, a bone's
-  std::vector<Signal> choices;  // or else one for each kind of clip
+  std::string name;             // if there are no keys: a parameter, or a bone's position
+  std::vector<Signal> choices;  // if there is neither: one signal for each pattern of clips
   std::string clips;            // the pattern that picks it among its parent's choices
   bool is_point = false;
 };

@@ -1,4 +1,5 @@
-// Capsules and limited joints, built from a skeleton, its skin and its clips.
+// The ragdoll node's settings, and its segments: capsules with limited joints, which are built from
+// a skeleton, its skin and its clips.
 #pragma once
 
 #include "sim/pose/node.h"
@@ -22,7 +23,7 @@ struct Ragdoll {
   double blend_in = 0.1;          // s
   Vec3 push{0};                   // m/s, given to the upper body
   Signal strength = constant(0);  // of the motors, from 0 to 1
-  std::optional<ClipUse> follow;  // what they pull toward; by default the incoming pose
+  std::optional<ClipUse> follow;  // what the motors pull toward; by default the incoming pose
   double friction = 0.7;
   std::vector<std::string> except;  // bones that get no body, with all below them
   std::vector<SegmentOverride> segments;
@@ -31,26 +32,26 @@ struct Ragdoll {
   double blend_out = 0.5;   // s
 };
 
-/// Vectors are in the bone's axes.
+/// The rigid body of one bone, and its joint to its parent. Vectors are in the bone's axes.
 struct Segment {
   size_t bone = 0;
-  std::optional<size_t> parent;  // among the segments
+  std::optional<size_t> parent;  // an index of a segment; the hips have none
   Vec3 from{0};                  // the capsule's ends
   Vec3 to{0};
   double radius = 0;
   double mass = 0;
 
-  Quat axes;   // the joint's: X is its main bend, and Y runs along the bone
-  Quat seat;   // the middle of its range, in the parent's axes
-  Box3 range;  // of `joint_angles`
+  Quat axes;         // the joint's axes: X is its main bend, and Y runs along the bone
+  Quat parent_axes;  // the joint's axes in its average pose, as the parent bone sees them
+  Box3 range;        // rad; the limits of `joint_angles`
 };
 
-/// About the joint's X, Y and Z, as Bullet measures them.
+/// The joint's angles about its X, Y and Z, as Bullet measures them.
 [[nodiscard]] Vec3 joint_angles(const Segment& segment, const Quat& parent_turn, const Quat& turn);
 
-/// The hips first. A joint's range is all that the rig's clips and the take's hand-over use, and
-/// more.
-[[nodiscard]] std::vector<Segment> build_doll(const Ragdoll& node, const Scope& scope);
+/// The hips come first. Each joint's range covers the rig's clips and the pose in which physics
+/// takes over, with a margin.
+[[nodiscard]] std::vector<Segment> build_segments(const Ragdoll& node, const Scope& scope);
 
 [[nodiscard]] Settings settings_of(SegmentOverride& segment);
 [[nodiscard]] Settings settings_of(Ragdoll& node);

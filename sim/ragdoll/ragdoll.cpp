@@ -1,4 +1,4 @@
-#include "sim/ragdoll/doll.h"
+#include "sim/ragdoll/ragdoll.h"
 
 #include <Imath/ImathMatrixAlgo.h>
 
@@ -9,12 +9,12 @@
 namespace vatbake::sim {
 namespace {
 
-// Of the skeleton's size. Fingers and trinkets get no body.
+// As shares of the skeleton's size. Smaller bones, such as fingers and jewellery, get no segment.
 constexpr double least_length = 0.045;
 constexpr double least_radius = 0.012;
 
 constexpr double density = 1000;   // kg/m³
-constexpr double lightest = 0.03;  // of the heaviest segment; joints stretch beyond that
+constexpr double lightest = 0.03;  // of the heaviest segment's mass; less makes joints stretch
 constexpr int poses_a_clip = 8;
 constexpr double most_twist = 75 * degree;  // the angles are singular at 90°
 
@@ -74,11 +74,11 @@ std::vector<Pose> known_poses(const Ragdoll& node, const Scope& scope) {
       poses.push_back(world_pose(scope.rig, std::move(pose)));
     }
   }
-  Pose hand_over;
+  Pose at_start;
   for (size_t bone = 0; bone < scope.rig.names.size(); ++bone)
-    hand_over.push_back(scope.take.local_at(bone, node.start));
+    at_start.push_back(scope.take.local_at(bone, node.start));
   poses.push_back(scope.rig.rest_world);
-  poses.push_back(world_pose(scope.rig, std::move(hand_over)));
+  poses.push_back(world_pose(scope.rig, std::move(at_start)));
   return poses;
 }
 
@@ -110,7 +110,7 @@ void fit_joint(Segment& segment, size_t parent_bone, std::span<const Pose> poses
   const Quat upright = turn_onto({0, 1, 0}, along);
   const Vec3 x = rotate(upright, {1, 0, 0});
   segment.axes = axis_angle(along, std::atan2(along.dot(x.cross(bend)), x.dot(bend))) * upright;
-  segment.seat = mean.normalized() * segment.axes;
+  segment.parent_axes = mean.normalized() * segment.axes;
   for (const Pose& pose : poses)
     segment.range.extendBy(joint_angles(segment, pose[parent_bone].turn, pose[segment.bone].turn));
   segment.range = grown(segment.range, margin_for(rig.names[segment.bone]));
@@ -121,11 +121,11 @@ void fit_joint(Segment& segment, size_t parent_bone, std::span<const Pose> poses
   }
 }
 
-void override_segment(Segment& segment, const SegmentOverride& wish) {
-  segment.radius = wish.radius.value_or(segment.radius);
-  segment.mass = wish.mass.value_or(segment.mass);
+void override_segment(Segment& segment, const SegmentOverride& given) {
+  segment.radius = given.radius.value_or(segment.radius);
+  segment.mass = given.mass.value_or(segment.mass);
   for (int axis = 0; axis < 3; ++axis) {
-    const std::optional<double>& most = axis == 1 ? wish.twist : wish.swing;
+    const std::optional<double>& most = axis == 1 ? given.twist : given.swing;
     if (most) segment.range.min[axis] = -(segment.range.max[axis] = *most);
   }
 }
@@ -133,12 +133,12 @@ void override_segment(Segment& segment, const SegmentOverride& wish) {
 }  // namespace
 
 Vec3 joint_angles(const Segment& segment, const Quat& parent_turn, const Quat& turn) {
-  const Mat3 m = (~(parent_turn * segment.seat) * turn * segment.axes).toMatrix33();
+  const Mat3 m = (~(parent_turn * segment.parent_axes) * turn * segment.axes).toMatrix33();
   return {std::atan2(-m[1][2], m[2][2]), std::asin(std::clamp(m[0][2], -1.0, 1.0)),
           std::atan2(-m[0][1], m[0][0])};
 }
 
-std::vector<Segment> build_doll(const Ragdoll& node, const Scope& scope) {
+std::vector<Segment> build_segments(const Ragdoll& node, const Scope& scope) {
   std::vector<Segment> segments = chosen_segments(node, scope);
   const std::vector<Pose> poses = known_poses(node, scope);
   double heaviest = 0;
@@ -149,10 +149,10 @@ std::vector<Segment> build_doll(const Ragdoll& node, const Scope& scope) {
     heaviest = std::max(heaviest, segment.mass);
   }
   for (Segment& segment : segments) segment.mass = std::max(segment.mass, lightest * heaviest);
-  for (const SegmentOverride& wish : node.segments) {
-    const std::vector<size_t> bones = scope.bones(wish.bones);
+  for (const SegmentOverride& given : node.segments) {
+    const std::vector<size_t> bones = scope.bones(given.bones);
     for (Segment& segment : segments) {
-      if (std::ranges::count(bones, segment.bone) > 0) override_segment(segment, wish);
+      if (std::ranges::count(bones, segment.bone) > 0) override_segment(segment, given);
     }
   }
   return segments;

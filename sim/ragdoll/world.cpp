@@ -1,20 +1,35 @@
-#include "sim/ragdoll/puppet.h"
+// Each segment is a capsule in Bullet, whose sequential impulses solve the contacts and the joints.
+// A joint holds two segments together at a point, and limits three angles. Each angle θ has a servo
+// motor that drives it toward θ*, which is the goal pose's angle clamped to the joint's limits:
+//
+//   τ = Σ m g r                                    over the segment and all that hang from it
+//   p = full_strength · strength
+//   speed = motor_gain · |θ* − θ| · p / (p + f)    what the motor tries to reach
+//   torque ≤ (p + f) τ
+//
+// m is a segment's mass, g is gravity, and r is the distance from the joint to that segment's
+// centre in the first pose. So τ is about the torque that holds the limb out level. f is
+// `joint_friction`: at a strength of 0 the motor wants a speed of 0, and acts as dry friction in
+// the joint.
+//
+// Bullet's thresholds suit a person, so lengths and gravity are scaled to make the rig that size.
+#include "sim/ragdoll/world.h"
 
 #include <btBulletDynamicsCommon.h>
 
+#include "sim/core/assert.h"
 #include "sim/geometry/distance.h"
 
 namespace vatbake::sim {
 namespace {
 
-constexpr double usual_size =
-    1.8;  // Bullet's thresholds suit a person, so the world is scaled to one
+constexpr double usual_size = 1.8;  // m; a person's height
 constexpr int substeps = 3;
 constexpr int iterations = 40;
 constexpr float inertia_boost = 3;       // thin capsules spin up faster than joints can be solved
 constexpr double motor_gain = 25;        // 1/s
 constexpr double full_strength = 4;      // times the torque that holds a limb level
-constexpr double joint_friction = 0.03;  // likewise, so that it comes to rest
+constexpr double joint_friction = 0.03;  // times that torque; it brings a limp ragdoll to rest
 
 btVector3 to_bullet(const Vec3& v) {
   return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
@@ -31,23 +46,23 @@ Transform inverse_of(const Transform& t) {
 
 }  // namespace
 
-struct Puppet::World {
+struct RagdollWorld::Physics {
   std::span<const Segment> segments;
   double scale = 1;
   Vec3 origin{0};
-  std::vector<Transform> capsules;  // each in its bone's axes, scaled
-  std::vector<double> holding;      // the torque that holds each segment and all beyond it level
+  std::vector<Transform> capsules;      // each in its bone's axes, scaled
+  std::vector<double> holding_torques;  // τ, by segment
 
   btTriangleMesh triangles;
   std::vector<std::unique_ptr<btCollisionShape>> shapes;
   std::vector<std::unique_ptr<btRigidBody>> bodies;
-  std::vector<std::unique_ptr<btGeneric6DofSpring2Constraint>>
-      joints;  // from the second segment on
+  // The hips have no joint, so segment i has joint i - 1.
+  std::vector<std::unique_ptr<btGeneric6DofSpring2Constraint>> joints;
   btDefaultCollisionConfiguration configuration;
   btCollisionDispatcher dispatcher{&configuration};
   btDbvtBroadphase broad_phase;
   btSequentialImpulseConstraintSolver solver;
-  btDiscreteDynamicsWorld physics{&dispatcher, &broad_phase, &solver, &configuration};
+  btDiscreteDynamicsWorld dynamics{&dispatcher, &broad_phase, &solver, &configuration};
 
   [[nodiscard]] Transform capsule_in(const Pose& pose, size_t segment) const {
     return within({(pose[segment].move - origin) * scale, pose[segment].turn}, capsules[segment]);
@@ -61,9 +76,9 @@ struct Puppet::World {
         static_cast<float>(mass), nullptr, shapes.emplace_back(std::move(shape)).get(),
         inertia * inertia_boost));
     body.setCenterOfMassTransform(to_bullet(at));
-    body.setFriction(static_cast<float>(std::sqrt(friction)));  // Bullet multiplies a pair's
+    body.setFriction(static_cast<float>(std::sqrt(friction)));  // Bullet multiplies the two
     body.setActivationState(DISABLE_DEACTIVATION);
-    physics.addRigidBody(&body);
+    dynamics.addRigidBody(&body);
     return body;
   }
 
@@ -72,7 +87,8 @@ struct Puppet::World {
     const size_t parent = segment.parent.value();
     const Vec3 at = rotate(~pose[parent].turn, pose[index].move - pose[parent].move) * scale;
     auto& joint = *joints.emplace_back(std::make_unique<btGeneric6DofSpring2Constraint>(
-        *bodies[parent], *bodies[index], to_bullet(relative(capsules[parent], {at, segment.seat})),
+        *bodies[parent], *bodies[index],
+        to_bullet(relative(capsules[parent], {at, segment.parent_axes})),
         to_bullet(relative(capsules[index], {Vec3(0), segment.axes}))));
     joint.setAngularLowerLimit(to_bullet(segment.range.min));
     joint.setAngularUpperLimit(to_bullet(segment.range.max));
@@ -80,11 +96,11 @@ struct Puppet::World {
       joint.enableMotor(axis, true);
       joint.setServo(axis, true);
     }
-    physics.addConstraint(&joint, true);
+    dynamics.addConstraint(&joint, true);
   }
 
-  /// Segments that start close together would push each other apart.
-  void excuse_overlaps(const Pose& pose) {
+  /// Segments that start close together never collide, or they would push each other apart.
+  void ignore_initial_overlaps(const Pose& pose) {
     const auto end_of = [&](size_t i, double share) {
       return pose[i].move + rotate(pose[i].turn, mix(segments[i].from, segments[i].to, share));
     };
@@ -115,55 +131,57 @@ struct Puppet::World {
   }
 };
 
-Puppet::Puppet(std::span<const Segment> segments, const Pose& pose, const Pose& next,
-               double seconds, const Ground& ground, double friction, double rig_size)
-    : world_(std::make_unique<World>()) {
-  World& world = *world_;
-  world.segments = segments;
-  world.scale = usual_size / rig_size;
-  world.origin = pose[0].move;
-  world.physics.setGravity(to_bullet(Vec3(0, -earth_gravity * world.scale, 0)));
-  world.physics.getSolverInfo().m_numIterations = iterations;
-  world.physics.getSolverInfo().m_splitImpulsePenetrationThreshold =
-      0;  // so that an overlap gives no speed
-  world.holding.resize(segments.size());
+RagdollWorld::RagdollWorld(std::span<const Segment> segments, const Pose& pose, const Pose& next,
+                           double seconds, const Ground& ground, double friction, double rig_size)
+    : physics_(std::make_unique<Physics>()) {
+  VATBAKE_ASSERT(!segments.empty() && pose.size() == segments.size() && next.size() == pose.size());
+  Physics& physics = *physics_;
+  physics.segments = segments;
+  physics.scale = usual_size / rig_size;
+  physics.origin = pose[0].move;
+  physics.dynamics.setGravity(to_bullet(Vec3(0, -earth_gravity * physics.scale, 0)));
+  physics.dynamics.getSolverInfo().m_numIterations = iterations;
+  // Undoing an overlap then gives the bodies no speed.
+  physics.dynamics.getSolverInfo().m_splitImpulsePenetrationThreshold = 0;
+  physics.holding_torques.resize(segments.size());
   for (size_t i = 0; i < segments.size(); ++i) {
     const Segment& segment = segments[i];
-    const double mass = segment.mass * std::pow(world.scale, 3);
-    world.capsules.push_back({(segment.from + segment.to) * (world.scale / 2),
-                              turn_onto({0, 1, 0}, segment.to - segment.from)});
-    const Transform at = world.capsule_in(pose, i);
-    const Transform later = world.capsule_in(next, i);
-    btRigidBody& body =
-        world.add_body(std::make_unique<btCapsuleShape>(
-                           static_cast<float>(segment.radius * world.scale),
-                           static_cast<float>((segment.to - segment.from).length() * world.scale)),
-                       mass, at, friction);
+    const double mass = segment.mass * std::pow(physics.scale, 3);
+    physics.capsules.push_back({(segment.from + segment.to) * (physics.scale / 2),
+                                turn_onto({0, 1, 0}, segment.to - segment.from)});
+    const Transform at = physics.capsule_in(pose, i);
+    const Transform later = physics.capsule_in(next, i);
+    btRigidBody& body = physics.add_body(
+        std::make_unique<btCapsuleShape>(
+            static_cast<float>(segment.radius * physics.scale),
+            static_cast<float>((segment.to - segment.from).length() * physics.scale)),
+        mass, at, friction);
     body.setLinearVelocity(to_bullet((later.move - at.move) / seconds));
     body.setAngularVelocity(to_bullet(turn_vector(later.turn * ~at.turn) / seconds));
     body.setDamping(0, 0.4F);
-    if (segment.parent) world.add_joint(i, pose);
+    if (segment.parent) physics.add_joint(i, pose);
     for (std::optional<size_t> above = i; above; above = segments[*above].parent)
-      world.holding[*above] +=
-          mass * earth_gravity * world.scale *
-          (at.move - (pose[*above].move - world.origin) * world.scale).length();
+      physics.holding_torques[*above] +=
+          mass * earth_gravity * physics.scale *
+          (at.move - (pose[*above].move - physics.origin) * physics.scale).length();
   }
-  world.excuse_overlaps(pose);
-  world.add_ground(ground, friction);
+  physics.ignore_initial_overlaps(pose);
+  physics.add_ground(ground, friction);
 }
 
-Puppet::~Puppet() = default;
+RagdollWorld::~RagdollWorld() = default;
 
-void Puppet::add_velocity(size_t segment, const Vec3& velocity) {
-  btRigidBody& body = *world_->bodies[segment];
-  body.setLinearVelocity(body.getLinearVelocity() + to_bullet(velocity * world_->scale));
+void RagdollWorld::add_velocity(size_t segment, const Vec3& velocity) {
+  btRigidBody& body = *physics_->bodies[segment];
+  body.setLinearVelocity(body.getLinearVelocity() + to_bullet(velocity * physics_->scale));
 }
 
-void Puppet::step(double seconds, const Pose& goal, double strength) {
-  World& world = *world_;
-  for (size_t i = 1; i < world.segments.size(); ++i) {
-    const Segment& segment = world.segments[i];
-    btGeneric6DofSpring2Constraint& joint = *world.joints[i - 1];
+void RagdollWorld::step(double seconds, const Pose& goal, double strength) {
+  VATBAKE_ASSERT(goal.size() == physics_->segments.size());
+  Physics& physics = *physics_;
+  for (size_t i = 1; i < physics.segments.size(); ++i) {
+    const Segment& segment = physics.segments[i];
+    btGeneric6DofSpring2Constraint& joint = *physics.joints[i - 1];
     const Vec3 angles = joint_angles(segment, goal[segment.parent.value()].turn, goal[i].turn);
     const double pull = full_strength * strength;
     joint.calculateTransforms();
@@ -174,23 +192,23 @@ void Puppet::step(double seconds, const Pose& goal, double strength) {
       joint.setTargetVelocity(
           3 + axis, static_cast<float>(motor_gain * std::abs(wanted - joint.getAngle(axis)) * pull /
                                        (pull + joint_friction)));
-      joint.setMaxMotorForce(3 + axis,
-                             static_cast<float>((pull + joint_friction) * world.holding[i]));
+      joint.setMaxMotorForce(
+          3 + axis, static_cast<float>((pull + joint_friction) * physics.holding_torques[i]));
     }
   }
   for (int i = 0; i < substeps; ++i)
-    world.physics.stepSimulation(static_cast<float>(seconds / substeps), 0);
+    physics.dynamics.stepSimulation(static_cast<float>(seconds / substeps), 0);
 }
 
-Pose Puppet::pose() const {
+Pose RagdollWorld::pose() const {
   Pose pose;
-  for (size_t i = 0; i < world_->segments.size(); ++i) {
-    const btTransform& at = world_->bodies[i]->getWorldTransform();
+  for (size_t i = 0; i < physics_->segments.size(); ++i) {
+    const btTransform& at = physics_->bodies[i]->getWorldTransform();
     const btQuaternion q = at.getRotation();
     const Transform capsule{{at.getOrigin().x(), at.getOrigin().y(), at.getOrigin().z()},
                             Quat(q.w(), q.x(), q.y(), q.z()).normalized()};
-    const Transform bone = within(capsule, inverse_of(world_->capsules[i]));
-    pose.push_back({bone.move / world_->scale + world_->origin, bone.turn});
+    const Transform bone = within(capsule, inverse_of(physics_->capsules[i]));
+    pose.push_back({bone.move / physics_->scale + physics_->origin, bone.turn});
   }
   return pose;
 }
