@@ -26,5 +26,5 @@ foreach(script IN LISTS scripts)
   cmake_path(GET script STEM name)
   add_test(NAME outside.${name} COMMAND ${SYSTEM_PYTHON} -B ${script} -v)
   set_tests_properties(outside.${name} PROPERTIES LABELS outside TIMEOUT 900
-    ENVIRONMENT "VATBAKE=$<TARGET_FILE:vatbake>;PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/bench")
+    ENVIRONMENT "VATBAKE=$<TARGET_FILE:vatbake>;PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/bench:${PROJECT_SOURCE_DIR}/docs")
 endforeach()

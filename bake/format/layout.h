@@ -1,4 +1,4 @@
-// Where a piece's texels are, and how a vertex names its piece. See docs/format.md.
+// Where a piece's texels are, and how a vertex names its piece. See docs/reference/format.md.
 #pragma once
 
 #include <cstddef>

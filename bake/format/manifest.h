@@ -1,4 +1,4 @@
-// NAME.vat.json. See docs/format.md.
+// NAME.vat.json. See docs/reference/format.md.
 #pragma once
 
 #include <map>

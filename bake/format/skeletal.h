@@ -1,4 +1,4 @@
-// The manifest that `bones` writes beside its output. See docs/format.md.
+// The manifest that `bones` writes beside its output. See docs/reference/format.md.
 #pragma once
 
 #include <map>

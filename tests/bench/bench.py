@@ -1,4 +1,4 @@
-"""Runs the benchmarks of docs/benchmarks.md. Use ./dev bench [NAME]..."""
+"""Runs the benchmarks of docs/reference/benchmarks.md. Use ./dev bench [NAME]..."""
 import argparse
 from pathlib import Path
 

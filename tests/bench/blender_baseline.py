@@ -4,7 +4,7 @@ usage: blender -b --factory-startup -P blender_baseline.py -- SCENE.obj FRAMES x
 
 Pieces are held until a front crosses them during the first half of the clip (x: left to right,
 y: top to bottom), then fall at half gravity into a bowl. 30 fps, 4 substeps, 10 iterations,
-convex hulls. Writes the bake in the layout of docs/format.md (4096 pieces at most) and prints each
+convex hulls. Writes the bake in the layout of docs/reference/format.md (4096 pieces at most) and prints each
 stage's CPU seconds. Needs Debian's blender and python3-numpy.
 """
 import json

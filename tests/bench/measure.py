@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Read a rigid bake from its files alone, as docs/format.md lays them out, and print figures as JSON.
+"""Read a rigid bake from its files alone, as docs/reference/format.md lays them out, and print figures as JSON.
 
 usage: measure.py BAKE_DIR
 

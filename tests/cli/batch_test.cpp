@@ -83,7 +83,7 @@ TEST_F(Batches, SidecarsAreInputsEvenWhileTheyAreMissing) {
   EXPECT_EQ(run()["baked"], 1);
   scratch.write("m.mtl", "newmtl a\nKd 1 0 0\nmap_Kd C:\\art\\brick.png\n");
   EXPECT_THAT(work_of(), ElementsAre("a.toml: its input m.mtl has changed"));
-  scratch.write("Textures/BRICK.png", io::read_file(source_file("docs/sheet.png")));
+  scratch.write("Textures/BRICK.png", io::read_file(source_file("docs/images/collapse.png")));
   EXPECT_THAT(work_of(), ElementsAre("a.toml: its input brick.png is new"));
   EXPECT_THAT(work_of(), IsEmpty());
 }

@@ -1,4 +1,4 @@
-"""What a player must show, worked out from docs/format.md and docs/playback.md."""
+"""What a player must show, worked out from docs/reference/format.md and docs/reference/decoder.md."""
 from typing import Any
 
 import numpy as np

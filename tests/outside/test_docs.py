@@ -1,4 +1,4 @@
-"""The manual's commands run, its job files are read, and its links lead somewhere."""
+"""The manual's commands run, its job files are read, its links lead somewhere, and its guide has pictures."""
 import os
 import re
 import shutil
@@ -6,11 +6,19 @@ import unittest
 from pathlib import Path
 
 from harness import OutsideTest
+from pictures import PICTURE, commands_of
 from timing import ROOT
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-# An indented command, or a block of TOML, which may start with its file's name.
-STEP = re.compile(r"^    (vatbake .*?)$|^```toml\n(?:# (\S+\.toml)\n)?(.*?)^```", re.MULTILINE | re.DOTALL)
+GUIDE = sorted(ROOT.glob("docs/guide/*.md"))
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+LARGEST_PICTURE = 200_000  # bytes; every version of a picture stays in the history
+
+
+def links_in(page: Path) -> list[tuple[Path, str]]:
+    """The file and the anchor of each relative link or picture."""
+    text = re.sub(r"^```.*?^```", "", page.read_text(), flags=re.MULTILINE | re.DOTALL)
+    return [((page.parent / (name or page.name)).resolve(), anchor)
+            for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text)]
 
 
 class Docs(OutsideTest):
@@ -18,20 +26,12 @@ class Docs(OutsideTest):
         top, count = self.folder, 0
         path = f"PATH={Path(os.environ['VATBAKE']).parent}:{os.environ['PATH']}"
         for page in PAGES:
-            self.folder = top / page.stem
-            (self.folder / "jobs").mkdir(parents=True)
-            for model in ROOT.glob("samples/*/*.glb"):
-                shutil.copy(model, self.folder)
-            for command, name, job in STEP.findall(page.read_text()):
-                with self.subTest(page=page.name, step=command or name or job):
-                    if command:
-                        self.call("env", path, "sh", "-c", command)
-                        count += 1
-                    else:
-                        (self.folder / (name or "part.toml")).write_text(job)
-                    if job and not name:
-                        self.vatbake("collapse", "wall.glb", "--job", "part.toml", "-o", "part")
-        self.assertGreater(count, 30)
+            self.folder = top / page.relative_to(ROOT)
+            for command in commands_of(page, self.folder):
+                with self.subTest(page=page.name, command=command):
+                    self.call("env", path, "sh", "-c", command)
+                    count += 1
+        self.assertGreater(count, 60)
 
     def test_every_sample_bakes_with_no_warning(self) -> None:
         shutil.copytree(ROOT / "samples", self.folder / "samples", ignore=shutil.ignore_patterns("out"))
@@ -42,12 +42,30 @@ class Docs(OutsideTest):
 
     def test_every_link_leads_to_a_file_and_a_heading(self) -> None:
         for page in PAGES:
-            for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
-                target = page.parent / (name or page.name)
-                self.assertTrue(target.exists(), (page.name, name))
+            for target, anchor in links_in(page):
+                self.assertTrue(target.exists(), (page.name, target))
                 if anchor:
                     headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.MULTILINE)
                     self.assertIn(anchor, [heading.replace(" ", "-") for heading in headings], page.name)
+
+    def test_the_readme_lists_every_page(self) -> None:
+        self.assertEqual(set(PAGES[1:]) - {target for target, _ in links_in(PAGES[0])}, set())
+
+    def test_every_guide_page_opens_with_a_picture_and_the_command_that_made_it(self) -> None:
+        self.assertTrue(GUIDE)
+        for page in GUIDE:
+            with self.subTest(page=page.name):
+                opening = page.read_text().split("\n## ")[0]
+                names = PICTURE.findall(opening.split("\n\n")[1])
+                self.assertTrue(names, "Put a picture under the title, as docs/pictures.py describes.")
+                self.assertRegex(opening, rf"\n    vatbake .* -o {names[0]}\.(png|html)\b")
+
+    def test_every_picture_is_small_and_made_by_one_guide_page(self) -> None:
+        pictures = list(ROOT.glob("docs/images/*"))
+        self.assertCountEqual([picture.stem for picture in pictures],
+                              [name for page in GUIDE for name in PICTURE.findall(page.read_text())])
+        for picture in pictures:
+            self.assertLess(picture.stat().st_size, LARGEST_PICTURE, picture.name)
 
 
 if __name__ == "__main__":

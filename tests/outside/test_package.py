@@ -23,7 +23,8 @@ class Package(OutsideTest):
                       "unreal,unity,godot,three")
             self.call(program, "verify", "out")
             self.call(program, "preview", "out", "-o", "out.html")
-            for name in ("man/man1/vatbake.1", "bash-completion/completions/vatbake", "doc/vatbake/copyright"):
+            for name in ("man/man1/vatbake.1", "bash-completion/completions/vatbake", "doc/vatbake/copyright",
+                         "doc/vatbake/docs/guide/tutorial.md", "doc/vatbake/docs/images/tower.png"):
                 self.assertTrue((prefix / "share" / name).exists(), name)
 
 

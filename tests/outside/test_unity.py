@@ -62,7 +62,7 @@ class Shaders(OutsideTest):
                         self.compile(re.sub(r"#pragma .*", "", program), stage, entry, keywords)
 
     def test_a_copy_of_the_shader_can_give_each_piece_its_own_time(self) -> None:
-        example = re.findall(r"#define VATBAKE_PIECE_TIME.*", (ROOT / "docs/unity.md").read_text())[0]
+        example = re.findall(r"#define VATBAKE_PIECE_TIME.*", (ROOT / "docs/guide/unity.md").read_text())[0]
         self.compile(f'{example}\n#include "vatbake_lit.hlsl"\n', "vert", "surface_vertex", [])
 
     def test_the_graph_nodes_compile(self) -> None:

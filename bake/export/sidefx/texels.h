@@ -1,4 +1,4 @@
-// The texels and flags of SideFX Labs' VAT 3.0, rigid mode. See docs/sidefx.md.
+// The texels and flags of SideFX Labs' VAT 3.0, rigid mode. See docs/reference/sidefx.md.
 #pragma once
 
 #include <string_view>

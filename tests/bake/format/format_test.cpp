@@ -1,4 +1,4 @@
-// The packer against the words of docs/format.md.
+// The packer against the words of docs/reference/format.md.
 #include "bake/format/pack.h"
 #include "tests/support/files.h"
 #include "tests/support/motions.h"
