@@ -16,6 +16,7 @@ namespace vatbake::cli {
 struct Run {
   bake::Context context;
   nlohmann::ordered_json& json;
+  bool wants_json = false;
   std::string text;
   bool text_is_product = false;  // and so is printed even with -q
   bool passed = true;            // false gives exit code 1

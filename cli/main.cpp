@@ -75,7 +75,7 @@ int run_program(std::span<const std::string> arguments) {
   };
   Json json{{"ok", false}};
   io::Inputs inputs;
-  Run run{{notes, progress, inputs}, json};
+  Run run{{notes, progress, inputs}, json, wants_json};
   std::optional<Error> error;
   const auto exit_code = [&] {
     return error ? static_cast<int>(error->fault()) : static_cast<int>(!run.passed);

@@ -20,6 +20,12 @@ namespace vatbake::samples {
 /// Loose bricks, a ball that swings through them, and a socket.
 [[nodiscard]] Model wall();
 
+/// A casement window with four clear panes.
+[[nodiscard]] Model window();
+
+/// A wooden gate between brick piers.
+[[nodiscard]] Model gate();
+
 /// An uncut game mesh of overlapping, open parts.
 [[nodiscard]] Model watchtower();
 

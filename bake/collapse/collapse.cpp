@@ -2,7 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "bake/collapse/chips.h"
 #include "bake/job/describe.h"
+#include "sim/structure/bonds.h"
 
 namespace vatbake::bake {
 namespace {
@@ -15,7 +17,8 @@ constexpr double per_triangle = 900;
 
 void check_fits(const CollapseJob& job, std::span<const Part> pieces) {
   const size_t frames = job.motion.frames;
-  const Texel used = make_layout(pieces.size(), frames, job.pack.texture).image_size(frames);
+  const Texel used =
+      make_layout(pieces.size() + job.chips, frames, job.pack.texture).image_size(frames);
   const Texel size = job.pack.texture.power_of_two ? padded(used) : used;
   check_memory(job.max_memory, at_least + per_texel * static_cast<double>(size.x * size.y) +
                                    per_piece * static_cast<double>(pieces.size()) +
@@ -35,10 +38,15 @@ std::vector<Body> make_hulls(const Pieces& pieces, const sim::CollisionSettings&
   return sim::make_bodies(pieces.parts, settings, notes);
 }
 
-Bake encode_collapse(Pieces pieces, const sim::Outcome& outcome, const Scenery& scenery,
-                     const PackSettings& settings) {
+std::vector<Bond> make_bonds(const Pieces& pieces, bool are_needed) {
+  return are_needed ? sim::find_bonds(pieces.parts) : std::vector<Bond>();
+}
+
+Bake encode_collapse(Dressed pieces, const sim::Outcome& outcome, const sim::Chips& chips,
+                     const Scenery& scenery, const PackSettings& settings) {
   std::vector<Socket> sockets = scenery.sockets;
   bind_sockets(sockets, pieces.parts);
+  std::ranges::move(dressed_chips(chips, pieces.parts), std::back_inserter(pieces.parts));
   pieces.parts.insert(pieces.parts.end(), scenery.baked_colliders.begin(),
                       scenery.baked_colliders.end());
   Bake bake = pack(std::move(pieces.parts), std::move(pieces.palette), outcome.motion,
@@ -53,9 +61,7 @@ Bake encode_collapse(Pieces pieces, const sim::Outcome& outcome, const Scenery& 
 /// All that comes from files.
 struct CollapseInput {
   Staged<Scenery> scenery;
-  Staged<Source> source;
-  PieceSettings pieces;  // with the choice between cutting and splitting made
-  Staged<std::optional<Image>> inside_image;
+  PieceInput pieces;
 };
 
 CollapseInput read_collapse(const CollapseJob& job, Context& context) {
@@ -67,29 +73,28 @@ CollapseInput read_collapse(const CollapseJob& job, Context& context) {
                      job.collision.tolerance);
   });
   auto source = select_source(std::move(file), job, job.scenery.collider_nodes, context);
-  PieceSettings pieces = job.pieces;
-  choose_cut_or_split(pieces, *source, context.notes);
-  auto image = run_stage(context, "read inside image", read_inside_image,
-                         pieces.count ? pieces.inside.image : std::nullopt);
-  return {std::move(scenery), std::move(source), std::move(pieces), std::move(image)};
+  return {std::move(scenery), read_piece_input(std::move(source), job, job.pieces, true, context)};
 }
 
 Staged<Bake> bake_collapse(const CollapseJob& job, CollapseInput input, Context& context) {
-  auto pieces = make_pieces(std::move(input.source), job, input.pieces, context);
+  auto pieces = make_pieces(input.pieces, job, job.pieces, context);
   check_fits(job, pieces->parts);
   const auto bodies = run_stage(context, "hulls", make_hulls, pieces, job.collision);
+  const auto bonds = run_stage(context, "bonds", make_bonds, pieces, job.chips > 0);
   const auto substances = run_stage(context, "substances", substances_of, pieces, job.rules,
-                                    job.rules.empty() ? "" : job.pieces.inside.material);
+                                    job.rules.empty() ? "" : job.pieces.dress.material);
   const sim::RunOptions options{job.seed, job.finish.event_count > 0,
                                 calm_speed(job.finish.ending)};
   auto outcome = run_stage(context, "simulate", simulate_pieces, pieces, bodies, substances,
                            input.scenery, job.motion, options);
-  outcome = run_stage(context, "finish", finish_collapse, std::move(outcome), bodies, input.scenery,
-                      job.motion, job.finish);
-  pieces =
-      run_stage(context, "dress", dress, std::move(pieces), job.pieces.inside, input.inside_image);
-  return run_stage(context, "encode", encode_collapse, std::move(pieces), outcome, input.scenery,
-                   job.pack);
+  const auto chips = run_stage(context, "chips", break_off_chips, pieces, bodies, bonds, outcome,
+                               input.scenery, job.motion, job.chips, job.seed);
+  outcome = run_stage(context, "finish", finish_collapse, std::move(outcome), bodies, chips,
+                      input.scenery, job.motion, job.finish);
+  auto dressed = run_stage(context, "dress", dress, std::move(pieces), job.pieces.dress,
+                           input.pieces.inside_image, job.seed);
+  return run_stage(context, "encode", encode_collapse, std::move(dressed), outcome, chips,
+                   input.scenery, job.pack);
 }
 
 }  // namespace
@@ -102,7 +107,7 @@ BakeReport run_collapse(CollapseJob job, Context& context) {
                                 job.files, context.inputs.paths()};
   check_destination(destination, job.pack.texture.precision);
 
-  const size_t source_triangles = triangle_count(input.source->parts);
+  const size_t source_triangles = triangle_count(input.pieces.source->parts);
   const auto bake =
       run_job(job, context, [&] { return bake_collapse(job, std::move(input), context); });
   BakeReport report =

@@ -7,19 +7,6 @@
 namespace vatbake::bake {
 namespace {
 
-void add_collider_columns(std::span<const sim::MovingCollider> colliders, Motion& motion) {
-  if (colliders.empty()) return;
-  const Motion pieces = std::exchange(motion, {motion.fps, motion.frames, motion.pivots});
-  for (size_t frame = 0; frame < pieces.frames; ++frame) {
-    for (size_t i = 0; i < pieces.pivots.size(); ++i)
-      motion.placements.push_back(pieces.at(i, frame));
-    for (const sim::MovingCollider& collider : colliders)
-      motion.placements.push_back(placement_at(collider.motion, 0, static_cast<double>(frame)));
-  }
-  for (const sim::MovingCollider& collider : colliders)
-    motion.pivots.push_back(collider.motion.pivots[0]);
-}
-
 /// Suggests a clip long enough for the last piece freed to fall from `height`, with time to spare.
 std::string advice(const sim::CollapseSettings& collapse, double height) {
   if (collapse.physics.gravity_scale == 0) return "Raise --gravity-scale above 0.";
@@ -97,12 +84,16 @@ Settings settings_of(FinishSettings& finish) {
 }
 
 sim::Outcome finish_collapse(sim::Outcome outcome, const std::vector<Body>& bodies,
-                             const Scenery& scenery, const sim::CollapseSettings& collapse,
-                             const FinishSettings& finish, Notes& notes) {
-  add_collider_columns(std::span(scenery.colliders).first(scenery.baked_colliders.size()),
-                       outcome.motion);
+                             const sim::Chips& chips, const Scenery& scenery,
+                             const sim::CollapseSettings& collapse, const FinishSettings& finish,
+                             Notes& notes) {
+  add_columns(outcome.motion, chips.motion);
+  for (size_t i = 0; i < scenery.baked_colliders.size(); ++i)
+    add_columns(outcome.motion, scenery.colliders[i].motion);
+  outcome.releases.resize(bodies.size() + chips.bodies.size(), 0.0);
   if (finish.ending.fits) fit(finish.ending, collapse.frames, outcome, notes);
-  clear_debris(bodies, finish.ending, outcome);
+  clear_debris(bodies, 0, finish.ending, outcome);
+  clear_debris(chips.bodies, bodies.size(), finish.ending, outcome);
   check_ending(outcome, bodies, collapse, notes);
   if (finish.ending.trims) trim(bodies, outcome);
   outcome.events =

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bake/collapse/scenery.h"
+#include "sim/chips/chips.h"
 #include "sim/collapse/collapse.h"
 #include "sim/collapse/ending.h"
 
@@ -14,9 +15,9 @@ struct FinishSettings {
 
 [[nodiscard]] Settings settings_of(FinishSettings& finish);
 
-/// The columns of the baked colliders follow those of the pieces.
+/// The columns of the pieces are followed by those of the chips, and then of the baked colliders.
 [[nodiscard]] sim::Outcome finish_collapse(sim::Outcome outcome, const std::vector<Body>& bodies,
-                                           const Scenery& scenery,
+                                           const sim::Chips& chips, const Scenery& scenery,
                                            const sim::CollapseSettings& collapse,
                                            const FinishSettings& finish, Notes& notes);
 

@@ -1,11 +1,15 @@
 #include "bake/collapse/job.h"
 
 #include "bake/job/describe.h"
+#include "sim/core/limits.h"
 
 namespace vatbake::bake {
 
 Settings settings_of(CollapseJob& job) {
   const Settings rules{
+      {"chips", "--chips", job.chips, codec::whole<size_t>(0, piece_limit.most),
+       "Adds this many small chips beyond the pieces. They break from edges where pieces part or "
+       "land, cost six triangles each, and do not change how the pieces move."},
       Setting("piece", job.rules, codec::list_of(codec::table_of<PieceRule>()),
               "Rules that give some pieces their own density, friction or bounce, by name or by "
               "material. Later rules win.")
@@ -32,7 +36,8 @@ Settings settings_of(CollapseJob& job) {
 }
 
 std::string collapse_reference() {
-  return reference_section<sim::BoxKey>("A key of `[[sweep.box]]`") +
+  return reference_section<CutSettings>("`[[cut]]`") +
+         reference_section<sim::BoxKey>("A key of `[[sweep.box]]`") +
          reference_section<sim::SweepSphere>("`[[sweep.sphere]]`") +
          reference_section<sim::Blast>("`[[blast]]`") + reference_section<sim::Wind>("`[[wind]]`") +
          reference_section<sim::Collider>("`[[collider]]`") +

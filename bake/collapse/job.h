@@ -17,6 +17,7 @@ struct CollapseJob : Job {
   sim::CollisionSettings collision;
   std::vector<PieceRule> rules;
   sim::CollapseSettings motion;
+  size_t chips = 0;
   FinishSettings finish;
   PackSettings pack;
   OutputSettings files;

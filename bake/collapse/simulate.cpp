@@ -6,9 +6,11 @@
 namespace vatbake::bake {
 namespace {
 
-sim::Substance substance_of(const Part& piece, std::span<const std::string> materials,
+sim::Substance substance_of(const Part& piece, MadeOf kind, std::span<const std::string> materials,
                             std::span<const PieceRule> rules) {
-  sim::Substance substance;
+  sim::Substance substance{.density = traits_of(kind).density,
+                           .grip = traits_of(kind).grip,
+                           .is_soft = kind == MadeOf::foliage};
   for (const PieceRule& rule : rules) {
     const auto is_named = [&](const Triangle& triangle) {
       return matches_any(rule.materials, materials[triangle.material]);
@@ -16,9 +18,9 @@ sim::Substance substance_of(const Part& piece, std::span<const std::string> mate
     if (!matches_any(rule.names, piece.name) ||
         std::ranges::none_of(piece.mesh.triangles, is_named))
       continue;
-    substance = {rule.density.value_or(substance.density),
-                 rule.friction ? rule.friction : substance.friction,
-                 rule.bounce ? rule.bounce : substance.bounce};
+    substance.density = rule.density.value_or(substance.density);
+    if (rule.friction) substance.friction = rule.friction;
+    if (rule.bounce) substance.bounce = rule.bounce;
   }
   return substance;
 }
@@ -32,7 +34,7 @@ Settings settings_of(PieceRule& rule) {
       {"materials", rule.materials, patterns(),
        "The rule is for the pieces that show one of these materials."},
       {"density", rule.density, or_auto(number(1e-3, 1e3)),
-       "How heavy these pieces are for their size, where the usual is 1. Light ones are pushed "
+       "How heavy these pieces are for their size, where stone is 1. Light ones are pushed "
        "aside, and carried by the wind."},
       {"friction", rule.friction, or_auto(number(0, 10)),
        "These pieces' coefficient of friction against other pieces."},
@@ -46,14 +48,14 @@ std::vector<sim::Substance> substances_of(const Pieces& pieces, const std::vecto
                                           const std::string& inside_name, Notes& notes) {
   std::vector<std::string> materials;
   for (const Material& material : pieces.palette.materials) materials.push_back(material.name);
-  if (pieces.inside_material) materials[*pieces.inside_material] = inside_name;
+  if (pieces.cut) materials.push_back(inside_name);
   for (const PieceRule& rule : rules) {
     check_patterns("piece.names", rule.names, names_of(pieces.parts), notes);
     check_patterns("piece.materials", rule.materials, materials, notes);
   }
   std::vector<sim::Substance> substances;
-  for (const Part& piece : pieces.parts)
-    substances.push_back(substance_of(piece, materials, rules));
+  for (size_t i = 0; i < pieces.parts.size(); ++i)
+    substances.push_back(substance_of(pieces.parts[i], pieces.made_of[i], materials, rules));
   return substances;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bake/collapse/scenery.h"
-#include "bake/fracture/inside.h"
+#include "bake/fracture/dress.h"
 #include "sim/collapse/collapse.h"
 
 namespace vatbake::bake {

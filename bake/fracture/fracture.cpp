@@ -4,6 +4,7 @@
 #include "bake/job/ownership.h"
 #include "io/gltf/writer.h"
 #include "sim/core/parallel.h"
+#include "sim/structure/bonds.h"
 
 namespace vatbake::bake {
 
@@ -16,18 +17,19 @@ FractureReport run_fracture(FractureJob job, Context& context) {
   check_paths(job);
   if (io::extension_of(job.output) != ".glb")
     throw Error(Fault::usage, "{}: the output's name must end in .glb.", job.output.string());
-  if (!job.pieces.split) job.pieces.count = job.pieces.count.value_or(usual_piece_count);
 
-  auto source = select_source(read_input(job, context), job, {}, context);
-  const auto image = run_stage(context, "read inside image", read_inside_image,
-                               job.pieces.count ? job.pieces.inside.image : std::nullopt);
+  PieceInput input = read_piece_input(select_source(read_input(job, context), job, {}, context),
+                                      job, job.pieces, false, context);
   check_ours(job.output, context.inputs.paths());
 
-  FractureReport report{.source_triangles = triangle_count(source->parts)};
-  Pieces pieces = run_job(job, context, [&] {
-    return run_stage(context, "dress", dress,
-                     make_pieces(std::move(source), job, job.pieces, context), job.pieces.inside,
-                     image)
+  FractureReport report{.source_triangles = triangle_count(input.source->parts)};
+  Dressed pieces = run_job(job, context, [&] {
+    auto plain = make_pieces(input, job, job.pieces, context);
+    report.made_of = plain->made_of;
+    report.names = names_of(plain->parts);
+    if (job.lists_bonds) report.bonds = sim::find_bonds(plain->parts);
+    return run_stage(context, "dress", dress, std::move(plain), job.pieces.dress,
+                     input.inside_image, job.seed)
         .take();
   });
   report.pieces = pieces.parts.size();

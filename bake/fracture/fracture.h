@@ -3,12 +3,14 @@
 
 #include "bake/format/budget.h"
 #include "bake/fracture/pieces.h"
+#include "sim/scene/bond.h"
 
 namespace vatbake::bake {
 
 struct FractureJob : Job {
   PieceSettings pieces;
   Budget budget;
+  bool lists_bonds = false;  // in the report
 };
 
 struct FractureReport {
@@ -16,6 +18,9 @@ struct FractureReport {
   size_t source_triangles = 0;
   size_t triangles = 0;
   size_t vertices = 0;
+  std::vector<std::string> names;
+  std::vector<MadeOf> made_of;
+  std::vector<Bond> bonds;
 };
 
 [[nodiscard]] Settings settings_of(FractureJob& job);

@@ -2,11 +2,16 @@
 
 #include "sim/core/limits.h"
 #include "sim/core/names.h"
+#include "sim/fracture/cut/cut.h"
+#include "sim/fracture/detail/meshing.h"
+#include "sim/fracture/made_of/guess.h"
 #include "sim/fracture/split.h"
+#include "sim/structure/bonds.h"
 
 namespace vatbake::bake {
 namespace {
 
+constexpr size_t usual_piece_count = 40;
 constexpr size_t fewest_taken_as_cut = 8;  // mesh nodes
 
 // Bytes of memory, while cutting.
@@ -37,46 +42,98 @@ void check_paint(const sim::ScatterSettings& scatter, std::span<const Part> part
               counted(sets, "colour set"), scatter.paint_set);
 }
 
-Pieces split_source(Source source, const std::optional<Split>& split) {
+/// Scripts rely on the rule of eight nodes, so only a job that says what the model is made of has
+/// its geometry decide.
+bool is_taken_as_cut(const Source& source, bool trusts_geometry, Notes& notes) {
+  const size_t nodes = source.parts.size();
+  const bool has_many = nodes >= fewest_taken_as_cut;
+  const bool looks_cut = (has_many || trusts_geometry) && sim::looks_cut(source.parts);
+  if (trusts_geometry ? !looks_cut : !has_many) {
+    notes.info("taken_as_whole",
+               fmt::format("Fracturing the {} into {} pieces. Set --pieces for another number, or "
+                           "--split nodes if the model is already cut.",
+                           counted(nodes, "mesh node"), usual_piece_count),
+               nodes);
+    return false;
+  }
+  notes.info(
+      "taken_as_cut",
+      fmt::format("Taking the {} mesh nodes as pieces. To fracture the model, add --pieces N.",
+                  nodes),
+      nodes);
+  if (!looks_cut) {
+    notes.warn("looks_uncut",
+               fmt::format("The {} mesh nodes have few faces in common, so they look like the "
+                           "parts of a whole model, and each will fall whole. Add --pieces {} to "
+                           "break them, or --split nodes if this is meant.",
+                           nodes, usual_piece_count),
+               nodes);
+  }
+  return true;
+}
+
+Source split_source(Source source, const std::optional<Split>& split) {
   if (split && split->by == Split::By::islands) source.parts = sim::split_islands(source.parts);
   if (split && split->by == Split::By::uv)
     source.parts = sim::split_by_uv(source.parts, split->uv_set);
-  return {std::move(source.parts), std::move(source.palette)};
+  return source;
+}
+
+void check_rules(const sim::MadeOfSettings& made_of, const Source& source, Notes& notes) {
+  std::vector<std::string> names = names_of(source.parts);
+  for (const Material& material : source.palette.materials) names.push_back(material.name);
+  for (const sim::MadeOfRule& rule : made_of.rules)
+    check_patterns("made_of", {{rule.pattern}}, names, notes);
+}
+
+Pieces as_they_came(Source source, const sim::MadeOfSettings& made_of, Notes& notes) {
+  check_rules(made_of, source, notes);
+  sim::MadeOfGuesser guesser(made_of, source.palette);
+  std::vector<MadeOf> kinds;
+  for (const Part& part : source.parts) kinds.push_back(guesser.decide(part));
+  guesser.report(notes);
+  return {std::move(source.parts), std::move(kinds), std::move(source.palette)};
 }
 
 struct Repaired {
   sim::RepairedModel model;
   Palette palette;
-  size_t triangles = 0;  // before repair
 };
 
 /// Parts that are kept whole or came cut each get a block, and all the rest share one.
-Repaired repair_parts(Pieces uncut, bool came_cut, const std::vector<std::string>& keep,
-                      const sim::RepairSettings& settings, Notes& notes, const Progress& progress) {
-  check_patterns("keep", keep, names_of(uncut.parts), notes);
-  const size_t triangles = triangle_count(uncut.parts);
+Repaired repair_parts(Source source, bool came_cut, const std::vector<std::string>& keep,
+                      const sim::MadeOfSettings& made_of, const sim::RepairSettings& settings,
+                      const std::vector<sim::PlacedCut>& cuts, Notes& notes,
+                      const Progress& progress) {
+  check_patterns("keep", keep, names_of(source.parts), notes);
+  check_rules(made_of, source, notes);
   std::vector<sim::Block> blocks(1);
-  for (Part& part : uncut.parts) {
+  for (Part& part : source.parts) {
     const bool is_kept = matches_any(keep, part.name);
     if (is_kept || came_cut) blocks.push_back({.stays_whole = is_kept});
     (is_kept || came_cut ? blocks.back() : blocks[0]).parts.push_back(std::move(part));
   }
   if (blocks[0].parts.empty()) blocks.erase(blocks.begin());
-  return {sim::repair_model(std::move(blocks), settings, notes, progress), std::move(uncut.palette),
-          triangles};
+  sim::RepairedModel model =
+      sim::repair_model(std::move(blocks), source.palette, made_of, settings, notes, progress);
+  return {with_placed_cuts(std::move(model), cuts, notes), std::move(source.palette)};
 }
 
-Pieces cut_parts(const Repaired& repaired, size_t count, const sim::ScatterSettings& scatter,
-                 uint64_t seed, Notes& notes, const Progress& progress) {
-  Pieces pieces{.palette = repaired.palette, .inside_material = repaired.palette.materials.size()};
-  pieces.palette.materials.emplace_back();
-  pieces.parts = sim::cut_model(repaired.model, count, scatter, *pieces.inside_material, seed,
-                                notes, progress);
-  notes.info("fractured",
-             fmt::format("Cut into {}: {} triangles before, and {} after.",
-                         counted(pieces.parts.size(), "piece"), repaired.triangles,
-                         triangle_count(pieces.parts)),
-             pieces.parts.size());
+Pieces cut_parts(const Repaired& repaired, const std::optional<size_t>& count, bool came_cut,
+                 const sim::PatternSettings& pattern, uint64_t seed, Notes& notes,
+                 const Progress& progress) {
+  // A model that came cut is here only for the cuts that the job places, unless it has a count.
+  const size_t usual =
+      came_cut ? std::max<size_t>(repaired.model.blocks.size(), 1) : usual_piece_count;
+  Pieces pieces{.palette = repaired.palette,
+                .cut = sim::cut_model(repaired.model, count.value_or(usual), count.has_value(),
+                                      pattern, seed, notes, progress)};
+  for (const sim::CutPiece& piece : pieces.cut->pieces) {
+    const Mesh& source = pieces.cut->blocks[piece.block].source->mesh;
+    pieces.parts.push_back(
+        {piece.name, shape_of_piece(piece.fragments, source, pieces.inside_material())});
+    pieces.made_of.push_back(piece.made_of);
+  }
   return pieces;
 }
 
@@ -101,44 +158,48 @@ Settings settings_of(PieceSettings& pieces) {
       {"keep", "--keep", pieces.keep, patterns(),
        "Mesh nodes that are not cut, such as a door or a bell. Each counts as one piece."},
   };
-  return joined({own, with_flags(settings_of(pieces.repair), {{"repair.hollow", "--hollow"}}),
-                 settings_of(pieces.scatter), settings_of(pieces.inside)});
+  const Settings cuts{
+      Setting("cut", pieces.cuts, list_of(table_of<CutSettings>()),
+              "Cuts that you place yourself. No piece spans one, and the other cracks stop at it.")
+          .shown_as("[[cut]]\nposition = [0, 2, 0]\nnormal = [0.2, 1, 0]")};
+  return with_flags(joined({own, settings_of(pieces.made_of), settings_of(pieces.repair), cuts,
+                            settings_of(pieces.pattern), settings_of(pieces.dress)}),
+                    {{"made_of", "--made-of"}, {"repair.hollow", "--hollow"}, {"at", "--at"}});
 }
 
-void choose_cut_or_split(PieceSettings& settings, const Source& source, Notes& notes) {
-  if (settings.count || settings.split) return;
-  const size_t nodes = source.parts.size();
-  if (nodes >= fewest_taken_as_cut) {
-    settings.split = Split();
-    notes.info(
-        "taken_as_cut",
-        fmt::format("Taking the {} mesh nodes as pieces. To fracture the model, add --pieces N.",
-                    nodes),
-        nodes);
-  } else {
-    settings.count = usual_piece_count;
-    notes.info("taken_as_whole",
-               fmt::format("Fracturing the {} into {} pieces. Set --pieces for another number, or "
-                           "--split nodes if the model is already cut.",
-                           counted(nodes, "mesh node"), usual_piece_count),
-               nodes);
+PieceInput read_piece_input(Staged<Source> source, const Job& job, const PieceSettings& settings,
+                            bool may_be_cut_already, Context& context) {
+  std::optional<Split> split = settings.split;
+  if (may_be_cut_already && !settings.count && !split) {
+    const auto is_cut = run_job(job, context, [&] {
+      return run_stage(context, "judge", is_taken_as_cut, source, !settings.made_of.rules.empty());
+    });
+    if (*is_cut) split = Split();
   }
+  const bool is_cut_here = settings.count || !split || !settings.cuts.empty();
+  return {std::move(source), split, is_cut_here,
+          run_stage(context, "read cuts", read_cuts, settings.cuts, job.import),
+          run_stage(context, "read inside image", read_inside_image,
+                    is_cut_here ? settings.dress.image : std::nullopt)};
 }
 
-Staged<Pieces> make_pieces(Staged<Source> source, const Job& job, const PieceSettings& settings,
+Staged<Pieces> make_pieces(PieceInput& input, const Job& job, const PieceSettings& settings,
                            Context& context) {
-  Staged<Pieces> pieces =
-      run_stage(context, "split", split_source, std::move(source), settings.split);
-  if (settings.count) {
-    check_memory(job.max_memory,
-                 cut_per_piece * static_cast<double>(*settings.count) +
-                     cut_per_triangle * static_cast<double>(triangle_count(pieces->parts)));
-    check_paint(settings.scatter, pieces->parts);
-    const auto repaired = run_stage(context, "repair", repair_parts, std::move(pieces),
-                                    settings.split.has_value(), settings.keep, settings.repair);
-    pieces =
-        run_stage(context, "cut", cut_parts, repaired, *settings.count, settings.scatter, job.seed);
+  auto source = run_stage(context, "split", split_source, std::move(input.source), input.split);
+  if (!input.is_cut_here) {
+    check_pieces(source->parts);
+    return run_stage(context, "classify", as_they_came, std::move(source), settings.made_of);
   }
+
+  check_memory(job.max_memory,
+               cut_per_piece * static_cast<double>(settings.count.value_or(usual_piece_count)) +
+                   cut_per_triangle * static_cast<double>(triangle_count(source->parts)));
+  check_paint(settings.pattern.scatter, source->parts);
+  const bool came_cut = input.split.has_value();
+  const auto repaired = run_stage(context, "repair", repair_parts, std::move(source), came_cut,
+                                  settings.keep, settings.made_of, settings.repair, input.cuts);
+  auto pieces = run_stage(context, "cut", cut_parts, repaired, settings.count, came_cut,
+                          settings.pattern, job.seed);
   check_pieces(pieces->parts);
   return pieces;
 }

@@ -1,10 +1,11 @@
 // Decides what the pieces of a model are, and cuts it if it is not cut already.
 #pragma once
 
-#include "bake/fracture/inside.h"
+#include "bake/fracture/dress.h"
+#include "bake/fracture/placed_cuts.h"
 #include "bake/job/source.h"
-#include "bake/job/stages.h"
 #include "sim/fracture/fracture.h"
+#include "sim/fracture/patterns/pattern.h"
 
 namespace vatbake::bake {
 
@@ -22,20 +23,31 @@ struct PieceSettings {
   std::optional<size_t> count;
   std::optional<Split> split;
   std::vector<std::string> keep;
+  sim::MadeOfSettings made_of;
   sim::RepairSettings repair;
-  sim::ScatterSettings scatter;
-  InsideSettings inside;
+  std::vector<CutSettings> cuts;
+  sim::PatternSettings pattern;
+  DressSettings dress;
 };
-
-inline constexpr size_t usual_piece_count = 40;
 
 [[nodiscard]] Settings settings_of(PieceSettings& pieces);
 
-/// Sets a count or a split, if the job gave neither.
-void choose_cut_or_split(PieceSettings& settings, const Source& source, Notes& notes);
+/// The model's meshes, and all else that its pieces are made from.
+struct PieceInput {
+  Staged<Source> source;
+  std::optional<Split> split;
+  bool is_cut_here = false;
+  Staged<std::vector<sim::PlacedCut>> cuts;
+  Staged<std::optional<Image>> inside_image;
+};
+
+/// If the job neither cuts nor splits, one that `may_be_cut_already` is judged by its parts.
+[[nodiscard]] PieceInput read_piece_input(Staged<Source> source, const Job& job,
+                                          const PieceSettings& settings, bool may_be_cut_already,
+                                          Context& context);
 
 /// The stages from the source to its pieces: split, repair and cut.
-[[nodiscard]] Staged<Pieces> make_pieces(Staged<Source> source, const Job& job,
+[[nodiscard]] Staged<Pieces> make_pieces(PieceInput& input, const Job& job,
                                          const PieceSettings& settings, Context& context);
 
 }  // namespace vatbake::bake

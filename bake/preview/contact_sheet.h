@@ -1,4 +1,4 @@
-// A dozen frames of a bake on one picture.
+// Some frames of one or more bakes, on one picture.
 #pragma once
 
 #include "bake/preview/show.h"
@@ -6,7 +6,13 @@
 
 namespace vatbake::bake {
 
-/// Of the first clip, with the overlays that are shown at first. `width` is in pixels.
-[[nodiscard]] io::Picture contact_sheet(Show show, int width);
+struct SheetSettings {
+  int width = 1600;            // pixels
+  std::vector<size_t> frames;  // of the first clip; by default spread over its action
+};
+
+/// One bake gets twelve frames. Several get a row each, all seen from the first one's camera. It
+/// draws the overlays that are shown at first.
+[[nodiscard]] io::Picture contact_sheet(std::vector<Show> shows, const SheetSettings& settings);
 
 }  // namespace vatbake::bake

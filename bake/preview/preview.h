@@ -7,10 +7,12 @@
 namespace vatbake::bake {
 
 struct PreviewJob {
-  io::Path bake;
+  std::vector<io::Path> bakes;
   io::Path output;
   std::optional<Coloring> coloring;
-  int width = 1600;  // pixels
+  std::optional<Camera> camera;
+  bool hides_overlays = false;
+  SheetSettings sheet;
   std::vector<std::string> clips;
 };
 

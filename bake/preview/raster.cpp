@@ -46,14 +46,16 @@ View fit_view(std::span<const Vec3> points, const Vec3& forward, int width, int 
       turn * compose(-box.center()) * compose({width / 2.0, height / 2.0, 0}, {}, {zoom, zoom, 1})};
 }
 
-std::vector<Pixel> rasterise(const Mesh& mesh, const Palette* palette, const View& view) {
+std::vector<Pixel> rasterise(const Mesh& mesh, const Palette& palette, Layer layer,
+                             const View& view) {
   std::vector<Vec3> screen = mesh.positions;
   for (Vec3& position : screen) position *= view.to_screen;
   std::vector<Pixel> pixels(static_cast<size_t>(view.width) * view.height);
   for (uint32_t i = 0; i < mesh.triangles.size(); ++i) {
     const auto [a, b, c] = mesh.triangles[i].corners;
-    const bool two_sided =
-        palette == nullptr || palette->materials[mesh.triangles[i].material].double_sided;
+    const Material& material = palette.materials[mesh.triangles[i].material];
+    if (is_see_through(material) != (layer == Layer::blended)) continue;
+    const bool two_sided = layer == Layer::shadow || material.double_sided;
     draw({screen[a], screen[b], screen[c]}, i, two_sided, view, pixels);
   }
   return pixels;

@@ -14,6 +14,10 @@ struct View {
   int width = 0;
   int height = 0;
   Mat4 to_screen;
+
+  [[nodiscard]] double metres_a_pixel() const {
+    return 1 / Vec3(to_screen[0][0], to_screen[1][0], to_screen[2][0]).length();
+  }
 };
 
 /// Looks along `forward`, as closely as shows all of `points`.
@@ -26,9 +30,12 @@ struct Pixel {
   Vec3f weights{0};       // of its corners
 };
 
+/// Which triangles are drawn. What casts a shadow is what is opaque, seen from either side.
+enum class Layer { opaque, blended, shadow };
+
 /// The nearest surface at each pixel. Back faces are culled, as an engine would, unless their
-/// material is double-sided or no palette is given.
-[[nodiscard]] std::vector<Pixel> rasterise(const Mesh& mesh, const Palette* palette,
+/// material is double-sided.
+[[nodiscard]] std::vector<Pixel> rasterise(const Mesh& mesh, const Palette& palette, Layer layer,
                                            const View& view);
 
 }  // namespace vatbake::bake

@@ -8,41 +8,13 @@ namespace {
 
 constexpr int samples = 2;  // along each side of a pixel
 constexpr int shadow_size = 1024;
-constexpr Vec3 camera_forward(-0.52, -0.33, -0.79);
-constexpr Vec3 to_sun(-0.25, 0.78, 0.57);
-
-double to_linear(uint8_t value) {
-  const double v = value / 255.0;
-  return v <= 0.04045 ? v / 12.92 : std::pow((v + 0.055) / 1.055, 2.4);
-}
+constexpr double sun_aside = 57 * degree;  // to the camera's left
+constexpr double sun_height = 51 * degree;
 
 uint8_t to_srgb(double value) {
   const double v = std::clamp(value, 0.0, 1.0);
   return static_cast<uint8_t>(
       std::lround(255 * (v <= 0.0031308 ? v * 12.92 : 1.055 * std::pow(v, 1 / 2.4) - 0.055)));
-}
-
-size_t wrap(double at, int mode, int size) {
-  if (mode == Sampler::mirror) at = std::abs(at - 2 * std::round(at / 2));
-  if (mode == Sampler::repeat) at -= std::floor(at);
-  return static_cast<size_t>(std::clamp(at * size, 0.0, size - 1.0));
-}
-
-Vec3 sample(const io::Picture& picture, const TextureMap& map, const Vec2& uv) {
-  const Vec2 scaled = uv * map.scale;
-  const double c = std::cos(map.rotation);
-  const double s = std::sin(map.rotation);
-  const Vec2 at = Vec2(c * scaled.x + s * scaled.y, c * scaled.y - s * scaled.x) + map.offset;
-  const auto& pixel =
-      picture.pixels[wrap(at.y, map.sampler.wrap_v, picture.height) * picture.width +
-                     wrap(at.x, map.sampler.wrap_u, picture.width)];
-  return {to_linear(pixel[0]), to_linear(pixel[1]), to_linear(pixel[2])};
-}
-
-Vec3 lit(const Vec3& albedo, const Vec3& normal, double sun) {
-  const Vec3 sky = mix(Vec3(0.16, 0.14, 0.13), Vec3(0.32, 0.36, 0.44), normal.y / 2 + 0.5);
-  const Vec3 fill = Vec3(0.12) * std::max(-normal.dot(camera_forward), 0.0);
-  return albedo * (sky + fill + Vec3(0.85, 0.78, 0.66) * (sun * std::max(normal.dot(to_sun), 0.0)));
 }
 
 /// A checker whose squares are a power of ten metres, for a sense of scale.
@@ -58,39 +30,30 @@ struct Renderer::Frame {
   const Mesh& mesh;
   std::vector<Pixel> seen;
   std::vector<Pixel> sunlit;
+  std::vector<Pixel> glazing;  // the nearest blended surface
 };
 
-Renderer::Renderer(Palette palette, std::span<const Vec3> subject,
+Renderer::Renderer(Palette palette, std::span<const Vec3> subject, const Camera& camera,
                    const std::optional<GroundDisc>& ground, int width, int height)
     : palette_(std::move(palette)),
-      pictures_(palette_.images.size()),
+      colors_(palette_),
       ground_(ground),
-      camera_(fit_view(subject, camera_forward, width * samples, height * samples)),
-      sun_(fit_view(subject, -to_sun, shadow_size, shadow_size)),
-      to_world_(camera_.to_screen.gjInverse()) {
-  for (const Material& material : palette_.materials) {
-    const TextureMap* map = find_map(material, slot::base_color);
-    if (map != nullptr && !pictures_[map->image])
-      pictures_[map->image] = io::decode_picture(palette_.images[map->image].bytes);
-  }
-}
+      forward_(camera.forward()),
+      to_sun_(-Camera{camera.bearing + sun_aside, sun_height}.forward()),
+      camera_(fit_view(subject, forward_, width * samples, height * samples)),
+      sun_(fit_view(subject, -to_sun_, shadow_size, shadow_size)),
+      to_world_(camera_.to_screen.gjInverse()) {}
 
-Vec3 Renderer::albedo(const Mesh& mesh, const Pixel& pixel) const {
-  const Triangle& triangle = mesh.triangles[pixel.triangle.index];
-  const Material& material = palette_.materials[triangle.material];
-  Vec3 color = xyz(material.base_color);
-  if (!mesh.color_sets.empty())
-    color *= xyz(blend(mesh.color_sets[0], triangle, Vec3(pixel.weights)));
-  const TextureMap* map = find_map(material, slot::base_color);
-  if (map == nullptr || !pictures_[map->image]) return color;
-  return color * sample(*pictures_[map->image], *map,
-                        blend(mesh.uv_sets[map->uv_set], triangle, Vec3(pixel.weights)));
+Vec3 Renderer::lit(const Vec3& albedo, const Vec3& normal, double sun) const {
+  const Vec3 sky = mix(Vec3(0.16, 0.14, 0.13), Vec3(0.32, 0.36, 0.44), normal.y / 2 + 0.5);
+  const Vec3 fill = Vec3(0.12) * std::max(-normal.dot(forward_), 0.0);
+  return albedo *
+         (sky + fill + Vec3(0.85, 0.78, 0.66) * (sun * std::max(normal.dot(to_sun_), 0.0)));
 }
 
 double Renderer::sunlight(const Frame& frame, const Vec3& point, const Vec3& normal) const {
   // Stepping off the surface by a few texels keeps it from shadowing itself.
-  const double texel =
-      1 / Vec3(sun_.to_screen[0][0], sun_.to_screen[1][0], sun_.to_screen[2][0]).length();
+  const double texel = sun_.metres_a_pixel();
   const Vec3 at = (point + normal * (2.5 * texel)) * sun_.to_screen;
   if (std::min(at.x, at.y) < 1 || std::max(at.x, at.y) >= shadow_size - 1) return 1;
   double light = 0;
@@ -107,23 +70,26 @@ double Renderer::sunlight(const Frame& frame, const Vec3& point, const Vec3& nor
 Vec3 Renderer::shade(const Frame& frame, int x, int y) const {
   const Pixel& pixel = frame.seen[static_cast<size_t>(y) * camera_.width + x];
   const Vec3 eye = Vec3(x + 0.5, y + 0.5, 0) * to_world_;
-  const Vec3 forward = camera_forward.normalized();
   Vec3 color = mix(Vec3(0.045, 0.055, 0.075), Vec3(0.012, 0.014, 0.02), 1.0 * y / camera_.height);
-  if (pixel.triangle) {
-    const Triangle& triangle = frame.mesh.triangles[pixel.triangle.index];
-    const bool is_back = area_vector(corners_of(frame.mesh, triangle)).dot(forward) > 0;
+  for (const Pixel* layer : {&pixel, &frame.glazing[static_cast<size_t>(y) * camera_.width + x]}) {
+    if (!layer->triangle || layer->depth > pixel.depth) continue;
+    const Triangle& triangle = frame.mesh.triangles[layer->triangle.index];
+    const bool is_back = area_vector(corners_of(frame.mesh, triangle)).dot(forward_) > 0;
     const Vec3 normal =
-        Vec3(blend(frame.mesh.normals, triangle, Vec3(pixel.weights))).normalized() *
+        Vec3(blend(frame.mesh.normals, triangle, Vec3(layer->weights))).normalized() *
         (is_back ? -1 : 1);
-    const Vec3 point = eye + forward * pixel.depth;
-    color = lit(albedo(frame.mesh, pixel), normal, sunlight(frame, point, normal));
+    const Vec3 point = eye + forward_ * layer->depth;
+    const Vec4f albedo = colors_.at(frame.mesh, triangle, Vec3(layer->weights));
+    Vec3 own = lit(xyz(albedo), normal, sunlight(frame, point, normal));
     // What a player will not see is dim and blue.
     if (ground_ && point.y < ground_->center.y - 1e-3 * ground_->radius)
-      color *= Vec3(0.3, 0.38, 0.55);
+      own *= Vec3(0.3, 0.38, 0.55);
+    color = mix(color, own, layer == &pixel ? 1 : albedo.w);
   }
   if (!ground_) return color;
-  const double depth = (ground_->center.y - eye.y) / forward.y;
-  const Vec3 point = eye + forward * depth;
+
+  const double depth = (ground_->center.y - eye.y) / forward_.y;
+  const Vec3 point = eye + forward_ * depth;
   const double cover =
       std::clamp(4 * (1 - (point - ground_->center).length() / ground_->radius), 0.0, 1.0);
   if (cover == 0 || depth > pixel.depth - 1e-3 * ground_->radius) return color;
@@ -150,7 +116,9 @@ void Renderer::draw(std::span<const Vec3> ends, const Vec3& color, io::Picture& 
 }
 
 io::Picture Renderer::render(const Mesh& mesh) const {
-  const Frame frame{mesh, rasterise(mesh, &palette_, camera_), rasterise(mesh, nullptr, sun_)};
+  const Frame frame{mesh, rasterise(mesh, palette_, Layer::opaque, camera_),
+                    rasterise(mesh, palette_, Layer::shadow, sun_),
+                    rasterise(mesh, palette_, Layer::blended, camera_)};
   io::Picture picture{camera_.width / samples, camera_.height / samples};
   for (int y = 0; y < picture.height; ++y) {
     for (int x = 0; x < picture.width; ++x) {

@@ -3,8 +3,9 @@
 
 #include <optional>
 
+#include "bake/preview/camera.h"
 #include "bake/preview/raster.h"
-#include "io/image/picture.h"
+#include "io/image/surface_colors.h"
 
 namespace vatbake::bake {
 
@@ -16,8 +17,8 @@ struct GroundDisc {
 class Renderer {
  public:
   /// `subject` is what must be in the picture, whatever is drawn later.
-  Renderer(Palette palette, std::span<const Vec3> subject, const std::optional<GroundDisc>& ground,
-           int width, int height);
+  Renderer(Palette palette, std::span<const Vec3> subject, const Camera& camera,
+           const std::optional<GroundDisc>& ground, int width, int height);
 
   [[nodiscard]] io::Picture render(const Mesh& mesh) const;
 
@@ -27,13 +28,15 @@ class Renderer {
  private:
   struct Frame;
 
-  [[nodiscard]] Vec3 albedo(const Mesh& mesh, const Pixel& pixel) const;
+  [[nodiscard]] Vec3 lit(const Vec3& albedo, const Vec3& normal, double sun) const;
   [[nodiscard]] double sunlight(const Frame& frame, const Vec3& point, const Vec3& normal) const;
   [[nodiscard]] Vec3 shade(const Frame& frame, int x, int y) const;
 
   Palette palette_;
-  std::vector<std::optional<io::Picture>> pictures_;  // one an image
+  io::SurfaceColors colors_;
   std::optional<GroundDisc> ground_;
+  Vec3 forward_;
+  Vec3 to_sun_;
   View camera_;
   View sun_;
   Mat4 to_world_;

@@ -19,9 +19,23 @@ double lowest_point(const Bake& bake) {
       .min.y;
 }
 
+/// What moves matters most.
+Camera camera_for(const Bake& bake) {
+  const size_t last = bake.manifest.layout.frames - 1;
+  std::vector<double> interest(bake.mesh.positions.size(), 0.1);
+  for (size_t i = 0; i < interest.size(); ++i) {
+    for_each_column(bake.manifest, bake.mesh, i, [&](size_t column, double) {
+      if (!is_at_rest(bake, column, last)) interest[i] = 1;
+    });
+  }
+  return telling_camera(
+      std::array{posed_mesh(bake, 0), posed_mesh(bake, static_cast<double>(last) / 3)},
+      bake.palette, interest);
+}
+
 }  // namespace
 
-Show show_of(Bake bake, std::string title) {
+Show show_of(Bake bake, std::string title, const std::optional<Camera>& camera) {
   const Manifest& manifest = bake.manifest;
   Show show{.overlays = overlays_of(bake),
             .title = std::move(title),
@@ -32,6 +46,7 @@ Show show_of(Bake bake, std::string title) {
                                                                             : Coloring::material,
             .ground_level = manifest.backdrop.ground_level ? *manifest.backdrop.ground_level
                                                            : lowest_point(bake)};
+  show.camera = camera ? *camera : camera_for(bake);
   show.bake = std::move(bake);
   return show;
 }

@@ -110,6 +110,21 @@ void join(Motion& motion, Motion other) {
   motion.pivots.insert(motion.pivots.end(), other.pivots.begin(), other.pivots.end());
 }
 
+/// Looks at what baking has changed, such as a cape.
+Camera camera_on_changes(const Mesh& mesh, const Palette& palette, const Motion& before,
+                         const Motion& after) {
+  std::vector<double> changes(before.pivots.size());  // rad
+  for (size_t i = 0; i < before.placements.size(); ++i) {
+    double& change = changes[i % changes.size()];
+    change = std::max(change,
+                      angle_between(before.placements[i].rotation, after.placements[i].rotation));
+  }
+  std::vector<double> interest;
+  for (const Vec4f& joints : mesh.joint_sets[0])
+    interest.push_back(changes[static_cast<size_t>(joints.x)] > 1 * degree ? 1 : 0.02);
+  return telling_camera(std::span(&mesh, 1), palette, interest);
+}
+
 std::array<sim::Timeline, 2> timelines_of(const LoadedSkeletal& loaded,
                                           std::span<const ClipRecord> clips) {
   static const Clip at_rest;
@@ -127,7 +142,8 @@ std::array<sim::Timeline, 2> timelines_of(const LoadedSkeletal& loaded,
 
 }  // namespace
 
-Show show_of(LoadedSkeletal loaded, std::span<const std::string> clips) {
+Show show_of(LoadedSkeletal loaded, std::span<const std::string> clips,
+             const std::optional<Camera>& given) {
   Model& model = loaded.model;
   if (model.meshes.empty()) add_spikes(model);
   const std::vector<ClipRecord> records = picked_clips(loaded.record.clips, clips);
@@ -140,10 +156,10 @@ Show show_of(LoadedSkeletal loaded, std::span<const std::string> clips) {
   Mesh mesh = sim::bind(model, nodes, resting_places(model, timelines[1]), bindings);
   sim::keep_four_weights(mesh);
 
-  // Across the line of sight of both previews.
-  const Vec3 shift = Vec3(0.84, 0, -0.54) * (0.9 * longest_side(bounds_of(mesh.positions)));
   Motion motion = follow(model, bindings, joint_pivots(bindings), timelines[0]);
   Motion after = follow(model, bindings, joint_pivots(bindings), timelines[1]);
+  const Camera camera = given ? *given : camera_on_changes(mesh, model.palette, motion, after);
+  const Vec3 shift = camera.right() * (0.9 * longest_side(bounds_of(mesh.positions)));
   Mesh twin = transformed(mesh, compose(shift));
   for (Vec3& pivot : after.pivots) pivot += shift;
   for (Vec4f& joints : twin.joint_sets[0]) joints += Vec4f(static_cast<float>(bindings.size()));
@@ -152,7 +168,7 @@ Show show_of(LoadedSkeletal loaded, std::span<const std::string> clips) {
   append(mesh, std::move(twin));
 
   Show show = show_of(pack({Mode::bone, std::move(mesh), model.palette}, motion, {}, {}),
-                      loaded.record.files.at("model"));
+                      loaded.record.files.at("model"), camera);
   show.ground_level = std::min(
       {show.ground_level, 0.0, played_bounds(show.bake, false).min.y + 0.1 * shift.length()});
   show.overlays = guide_overlays(loaded, timelines, shift - show.bake.manifest.origin);

@@ -6,6 +6,7 @@
 
 namespace vatbake::bake {
 
-[[nodiscard]] Show show_of(LoadedSkeletal loaded, std::span<const std::string> clips);
+[[nodiscard]] Show show_of(LoadedSkeletal loaded, std::span<const std::string> clips,
+                           const std::optional<Camera>& given);
 
 }  // namespace vatbake::bake

@@ -14,6 +14,8 @@ Assembly::Assembly(const Setup& setup, const std::optional<Ground>& ground,
     : setup_(setup),
       step_seconds_(step_seconds),
       world_(setup.building.bodies, setup.building.substances, ground, physics, step_seconds),
+      hosts_(setup.pieces()),
+      riders_(setup.pieces()),
       is_held_(setup.pieces(), true) {
   if (physics.skips_hidden) world_.hide_below(setup.ground_level);
   for (uint32_t i = 0; i < setup.pieces(); ++i) {
@@ -27,8 +29,8 @@ long Assembly::steps_since(double time) const {
 }
 
 Placement Assembly::placement(size_t piece) const {
-  Placement placed = world_.placement(carriers_[piece]);
-  const Vec3 arm = bodies_[piece].shape->mass.center - shape_of(carriers_[piece]).mass.center;
+  Placement placed = world_.placement(carrier(piece));
+  const Vec3 arm = bodies_[piece].shape->mass.center - shape_of(carrier(piece)).mass.center;
   placed.offset += Vec3f(rotate(placed.rotation, arm) - arm);
   return placed;
 }
@@ -38,18 +40,38 @@ Vec3 Assembly::center(size_t piece) const {
 }
 
 void Assembly::release(size_t piece) {
-  if (!is_held_[piece] || setup_.is_pinned[piece]) return;
-  world_.release(carriers_[piece]);
-  for (const uint32_t member : pieces_in(carriers_[piece])) {
-    is_held_[member] = false;
-    releases_.push_back({member, time()});
+  if (!is_held_[piece] || setup_.is_pinned[host_of(piece)]) return;
+  world_.release(carrier(piece));
+  const auto mark = [&](uint32_t freed) {
+    is_held_[freed] = false;
+    releases_.push_back({freed, time()});
+  };
+  for (const uint32_t member : pieces_in(carrier(piece))) {
+    mark(member);
+    std::ranges::for_each(riders_[member], mark);
   }
 }
 
 void Assembly::push(size_t piece, const Vec3& velocity, const Vec3& spin) {
   if (is_held_[piece]) return;
-  const double share = mass_of(BodyId(piece)) / mass_of(carriers_[piece]);
-  world_.add_velocity(carriers_[piece], velocity * share, spin * share);
+  const size_t host = host_of(piece);
+  const double share = mass_of(BodyId(host)) / mass_of(carriers_[host]) /
+                       static_cast<double>(riders_[host].size() + 1);
+  world_.add_velocity(carriers_[host], velocity * share, spin * share);
+}
+
+void Assembly::attach(size_t rider, size_t host) {
+  VATBAKE_ASSERT(is_held_[rider] && carriers_[rider] == BodyId(rider) && !hosts_[host]);
+  world_.park(BodyId(rider));
+  hosts_[rider] = Id<Body>(host);
+  riders_[host].push_back(static_cast<uint32_t>(rider));
+}
+
+void Assembly::detach(size_t rider) {
+  VATBAKE_ASSERT(hosts_[rider] && !is_held_[rider]);
+  world_.take_over(BodyId(rider), carrier(rider));
+  std::erase(riders_[host_of(rider)], rider);
+  hosts_[rider] = {};
 }
 
 std::span<const uint32_t> Assembly::pieces_in(BodyId body) const {

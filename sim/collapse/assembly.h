@@ -38,8 +38,8 @@ class Assembly {
   /// Changes a free piece's velocity and spin. A chunk takes the piece's share of that, by mass.
   void push(size_t piece, const Vec3& velocity, const Vec3& spin = Vec3(0));
 
-  /// The body that a piece moves with: its own, or its chunk's.
-  [[nodiscard]] BodyId carrier(size_t piece) const { return carriers_[piece]; }
+  /// The body that a piece moves with: its own, its chunk's or its host's.
+  [[nodiscard]] BodyId carrier(size_t piece) const { return carriers_[host_of(piece)]; }
   /// None for a collider or the ground.
   [[nodiscard]] std::span<const uint32_t> pieces_in(BodyId body) const;
   [[nodiscard]] const Body& shape_of(BodyId body) const { return *bodies_[body.index].shape; }
@@ -48,11 +48,19 @@ class Assembly {
   /// Exactly zero while it sleeps.
   [[nodiscard]] Vec3 velocity_of(BodyId body) const { return world_.velocity(body); }
 
+  [[nodiscard]] Vec3 spin_of(BodyId body) const { return world_.spin(body); }
+
   /// Makes held pieces one chunk, which falls apart when it is struck faster than `strength` m/s.
   BodyId join(std::vector<uint32_t> pieces, double strength);
   void strike(BodyId body, double speed);
   /// Turns a free chunk back into its pieces. Any other body stays as it is.
   void break_up(BodyId body);
+
+  /// Makes a held piece ride on another, with no weight and no shape of its own. Freeing either
+  /// frees both, and a push on the rider is one on its host.
+  void attach(size_t rider, size_t host);
+  /// Lets a free rider go on by itself.
+  void detach(size_t rider);
 
   /// `shape` must outlive the assembly.
   BodyId add_collider(const Body& shape);
@@ -65,6 +73,10 @@ class Assembly {
   void end_step() { ++step_; }
 
  private:
+  [[nodiscard]] size_t host_of(size_t piece) const {
+    return hosts_[piece] ? hosts_[piece].index : piece;
+  }
+
   struct BodyFacts {
     const Body* shape = nullptr;
     double density = 1;
@@ -78,6 +90,8 @@ class Assembly {
   std::vector<BodyFacts> bodies_;  // by id; a piece's own body has the piece's index
   std::deque<Body> chunk_shapes_;
   std::vector<BodyId> carriers_;
+  std::vector<Id<Body>> hosts_;                // by piece
+  std::vector<std::vector<uint32_t>> riders_;  // by piece
   std::vector<bool> is_held_;
   std::vector<Release> releases_;
   long step_ = 0;

@@ -87,17 +87,18 @@ void fit(const EndingSettings& ending, size_t frames, Outcome& outcome, Notes& n
   for (Event& event : outcome.events) event.time /= pace;
 }
 
-void clear_debris(std::span<const Body> bodies, const EndingSettings& ending, Outcome& outcome) {
+void clear_debris(std::span<const Body> bodies, size_t first, const EndingSettings& ending,
+                  Outcome& outcome) {
   if (ending.debris == Debris::stay) return;
   const Motion old = outcome.motion;
   const auto last = static_cast<double>(old.frames - 1);
   const double span = std::min(ending.duration * old.fps, last);
-  for (size_t i = 0; i < bodies.size(); ++i) {
+  for (size_t i = first; i < first + bodies.size(); ++i) {
     if (!outcome.releases[i]) continue;
     const Placement stopped = placement_at(old, i, last - span / 2);
     const double depth =
-        std::max(top_of(bodies[i], stopped) - outcome.backdrop.ground_level.value(), 0.0) +
-        0.05 * diameter_of(bodies[i]);
+        std::max(top_of(bodies[i - first], stopped) - outcome.backdrop.ground_level.value(), 0.0) +
+        0.05 * diameter_of(bodies[i - first]);
     for (auto frame = static_cast<size_t>(last - span) + 1; frame < old.frames; ++frame) {
       const double since = static_cast<double>(frame) - (last - span);
       Placement& now = outcome.motion.at(i, frame);
@@ -105,7 +106,7 @@ void clear_debris(std::span<const Body> bodies, const EndingSettings& ending, Ou
                          last - span + since - since * since / (2 * span));  // time slows to a stop
       if (ending.debris == Debris::sink)
         now.offset.y -= static_cast<float>(depth * eased(since, span));
-      if (ending.debris == Debris::shrink) now.scale = static_cast<float>(1 - eased(since, span));
+      if (ending.debris == Debris::shrink) now.scale *= static_cast<float>(1 - eased(since, span));
     }
   }
 }

@@ -33,8 +33,10 @@ struct EndingSettings {
 /// Stretches or squeezes all of it, events too, into `frames`, leaving time to clear the debris.
 void fit(const EndingSettings& ending, size_t frames, Outcome& outcome, Notes& notes);
 
-/// Brings the freed pieces to a stop, below the ground or to nothing, as the clip ends.
-void clear_debris(std::span<const Body> bodies, const EndingSettings& ending, Outcome& outcome);
+/// Brings the freed pieces to a stop, below the ground or to nothing, as the clip ends. The bodies
+/// are those of the columns from `first` on.
+void clear_debris(std::span<const Body> bodies, size_t first, const EndingSettings& ending,
+                  Outcome& outcome);
 
 /// Drops the frames at the end in which nothing that can be seen moves.
 void trim(std::span<const Body> bodies, Outcome& outcome);

@@ -6,6 +6,7 @@
 #include "sim/collapse/air.h"
 #include "sim/collapse/blasts.h"
 #include "sim/collapse/colliders.h"
+#include "sim/collapse/foliage.h"
 #include "sim/collapse/glue.h"
 #include "sim/collapse/impact_release.h"
 #include "sim/collapse/support.h"
@@ -14,7 +15,7 @@
 namespace vatbake::sim {
 
 /// They act in this order in each step.
-using ForceSettings = std::tuple<ColliderMotion, SweepSettings, BlastSettings, SupportSettings,
-                                 ImpactReleaseSettings, GlueSettings, AirSettings>;
+using ForceSettings = std::tuple<ColliderMotion, FoliageRiding, SweepSettings, BlastSettings,
+                                 SupportSettings, ImpactReleaseSettings, GlueSettings, AirSettings>;
 
 }  // namespace vatbake::sim

@@ -13,8 +13,11 @@ class Glue : public Force {
   void start(Assembly& assembly) override {
     const Setup& setup = assembly.setup();
     const std::span<const Body> bodies = setup.building.bodies;
+    std::vector<bool> stays_out = setup.is_pinned;
+    for (size_t i = 0; i < stays_out.size(); ++i)
+      stays_out[i] = stays_out[i] || setup.building.substances[i].is_soft;
     for (std::vector<uint32_t>& pieces : chunks_of(bodies, neighbours_of(bodies, setup.touching()),
-                                                   setup.is_pinned, glue_.size, setup.seed))
+                                                   stays_out, glue_.size, setup.seed))
       chunks_.push_back(assembly.join(std::move(pieces), glue_.strength));
   }
 

@@ -6,17 +6,23 @@
 namespace vatbake::sim {
 namespace {
 
+std::vector<Vec3> centers_of(const Setup& setup) {
+  std::vector<Vec3> centers;
+  for (const Body& body : setup.building.bodies) centers.push_back(body.mass.center);
+  return centers;
+}
+
 std::vector<SweepBox> sweep_boxes(const SweepSettings& sweep, const Setup& setup) {
   if (!sweep.boxes.empty() || !sweep.spheres.empty() || sweep.direction == SweepDirection::none)
     return sweep.boxes;
   const double seconds = sweep_seconds(sweep, static_cast<double>(setup.frames) / setup.fps);
-  return {preset_sweep(sweep.direction, setup.building.bounds, sweep.start, sweep.start + seconds)};
+  return {preset_sweep(sweep.direction, setup.building.bounds, centers_of(setup), sweep.start,
+                       sweep.start + seconds)};
 }
 
 ReleaseTimes planned_releases(const SweepSettings& sweep, std::span<const SweepBox> boxes,
                               const Setup& setup) {
-  std::vector<Vec3> centers;
-  for (const Body& body : setup.building.bodies) centers.push_back(body.mass.center);
+  const std::vector<Vec3> centers = centers_of(setup);
   ReleaseTimes times = release_times(centers, boxes, setup.clip_end());
   for (size_t i = 0; i < times.size(); ++i) {
     for (const auto& [center, radius, start, duration] : sweep.spheres) {
@@ -29,12 +35,30 @@ ReleaseTimes planned_releases(const SweepSettings& sweep, std::span<const SweepB
   return times;
 }
 
+/// The part of `wanted` that `actual` lacks, but no more than that share of it.
+Vec3 shortfall(const Vec3& wanted, const Vec3& actual, double most) {
+  return wanted == Vec3(0)
+             ? wanted
+             : wanted * std::clamp(1 - actual.dot(wanted) / wanted.length2(), 0.0, most);
+}
+
+/// Gives whether the piece still needs it.
+bool urge(size_t piece, const Kick& kick, Assembly& assembly) {
+  const BodyId body = assembly.carrier(piece);
+  const Vec3 velocity = assembly.velocity_of(body);
+  if (-velocity.y > kick.velocity.length()) return false;
+  const double most = assembly.step_seconds() / std::max(kick.rise_time, assembly.step_seconds());
+  assembly.push(piece, shortfall(kick.velocity, velocity, most),
+                shortfall(kick.spin, assembly.spin_of(body), most));
+  return true;
+}
+
 class Sweep : public Force {
  public:
   Sweep(const SweepSettings& sweep, const Setup& setup)
       : boxes_(sweep_boxes(sweep, setup)),
         times_(planned_releases(sweep, boxes_, setup)),
-        kicks_(make_kicks(setup.building.bodies, sweep.kick, setup.seed)),
+        kicks_(make_kicks(setup, times_, sweep.kick)),
         is_kicked_(setup.pieces()) {}
 
   void forecast(Forecast& forecast) const override {
@@ -54,11 +78,11 @@ class Sweep : public Force {
         // A piece that something else has freed is already on its way, unless its chunk took it.
         is_kicked_[i] = assembly.is_held(i) || assembly.carrier(i) != BodyId(i);
         assembly.release(i);
+        if (is_kicked_[i] && kicks_[i].jolt > 0) assembly.push(i, {0, kicks_[i].jolt, 0});
       }
       const long steps = std::max(steps_in(kicks_[i].duration, assembly.step_seconds()), 1L);
       if (age < 0 || age >= steps || !is_kicked_[i]) continue;
-      const double share = 1 / static_cast<double>(steps);
-      assembly.push(i, kicks_[i].velocity * share, kicks_[i].spin * share);
+      is_kicked_[i] = urge(i, kicks_[i], assembly);
     }
   }
 

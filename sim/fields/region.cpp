@@ -13,6 +13,9 @@ namespace {
 // A box that turns is followed in slices this small, and taken to move straight within each.
 constexpr double turn_per_slice = 1 * degree;
 
+constexpr double first_share = 0.06;  // of the points, that a preset box holds from its start
+constexpr size_t preset_keys = 8;
+
 BoxKey mix_keys(const BoxKey& a, const BoxKey& b, double share) {
   return {mix(a.time, b.time, share), mix(a.position, b.position, share),
           mix(a.size, b.size, share), mix(a.rotation, b.rotation, share)};
@@ -108,12 +111,34 @@ Settings settings_of(SweepSphere& sphere) {
   };
 }
 
-SweepBox preset_sweep(SweepDirection direction, const Box3& model, double start, double end) {
-  VATBAKE_ASSERT(direction != SweepDirection::none && start <= end);
-  // A little too large, so that the box is sure to hold a pivot on the model's very edge.
-  const Vec3 size = model.size() + Vec3(1e-3 * longest_side(model));
-  return {
-      {{start, model.center() - heading_of(direction) * size, size}, {end, model.center(), size}}};
+SweepBox preset_sweep(SweepDirection direction, const Box3& model, std::span<const Vec3> points,
+                      double start, double end) {
+  VATBAKE_ASSERT(direction != SweepDirection::none && start <= end && !points.empty());
+  // A little too large, so that the box is sure to hold a point on the model's very edge.
+  const double margin = 1e-3 * longest_side(model);
+  const Vec3 size = model.size() + Vec3(2 * margin);
+  const Vec3 heading = heading_of(direction);
+  std::vector<double> depths;
+  for (const Vec3& point : points) depths.push_back(heading.dot(point));
+  std::ranges::sort(depths);
+  depths.erase(depths.begin(),
+               depths.begin() +
+                   static_cast<std::ptrdiff_t>(first_share * static_cast<double>(depths.size())));
+
+  SweepBox box;
+  for (size_t key = 0; key <= preset_keys; ++key) {
+    const double by_count = static_cast<double>(key) / preset_keys;
+    const double depth = depths[key * (depths.size() - 1) / preset_keys];
+    const double by_depth = depths.back() - depths[0] > margin
+                                ? (depth - depths[0]) / (depths.back() - depths[0])
+                                : by_count;
+    const double share =
+        direction == SweepDirection::down ? (by_count + std::sqrt(by_depth)) / 2 : by_depth;
+    const double behind =
+        depth + margin - heading.dot(model.center()) - std::abs(heading.dot(size)) / 2;
+    box.keys.push_back({mix(start, end, share), model.center() + heading * behind, size});
+  }
+  return box;
 }
 
 std::optional<BoxKey> box_at(const SweepBox& box, double time) {

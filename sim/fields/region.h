@@ -36,9 +36,10 @@ struct SweepSphere {
 
 enum class SweepDirection { down, up, plus_x, minus_x, plus_z, minus_z, all, none };
 
-/// A box whose leading face crosses `model` between two times. `all` holds it all from `start`.
-[[nodiscard]] SweepBox preset_sweep(SweepDirection direction, const Box3& model, double start,
-                                    double end);
+/// A box whose leading face crosses `model` between two times, from the first of the points to the
+/// last. Downward, it gathers speed as what it frees does. `all` holds everything from `start`.
+[[nodiscard]] SweepBox preset_sweep(SweepDirection direction, const Box3& model,
+                                    std::span<const Vec3> points, double start, double end);
 
 /// Nothing before the first key.
 [[nodiscard]] std::optional<BoxKey> box_at(const SweepBox& box, double time);

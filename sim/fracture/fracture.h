@@ -1,7 +1,8 @@
-// Closes a model, and cuts it into a chosen number of closed pieces.
+// The repair stage: parts as an artist left them to closed shells that know what they are made of.
 #pragma once
 
-#include "sim/fracture/patterns/scatter.h"
+#include "sim/fracture/made_of/rules.h"
+#include "sim/fracture/repair/repair.h"
 #include "sim/scene/model.h"
 
 namespace vatbake::sim {
@@ -12,26 +13,10 @@ struct Block {
   bool stays_whole = false;
 };
 
-struct RepairedBlock {
-  Mesh source;  // its parts as one mesh, which the shells' tags refer to
-  std::vector<std::string> part_names;
-  std::vector<size_t> part_ends;  // in the source's triangles
-  std::vector<ClosedShell> shells;
-  bool stays_whole = false;
-};
-
-struct RepairedModel {
-  std::vector<RepairedBlock> blocks;
-  Box3 bounds;
-};
-
-[[nodiscard]] RepairedModel repair_model(std::vector<Block> blocks, const RepairSettings& settings,
-                                         Notes& notes, const Progress& progress);
-
-/// Gives `count` pieces in all, or warns why not. Each is named after the part that it has most of.
-/// Inside faces get that material, and UVs in metres.
-[[nodiscard]] std::vector<Part> cut_model(const RepairedModel& model, size_t count,
-                                          ScatterSettings scatter, uint32_t inside_material,
-                                          uint64_t seed, Notes& notes, const Progress& progress);
+/// What is made of "whole" gets a block for each part.
+[[nodiscard]] RepairedModel repair_model(std::vector<Block> blocks, const Palette& palette,
+                                         const MadeOfSettings& made_of,
+                                         const RepairSettings& settings, Notes& notes,
+                                         const Progress& progress);
 
 }  // namespace vatbake::sim

@@ -138,6 +138,10 @@ template <class Vector>
   return (corners[1] - corners[0]).cross(corners[2] - corners[0]) / 2;
 }
 
+/// The length of a triangle's longest side, and the two triangles that halving that side leaves.
+[[nodiscard]] std::pair<double, std::array<TrianglePoints, 2>> halves_of(
+    const TrianglePoints& corners);
+
 [[nodiscard]] inline double longest_side(const Box3& box) {
   return box.size()[static_cast<int>(box.majorAxis())];
 }

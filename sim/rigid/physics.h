@@ -34,6 +34,8 @@ struct Substance {
   double density = 1;  // only its ratio to the others' matters
   std::optional<double> friction;
   std::optional<double> bounce;
+  double grip = 1;       // multiplies the world's friction, if it has none of its own
+  bool is_soft = false;  // like leaves, which other pieces fall through
 };
 
 }  // namespace vatbake::sim

@@ -30,9 +30,14 @@ void SweptWorld::updateActivationState(btScalar seconds) {
       body->setAngularVelocity({0, 0, 0});
       continue;
     }
-    const bool stays = body->reach_from(body->stayed_at) < sleep_drift;
-    if (!stays) body->stayed_at = body->getWorldTransform();
-    body->setDeactivationTime(stays ? body->getDeactivationTime() + seconds : 0);
+    body->setDeactivationTime(body->getDeactivationTime() + seconds);
+    body->stayed_for += seconds;
+    if (body->reach_from(body->stayed_at) > sleep_drift) {
+      // One that only creeps stays drowsy, or some piece of a large pile would always be awake.
+      if (body->stayed_for < seconds_to_sleep) body->setDeactivationTime(0);
+      body->stayed_at = body->getWorldTransform();
+      body->stayed_for = 0;
+    }
     body->setActivationState(body->getDeactivationTime() > seconds_to_sleep ? WANTS_DEACTIVATION
                                                                             : ACTIVE_TAG);
   }

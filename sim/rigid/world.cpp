@@ -119,7 +119,9 @@ struct World::State {
   BodyId add_held(WorldBody made, const Substance& substance) {
     PieceBody& body = *bodies.emplace_back(std::move(made)).body;
     body.id = BodyId(bodies.size() - 1);
-    body.setFriction(static_cast<float>(substance.friction.value_or(physics.friction)));
+    body.setFriction(
+        static_cast<float>(substance.friction.value_or(physics.friction * substance.grip)));
+    body.is_soft = substance.is_soft;
     body.setRestitution(static_cast<float>(substance.bounce.value_or(physics.bounce)));
     body.setDamping(static_cast<float>(physics.linear_damping),
                     static_cast<float>(physics.angular_damping));
@@ -239,6 +241,10 @@ void World::add_velocity(BodyId body, const Vec3& linear, const Vec3& angular) {
 
 Vec3 World::velocity(BodyId body) const {
   return from_bullet(state_->at(body).body->getLinearVelocity()) * state_->unit;
+}
+
+Vec3 World::spin(BodyId body) const {
+  return from_bullet(state_->at(body).body->getAngularVelocity());
 }
 
 void World::park(BodyId body) {

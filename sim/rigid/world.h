@@ -41,6 +41,7 @@ class World {
   void release(BodyId body);
   void add_velocity(BodyId body, const Vec3& linear, const Vec3& angular);
   [[nodiscard]] Vec3 velocity(BodyId body) const;
+  [[nodiscard]] Vec3 spin(BodyId body) const;
 
   /// Takes a body out of play, until it takes over from another.
   void park(BodyId body);

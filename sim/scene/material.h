@@ -62,6 +62,10 @@ struct Material {
   std::string other_json = "{}";  // the rest of a glTF source's material, carried through unread
 };
 
+[[nodiscard]] inline bool is_see_through(const Material& material) {
+  return material.alpha_mode == "BLEND" && material.base_color.w < 1;
+}
+
 [[nodiscard]] inline const TextureMap* find_map(const Material& material, std::string_view slot) {
   const auto map = std::ranges::find(material.maps, slot, &TextureMap::slot);
   return map == material.maps.end() ? nullptr : &*map;

@@ -47,6 +47,9 @@ struct Motion {
   }
 };
 
+/// Adds the columns of `more` after those of `motion`. If it is shorter, they hold their end.
+void add_columns(Motion& motion, const Motion& more);
+
 /// Between frames, as a shader plays it. Past the end, the last frame holds.
 [[nodiscard]] inline Placement placement_at(const Motion& motion, size_t piece, double frame) {
   const size_t whole = std::min(static_cast<size_t>(frame), motion.frames - 1);

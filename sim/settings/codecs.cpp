@@ -17,7 +17,7 @@ Codec<Vector> vector_of(double low, double high, Unit unit) {
   static constexpr auto size = static_cast<size_t>(Vector::dimensions());
   return converted<Vector>(
       fmt::format("a list of {} numbers {}", size, range_text(low, high, unit)),
-      list_of(number(low, high, unit)),
+      comma_list_of(number(low, high, unit)),
       [](const std::vector<double>& list) -> std::optional<Vector> {
         if (list.size() != size) return std::nullopt;
         Vector vector;

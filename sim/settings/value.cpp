@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <charconv>
 #include <sstream>
 
 namespace vatbake {
@@ -21,8 +22,17 @@ std::string in_quotes(std::string_view text) {
 Value split_at_commas(const Value& value) {
   Value list{Value::Type::list};
   for (Value item : value.type == Value::Type::list ? value.items : std::vector{value}) {
+    if (item.type != Value::Type::text) {
+      list.items.push_back(item);
+      continue;
+    }
     std::istringstream words(item.text + ",");
-    while (std::getline(words >> std::ws, item.text, ',')) list.items.push_back(item);
+    while (std::getline(words >> std::ws, item.text, ',')) {
+      const char* end = item.text.data() + item.text.size();
+      const auto [stop, failure] = std::from_chars(item.text.data(), end, item.number);
+      item.type = failure == std::errc() && stop == end ? Value::Type::number : Value::Type::text;
+      list.items.push_back(item);
+    }
   }
   return list;
 }

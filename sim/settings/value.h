@@ -20,7 +20,7 @@ struct Value {
   bool is_recorded = true;  // in the manifest
 };
 
-/// A flat list of the words in a text, or in each text of a list.
+/// A flat list of the words and numbers in a text, or in each text of a list.
 [[nodiscard]] Value split_at_commas(const Value& value);
 
 /// On one line.

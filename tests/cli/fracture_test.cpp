@@ -23,13 +23,12 @@ struct Fracture : testing::Test {
   }
 };
 
-TEST_F(Fracture, WritesOneClosedNodeAPieceWithARedInside) {
+TEST_F(Fracture, WritesOneClosedNodeAPiece) {
   const Model result = cut("--pieces 17");
   const std::vector<Part> pieces = parts_of(result);
   EXPECT_EQ(pieces.size(), 17);
   for (const Part& piece : pieces) EXPECT_EQ(open_edge_count(piece.mesh), 0);
   EXPECT_EQ(result.palette.materials.at(1).name, "inside");
-  EXPECT_EQ(result.palette.materials[1].base_color, Vec4f(1, 0, 0, 1));
 }
 
 TEST_F(Fracture, ReplacesItsOwnResultHoweverLarge) {
@@ -69,6 +68,27 @@ TEST_F(Fracture, TheInsideTakesANameAColourAndAnImage) {
   EXPECT_EQ(palette.materials.at(1).name, "rock");
   EXPECT_EQ(palette.materials[1].base_color, Vec4f(0, 0.5, 1, 1));
   EXPECT_EQ(palette.images.at(palette.materials[1].maps.at(0).image).bytes, png);
+}
+
+TEST_F(Fracture, AnInsideColourNeverRepaintsTheOutside) {
+  const Material outside = plain_palette().materials[0];
+  const Palette palette =
+      cut("--set 'inside.color=[0,0.5,1]' --set inside.material=" + outside.name).palette;
+  EXPECT_EQ(palette.materials.at(0).base_color, outside.base_color);
+  EXPECT_EQ(palette.materials.at(1).base_color, Vec4f(0, 0.5, 1, 1));
+}
+
+TEST_F(Fracture, ListsTheFacesThatPiecesShare) {
+  scratch.write("hut.glb", glb_of({{"slab", samples::box(Vec3(0), {2, 4, 3})}}));
+  const auto report = nlohmann::json::parse(
+      scratch.run("fracture hut.glb -o cut.glb --json --pieces 2 --set 'cut=[{position=[0,1,0]}]'")
+          .out);
+  ASSERT_EQ(report["bonds"].size(), 1);
+  const auto& bond = report["bonds"][0];
+  EXPECT_NEAR(bond["area"], 6, 1e-6);
+  EXPECT_THAT(bond["center"].get<std::vector<double>>(),
+              testing::Pointwise(testing::DoubleNear(1e-6), {1.0, 1.0, 1.5}));
+  EXPECT_NEAR(std::abs(bond["normal"][1].get<double>()), 1, 1e-9);
 }
 
 TEST_F(Fracture, SaysWhatIsWrong) {

@@ -1,5 +1,6 @@
 // The program as a shell or a script sees it.
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "io/image/picture.h"
 #include "tests/support/files.h"
@@ -158,6 +159,30 @@ TEST_F(Program, TheContactSheetShowsTheBuildingSink) {
   };
   EXPECT_THAT(top_of_red(0, 0), testing::AllOf(testing::Ge(0), testing::Lt(15)));
   EXPECT_GT(top_of_red(300, 200), 50);
+}
+
+TEST_F(Program, ASheetShowsSeveralBakesAndChosenFramesFromATellingSide) {
+  scratch.write("red.glb", glb_of(blocks(1, 1, 12), {{{"red", {1, 0, 0, 1}}}}));
+  scratch.run("collapse red.glb -o a --frames 20");
+  scratch.run("collapse red.glb -o b --frames 20 --seed 2");
+  const auto sheet_of = [&](const std::string& arguments) {
+    EXPECT_EQ(scratch.run("preview -o sheet.png --width 300 --color material " + arguments).code,
+              0);
+    return io::decode_picture(io::read_file(scratch / "sheet.png")).value();
+  };
+  const auto red_columns = [](const io::Picture& sheet) {
+    std::set<size_t> columns;
+    for (size_t i = 0; i < sheet.pixels.size(); ++i) {
+      if (sheet.pixels[i][0] > 2 * sheet.pixels[i][1]) columns.insert(i % 300);
+    }
+    return columns.size();
+  };
+  EXPECT_EQ(sheet_of("a b").height, 2 * 50);
+  EXPECT_EQ(sheet_of("a b --frame 0,5,19").height, 2 * 100);
+  EXPECT_GT(red_columns(sheet_of("a --frame 0")), 250);
+  EXPECT_LT(red_columns(sheet_of("a --frame 0 --camera 90,40")), 50);
+  EXPECT_THAT(scratch.run("preview a -o sheet.png --frame 20").err, HasSubstr("from 0 to 19"));
+  EXPECT_THAT(scratch.run("preview a b -o page.html").err, HasSubstr("write a .png"));
 }
 
 TEST_F(Program, TheFormat1FixtureStillVerifiesAndItsJobStillRuns) {

@@ -65,7 +65,10 @@ void feed_fracture(std::string_view bytes, bool cuts) {
   const auto bits = static_cast<uint8_t>(bytes[0]);
   const sim::RepairSettings repair{.holes = static_cast<sim::Holes>(bits % 3),
                                    .hollow = bits >= 192 ? 0.2 : 0};
-  Broken result = broken(soup_of(bytes.substr(1)), cuts ? 2 + (bits >> 2) % 8 : 1, {repair}, bits);
+  const CutSettings settings{.repair = repair,
+                             .made_of = static_cast<MadeOf>(bits % made_of_traits.size()),
+                             .dress{.rough = bits % 5 == 0 ? 1.0 : 0}};
+  Broken result = broken(soup_of(bytes.substr(1)), cuts ? 2 + (bits >> 2) % 8 : 1, settings, bits);
   for (const Part& piece : result.pieces) {
     const auto is_sound = [](const Vec3& position) { return is_finite(position); };
     if (piece.mesh.triangles.empty() ||

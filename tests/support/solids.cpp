@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "sim/fracture/cut/cut.h"
+
 namespace vatbake::test {
 namespace {
 
@@ -61,10 +63,14 @@ bool is_blocked(const Mesh& mesh, const Vec3& from, const Vec3& to) {
 
 Broken broken(const Mesh& mesh, size_t count, const CutSettings& settings, uint64_t seed) {
   Broken result;
-  const sim::RepairedModel repaired =
-      sim::repair_model({{{{"model", mesh}}}}, settings.repair, result.notes, no_progress);
-  result.pieces = cut_model(repaired, count, settings.scatter, inside_material, seed, result.notes,
-                            no_progress);
+  bake::Pieces pieces{.palette{std::vector<Material>(inside_material)}};
+  const sim::RepairedModel repaired = with_placed_cuts(
+      sim::repair_model({{{{"model", mesh}}}}, pieces.palette, {{{"*", settings.made_of}}},
+                        settings.repair, result.notes, no_progress),
+      settings.cuts, result.notes);
+  pieces.cut = cut_model(repaired, count, true, settings.pattern, seed, result.notes, no_progress);
+  for (const sim::CutPiece& piece : pieces.cut->pieces) pieces.parts.push_back({piece.name});
+  result.pieces = dress(std::move(pieces), settings.dress, {}, seed, result.notes).parts;
   return result;
 }
 

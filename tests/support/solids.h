@@ -1,7 +1,10 @@
 // Closed test solids, and measures of closedness that share no code with the fracture.
 #pragma once
 
+#include "bake/fracture/dress.h"
+#include "sim/fracture/cut/placed.h"
 #include "sim/fracture/fracture.h"
+#include "sim/fracture/patterns/pattern.h"
 #include "tests/support/scenes.h"
 
 namespace vatbake::test {
@@ -25,7 +28,10 @@ inline constexpr uint32_t inside_material = 99;
 
 struct CutSettings {
   sim::RepairSettings repair;
-  sim::ScatterSettings scatter;
+  sim::PatternSettings pattern;
+  MadeOf made_of = MadeOf::stone;
+  std::vector<sim::PlacedCut> cuts;
+  bake::DressSettings dress;
 };
 
 struct Broken {

@@ -4,7 +4,7 @@ namespace vatbake::bake::sidefx {
 namespace {
 
 constexpr double index_step = 0.25;    // of the position's alpha
-constexpr double scale_span = 0.2495;  // likewise
+constexpr double scale_span = 0.2495;  // of the position's alpha
 constexpr double least_turn = 0.001;   // the sine of half of it
 constexpr double flag_unit = 0.1;      // m
 

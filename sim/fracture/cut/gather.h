@@ -1,24 +1,21 @@
-// Merges cell pieces, smallest first, until there are as many pieces as were asked for.
+// Merges pieces, least first, until there are as many as were asked for.
 #pragma once
 
-#include "sim/fracture/cut/cell_pieces.h"
-#include "sim/fracture/patterns/scatter.h"
+#include "sim/fracture/cut/raw_pieces.h"
 
 namespace vatbake::sim {
 
+/// A piece that is worth less than this is a sliver.
+inline constexpr double sliver_worth = 0.08;
+
 struct Gathering {
-  std::vector<std::vector<uint32_t>> pieces;  // the cell pieces of each
-  size_t sound = 0;                           // how many there were when no sliver was left
-  size_t strays = 0;                          // merges across a gap, of parts that touch nothing
+  std::vector<RawPiece> pieces;
+  size_t merged = 0;  // into a piece that they touch
+  size_t strays = 0;  // merged across a gap, as they touch nothing
 };
 
-/// Slivers are merged even if that leaves fewer than `wanted`. A cell piece goes to one that it was
-/// cut from, or if there is none, to the nearest within `reach`. One with neither stays a piece.
-[[nodiscard]] Gathering gather(std::span<const CellPiece> cell_pieces, std::span<const Site> sites,
-                               size_t wanted, double reach, double speck);
-
-/// The shells of one piece, without the faces between its cell pieces.
-[[nodiscard]] std::vector<Fragment> fused(std::span<const CellPiece> cell_pieces,
-                                          std::span<const uint32_t> members, double speck);
+/// Slivers are merged even if that leaves fewer than `wanted`. A piece goes to one that it touches,
+/// or if there is none, to the nearest within `reach`. One with neither stays.
+[[nodiscard]] Gathering gather(std::vector<RawPiece> pieces, size_t wanted, double reach);
 
 }  // namespace vatbake::sim

@@ -17,6 +17,8 @@ namespace {
 constexpr size_t candidates_per_site = 16;
 constexpr size_t fewest_candidates = 500;
 
+constexpr double mixed_power = 0.6;  // of a chord's length; under 1 favours spires and thin walls
+
 struct Candidate {
   Site site;
   double weight = 0;
@@ -64,7 +66,8 @@ Candidate draw(const AllFacets& all, Spread over, Random& random) {
   const double along = random.uniform(0, length);
   std::erase_if(hits, [&](const Hit& hit) { return hit.distance < along; });
   return {{start.position + inward * along, 1, start.shell_index},
-          length / std::max(winding_of(hits), 1)};
+          (over == Spread::volume ? length : std::pow(length, mixed_power)) /
+              std::max(winding_of(hits), 1)};
 }
 
 double paint_at(const Vec3& point, const Mesh& source, const TriangleTree& tree,
@@ -81,8 +84,12 @@ double paint_at(const Vec3& point, const Mesh& source, const TriangleTree& tree,
 Settings settings_of(ScatterSettings& scatter) {
   using namespace codec;
   return {
-      {"scatter.over", scatter.over, choice<Spread>({"volume", "surface"}),
-       "Where pieces' centres lie. The surface gives small pieces on details, and wedges within."},
+      {"scatter.over", scatter.over, choice<Spread>({"auto", "volume", "surface"}),
+       "Where pieces' centres lie. The volume gives even pieces. The surface gives small pieces on "
+       "details, and wedges within. Auto is between the two."},
+      {"scatter.variety", scatter.variety, number(0, 2),
+       "How mixed the sizes of stone are. 0 is even, and 1 is a few large pieces among many small "
+       "ones."},
       {"scatter.paint", scatter.paint, choice<Channel>({"none", "red", "green", "blue", "alpha"}),
        "The channel of vertex colour that is painted toward 1 where pieces are to be small."},
       {"scatter.paint_set", scatter.paint_set, whole<size_t>(0, 7),
@@ -125,11 +132,6 @@ std::vector<Site> scatter(std::span<const ClosedShell> shells, const Mesh& sourc
   std::vector<Site> sites;
   for (size_t i = 0; i < count; ++i) sites.push_back(candidates[i].site);
   return sites;
-}
-
-Mat3 metric_of(const ScatterSettings& settings) {
-  const Vec3 axis = settings.stretch_axis.normalized();
-  return Mat3() + Imath::outerProduct(axis, axis) * (1 / settings.stretch - 1);
 }
 
 }  // namespace vatbake::sim

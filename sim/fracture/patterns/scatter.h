@@ -3,16 +3,17 @@
 
 #include <optional>
 
-#include "sim/fracture/repair/repair.h"
+#include "sim/fracture/shell/block.h"
 #include "sim/settings/setting.h"
 
 namespace vatbake::sim {
 
-enum class Spread { volume, surface };
+enum class Spread { mixed, volume, surface };
 enum class Channel { none, red, green, blue, alpha };
 
 struct ScatterSettings {
-  Spread over = Spread::volume;
+  Spread over = Spread::mixed;
+  double variety = 1;  // of the sizes of stone; 0 is even
   Channel paint = Channel::none;
   size_t paint_set = 0;
   std::optional<Vec3> impact;
@@ -34,8 +35,5 @@ struct Site {
 [[nodiscard]] std::vector<Site> scatter(std::span<const ClosedShell> shells, const Mesh& source,
                                         size_t count, const ScatterSettings& settings,
                                         uint64_t seed);
-
-/// The map under which the cells are to be round.
-[[nodiscard]] Mat3 metric_of(const ScatterSettings& settings);
 
 }  // namespace vatbake::sim

@@ -53,7 +53,7 @@ Shell close(const Shell& open, const Rim& rim, const WholeModel& whole,
   if (is_sheet || (is_judged && has_opening)) {
     ++tally[is_sheet ? Fix::sheet : Fix::opening];
     const bool is_wall = !is_sheet && settings.hollow > 0;
-    return thickened(open, is_wall ? settings.hollow : thickness_for(open, whole, settings),
+    return thickened(open, is_wall ? *settings.hollow : thickness_for(open, whole, settings),
                      whole.triangles);
   }
   for (const Cap& cap : caps) ++tally[cap.is_flat ? Fix::flat_cap : Fix::bent_cap];
@@ -103,16 +103,6 @@ void settle_inside_out(std::vector<ClosedShell>& shells, Tally& tally) {
   std::erase_if(shells, [](const ClosedShell& each) { return each.shell.facets.empty(); });
 }
 
-void hollow_out(Shell& shell, double thickness, Tally& tally) {
-  const auto is_lining = [](const Facet& facet) {
-    return facet.surface.kind == Surface::Kind::lining;
-  };
-  if (std::ranges::any_of(shell.facets, is_lining)) return;
-  const std::optional<Shell> hollow = hollow_for(shell, thickness);
-  ++tally[hollow ? Fix::hollowed : Fix::too_thin_to_hollow];
-  if (hollow) append(shell, *hollow);
-}
-
 }  // namespace
 
 Settings settings_of(RepairSettings& repair) {
@@ -125,25 +115,39 @@ Settings settings_of(RepairSettings& repair) {
        "The thickness given to flags, roof planes and other single sheets. By default to suit "
        "each, and at most 1.5% of the "
        "model's size."},
-      {"repair.hollow", repair.hollow, number(0, far, metres),
-       "Gives solids walls this thick, round a hollow. 0 leaves them solid."},
+      {"repair.hollow", repair.hollow, or_auto(number(0, far, metres)),
+       "Hollows the building as a whole, and leaves walls this thick. With auto, the thickness "
+       "suits the model. 0 leaves it solid."},
   };
 }
 
+void open_up_band(ClosedShell& closed, const WholeModel& whole, const RepairSettings& settings) {
+  Shell band = closed.shell;
+  std::erase_if(band.facets,
+                [](const Facet& facet) { return facet.surface.kind == Surface::Kind::cap; });
+  if (area_of(closed.shell) < 2 * area_of(band)) return;
+  closed.shell = thickened(band, thickness_for(band, whole, settings), whole.triangles);
+  // The back of a flat face is not flat, so each of its facets needs a tag of its own.
+  for (uint32_t i = 0; i < closed.shell.facets.size(); ++i) {
+    if (Surface& surface = closed.shell.facets[i].surface; surface.kind == Surface::Kind::lining)
+      surface.serial = i;
+  }
+}
+
 std::vector<ClosedShell> closed_shells(Mesh& mesh, const WholeModel& whole,
-                                       const RepairSettings& settings, Tally& tally) {
-  std::vector<Shell> shells = stitch(mesh, tally);
+                                       const RepairSettings& settings, Tally& tally,
+                                       std::span<const uint8_t> separations) {
+  std::vector<Shell> shells = stitch(mesh, separations, tally);
   std::vector<ClosedShell> result(shells.size());
   std::vector<Tally> tallies(shells.size());
   parallel_for(shells.size(), 1, [&](size_t i) {
+    const uint32_t source = shells[i].facets[0].surface.source;
     result[i] = closed(std::move(shells[i]), whole, settings, tallies[i]);
+    result[i].source = source;
   });
   settle_inside_out(result, tally);
   const double flat = speck_size(bounds_of(mesh.positions)) / 10;
-  parallel_for(result.size(), 1, [&](size_t i) {
-    if (settings.hollow > 0) hollow_out(result[i].shell, settings.hollow, tallies[i]);
-    tag_faces(result[i].shell, mesh, flat);
-  });
+  parallel_for(result.size(), 1, [&](size_t i) { tag_faces(result[i].shell, mesh, flat); });
   for (const Tally& more : tallies) add(tally, more);
   return result;
 }

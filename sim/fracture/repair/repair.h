@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "sim/fracture/repair/tally.h"
-#include "sim/fracture/shell/shell.h"
+#include "sim/fracture/shell/block.h"
 #include "sim/settings/setting.h"
 
 namespace vatbake::sim {
@@ -14,7 +14,7 @@ enum class Holes { judge, cap, keep };
 struct RepairSettings {
   Holes holes = Holes::judge;
   std::optional<double> sheet_thickness;  // m; by default to suit each sheet
-  double hollow = 0;                      // m, the thickness of walls; 0 leaves solids solid
+  std::optional<double> hollow = 0;  // m, the thickness of walls; 0 is solid, and none picks one
 };
 
 [[nodiscard]] Settings settings_of(RepairSettings& repair);
@@ -25,14 +25,13 @@ struct WholeModel {
   double size = 0;  // m
 };
 
-/// One outer shell, with those of its hollows.
-struct ClosedShell {
-  Shell shell;
-  bool was_open = false;
-};
+/// Opens a band that was capped into a disc, and thickens it instead, so that a hoop is a ring.
+void open_up_band(ClosedShell& closed, const WholeModel& whole, const RepairSettings& settings);
 
 /// Overlapping shells stay apart. `mesh` is welded in place, and the shells' tags refer to it.
+/// `separations` are as for `stitch`.
 [[nodiscard]] std::vector<ClosedShell> closed_shells(Mesh& mesh, const WholeModel& whole,
-                                                     const RepairSettings& settings, Tally& tally);
+                                                     const RepairSettings& settings, Tally& tally,
+                                                     std::span<const uint8_t> separations = {});
 
 }  // namespace vatbake::sim

@@ -108,13 +108,19 @@ void part_fans(Shell& shell, const Twins& twins) {
 
 }  // namespace
 
-std::vector<Shell> stitch(Mesh& mesh, Tally& tally) {
+std::vector<Shell> stitch(Mesh& mesh, std::span<const uint8_t> separations, Tally& tally) {
   const double tolerance = weld_tolerance(bounds_of(mesh.positions));
   Shell shell = welded_facets(mesh, tolerance, tally);
   drop_doubles(shell, mesh, tally);
   tally[Fix::t_junction] += split_at_t_junctions(shell, tolerance);
   tally[Fix::non_manifold] += count_crowded_edges(shell);
   Twins twins = pair_edges(shell);
+  const auto number_at = [&](uint32_t edge) {
+    return separations[shell.facets[edge / 3].surface.source];
+  };
+  for (uint32_t edge = 0; edge < twins.size() && !separations.empty(); ++edge) {
+    if (twins[edge] && number_at(edge) != number_at(twins[edge].index)) twins[edge] = {};
+  }
   tally[Fix::flipped] += wind_alike(shell, twins);
   part_fans(shell, twins);
   return components_of(shell);

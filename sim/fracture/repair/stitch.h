@@ -7,6 +7,8 @@
 namespace vatbake::sim {
 
 /// Moves the mesh's vertices onto those that they are welded to. The shells may be open.
-[[nodiscard]] std::vector<Shell> stitch(Mesh& mesh, Tally& tally);
+/// `separations` is empty, or has a number for each triangle: no shell has two of those.
+[[nodiscard]] std::vector<Shell> stitch(Mesh& mesh, std::span<const uint8_t> separations,
+                                        Tally& tally);
 
 }  // namespace vatbake::sim

@@ -5,8 +5,6 @@
 namespace vatbake::sim {
 namespace {
 
-constexpr double thinnest_wall = 0.8;  // of what was asked for, on average
-
 Shell turned_over(Shell shell) {
   for (Facet& facet : shell.facets) turn_over(facet);
   return shell;
@@ -49,15 +47,6 @@ Shell inflated(const Shell& sheet, double thickness) {
   }
   back.points = inset_points(turned_over(back), thickness, tree_of({}));
   return joined_by_rim(front, back);
-}
-
-std::optional<Shell> hollow_for(const Shell& shell, double thickness) {
-  Shell hollow = turned_over({inset_points(shell, thickness, tree_of(shell)), shell.facets});
-  for (Facet& facet : hollow.facets) facet.surface = {Surface::Kind::cap};
-  const double air = -volume_of(hollow);
-  const double mean_wall = 2 * (volume_of(shell) - air) / (area_of(shell) + area_of(hollow));
-  if (air <= 0 || mean_wall < thinnest_wall * thickness) return std::nullopt;
-  return hollow;
 }
 
 }  // namespace vatbake::sim

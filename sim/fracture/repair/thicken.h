@@ -1,4 +1,4 @@
-// Gives surfaces walls: a sheet gets a back, and a solid gets a hollow.
+// Gives a sheet a back, so that it encloses a volume.
 #pragma once
 
 #include <optional>
@@ -13,8 +13,5 @@ namespace vatbake::sim {
 /// A closed shell of no volume, whose two sides were modelled back to back, with one side moved
 /// off.
 [[nodiscard]] Shell inflated(const Shell& sheet, double thickness);
-
-/// The inside-out shell that would leave a closed one with walls this thick, if there is room.
-[[nodiscard]] std::optional<Shell> hollow_for(const Shell& shell, double thickness);
 
 }  // namespace vatbake::sim

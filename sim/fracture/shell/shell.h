@@ -11,12 +11,14 @@
 
 namespace vatbake::sim {
 
-/// Facets with equal tags lie in one plane, and may be triangulated afresh as one face.
+/// Until they are roughened, facets with equal tags lie in one plane, and may be triangulated
+/// afresh as one face.
 struct Surface {
   enum class Kind : uint32_t {
     outside,  // part of the source's triangle `source`
     lining,   // the back or rim of a thickened sheet, which looks like triangle `source`
     cap,      // closes a hole or lines a hollow, in the inside material
+    joint,    // parts two boards, or the sides of a placed cut, in the inside material
     cut,      // parts the cells `source` and `serial`, in the inside material
   };
 
@@ -25,7 +27,7 @@ struct Surface {
   uint32_t serial = 0;
 
   auto operator<=>(const Surface&) const = default;  // NOLINT(modernize-use-nullptr): no pointer
-  [[nodiscard]] bool is_inside() const { return kind == Kind::cap || kind == Kind::cut; }
+  [[nodiscard]] bool is_inside() const { return kind != Kind::outside && kind != Kind::lining; }
 };
 
 struct Facet {

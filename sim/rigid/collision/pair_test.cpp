@@ -75,7 +75,7 @@ void set_bounce(btManifoldPoint& point, const btVector3& velocity, const btRigid
 
 void PairTest::update(float seconds) {
   if (!a_.is_moving() && !b_.is_moving()) return;
-  if (a_.is_hidden && b_.is_hidden) {
+  if ((a_.is_hidden && b_.is_hidden) || ((a_.is_soft || b_.is_soft) && !b_.is_ground())) {
     links_.clear();
     is_new_ = true;
     return;

@@ -44,10 +44,12 @@ struct PieceBody : btRigidBody {
 
   std::unique_ptr<btCollisionShape> shape;
   btTransform stayed_at = btTransform::getIdentity();
+  float stayed_for = 0;  // s
   // A draft scales `travel` and `swing` down, to make fewer contacts ahead of time.
   float travel = 0;  // how far its centre will go in this step, if nothing stops it
   float swing = 0;   // how much further spin can carry a corner
   BodyId id;
+  bool is_soft = false;    // it meets only the ground
   bool is_hidden = false;  // below the ground, where it need not meet others that are
 };
 

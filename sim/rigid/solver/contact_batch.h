@@ -26,7 +26,7 @@ struct ContactBatch {
     WideVector normal;
     WideVector tangent;
     std::array<Wide, 3> masses;    // along the normal, the tangent and their cross product
-    std::array<Wide, 3> impulses;  // likewise
+    std::array<Wide, 3> impulses;  // along the same three
     Wide speed;                    // of parting, that it must at least have
     Wide push_speed;               // the same, for the pass that only moves bodies
     Wide push;

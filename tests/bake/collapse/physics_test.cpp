@@ -24,7 +24,7 @@ struct Take {
     const std::vector<Body> bodies = sim::make_bodies(pieces, job.collision, notes);
     outcome = bake::simulate_pieces({pieces}, bodies, std::vector<sim::Substance>(pieces.size()),
                                     scenery, job.motion, {job.seed}, notes, no_progress);
-    outcome = finish_collapse(outcome, bodies, scenery, job.motion, job.finish, notes);
+    outcome = finish_collapse(outcome, bodies, {}, scenery, job.motion, job.finish, notes);
   }
 
   [[nodiscard]] sim::Ground ground() const {

@@ -68,9 +68,10 @@ TEST_F(Stages, OnlyThoseAfterAChangeRunAgain) {
   EXPECT_THAT(after_setting("texture.precision", "half"), ElementsAre("encode"));
   EXPECT_THAT(after_setting("inside.color", "[0, 1, 0]"), ElementsAre("dress", "encode"));
   EXPECT_THAT(after_setting("inside.uv_density", "3"), ElementsAre("dress", "encode"));
+  EXPECT_THAT(after_setting("rough", "1"), ElementsAre("dress", "encode"));
   EXPECT_THAT(after_setting("ending.debris", "sink"), ElementsAre("finish", "encode"));
   EXPECT_THAT(after_setting("physics.friction", "0.9"),
-              ElementsAre("simulate", "finish", "encode"));
+              ElementsAre("simulate", "chips", "finish", "encode"));
   expect_as_if_baked_afresh();
   EXPECT_THAT(after_setting("pieces", "7"),
               testing::AllOf(testing::Contains("cut"), testing::Not(testing::Contains("repair"))));
@@ -96,7 +97,8 @@ TEST_F(Stages, ACancelledBakeWritesNothingAndResumesWhereItStopped) {
   }
   stop = {};
   progress = no_progress;
-  EXPECT_THAT(after_setting("seed", "1"), ElementsAre("simulate", "finish", "dress", "encode"));
+  EXPECT_THAT(after_setting("seed", "1"),
+              ElementsAre("simulate", "chips", "finish", "dress", "encode"));
   expect_as_if_baked_afresh();
 }
 

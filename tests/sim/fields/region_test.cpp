@@ -12,15 +12,21 @@ double time_at(const Vec3& point, const std::vector<sim::SweepBox>& boxes) {
 TEST(Sweep, EachPresetCrossesTheModelItsOwnWay) {
   using D = sim::SweepDirection;
   const Box3 model(Vec3(0), Vec3(10));
-  for (const auto& [direction, expected] : std::vector<std::pair<D, double>>{{D::down, 1.6},
-                                                                             {D::up, 0.4},
+  const std::vector<Vec3> points{Vec3(0), {1, 2, 3}, Vec3(10)};
+  const auto time_with = [&](D direction, size_t point) {
+    return time_at(points[point], {sim::preset_sweep(direction, model, points, 0, 2)});
+  };
+  for (const auto& [direction, expected] : std::vector<std::pair<D, double>>{{D::up, 0.4},
                                                                              {D::plus_x, 0.2},
                                                                              {D::minus_x, 1.8},
                                                                              {D::plus_z, 0.6},
                                                                              {D::minus_z, 1.4},
-                                                                             {D::all, 0}}) {
-    EXPECT_NEAR(time_at({1, 2, 3}, {sim::preset_sweep(direction, model, 0, 2)}), expected, 0.002);
-  }
+                                                                             {D::all, 0}})
+    EXPECT_NEAR(time_with(direction, 1), expected, 0.003);
+  EXPECT_EQ(time_with(D::down, 2), 0);
+  EXPECT_GT(time_with(D::down, 1), 1);
+  EXPECT_LT(time_with(D::down, 1), time_with(D::down, 0));
+  EXPECT_LE(time_with(D::down, 0), 2);
 }
 
 TEST(Sweep, AThinFastBoxMissesNothing) {

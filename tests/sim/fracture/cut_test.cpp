@@ -1,6 +1,6 @@
-#include "bake/fracture/inside.h"
 #include "sim/core/parallel.h"
-#include "sim/fracture/cut/meshing.h"
+#include "sim/fracture/cut/fragments.h"
+#include "sim/fracture/detail/meshing.h"
 #include "sim/geometry/sampling.h"
 #include "sim/scene/body.h"
 #include "tests/support/solids.h"
@@ -47,8 +47,7 @@ TEST(Cut, ClosedSolidsKeepTheirVolumeAndStayClosedHoweverTheyAreTurnedAndScaled)
     const auto count = static_cast<size_t>(random.uniform(2, 60));
     const std::vector<Part> pieces =
         broken(transformed(mesh, compose(random_direction(random) * scale * 9, turn, Vec3(scale))),
-               count,
-               {.scatter{.over = seed % 5 == 4 ? sim::Spread::surface : sim::Spread::volume}}, seed)
+               count, {.pattern{{.over = static_cast<sim::Spread>(seed % 5 % 3)}}}, seed)
             .pieces;
     EXPECT_EQ(pieces.size(), count);
     expect_whole(pieces, volume * scale * scale * scale);
@@ -71,9 +70,9 @@ TEST(Cut, WallsThroughVerticesEdgesAndFacesLeaveNothingOpen) {
     for (Vec3& site : sites) site = Imath::V3i(random_point(random, Box3{Vec3(-3.9), Vec3(3.9)}));
     std::vector<Part> pieces;
     mesh.uv_sets.resize(1);
-    const auto cells = sim::voronoi_cells(distinct(sites), {Vec3(-3), Vec3(3)}, {});
+    const auto cells = sim::voronoi_cells(distinct(sites), {Vec3(-3), Vec3(3)}, Mat3());
     for (const auto& fragments : sim::cut_cells(solids, cells, 1e-6)) {
-      Mesh piece = sim::mesh_of_piece(fragments, mesh, {});
+      Mesh piece = sim::shape_of_piece(fragments, mesh, inside_material);
       EXPECT_EQ(open_edge_count(piece), 0);
       pieces.push_back({"", std::move(piece)});
     }
@@ -109,10 +108,7 @@ TEST(Cut, OutsideFacesKeepEveryAttribute) {
 }
 
 TEST(Cut, InsideUvsHaveTheDensityAskedFor) {
-  const bake::Pieces plain{broken(box(Vec3(0), Vec3(2)), 20).pieces,
-                           {std::vector<Material>(inside_material + 1)},
-                           inside_material};
-  const Mesh cut = merged(dress(plain, {.uv_density = 3}, {}).parts);
+  const Mesh cut = merged(broken(box(Vec3(0), Vec3(2)), 20, {.dress{.uv_density = 3}}).pieces);
   ASSERT_GT(inside_area(cut), 10);
   for (const Triangle& triangle : cut.triangles) {
     if (triangle.material != inside_material) continue;
@@ -151,8 +147,10 @@ TEST(Scatter, APaintedRegionAndAnImpactGetMorePieces) {
   beam.color_sets.resize(1);
   for (const Vec3& position : beam.positions)
     beam.color_sets[0].emplace_back(0, position.y > 4 ? 1 : 0, 0, 1);
-  const auto in_top_half = [&](const sim::ScatterSettings& scatter) {
-    return std::ranges::count_if(broken(beam, 200, {.scatter = scatter}).pieces,
+  const auto in_top_half = [&](sim::ScatterSettings scatter) {
+    scatter.over = sim::Spread::volume;
+    scatter.variety = 0;
+    return std::ranges::count_if(broken(beam, 200, {.pattern{scatter}}).pieces,
                                  [](const Part& piece) { return center_of(piece).y > 4; });
   };
   // Binomial shares of 200, within three standard deviations.
@@ -164,9 +162,10 @@ TEST(Scatter, APaintedRegionAndAnImpactGetMorePieces) {
 
 TEST(Scatter, StretchMakesSplintersAndSlabs) {
   const auto aspect = [](double stretch) {
-    const sim::ScatterSettings scatter{.stretch = stretch, .stretch_axis{2, 0, 0}};
+    const sim::ScatterSettings scatter{
+        .over = sim::Spread::volume, .variety = 0, .stretch = stretch, .stretch_axis{2, 0, 0}};
     Vec3 sum(0);
-    for (const Part& piece : broken(box(Vec3(0), Vec3(4)), 300, {.scatter = scatter}).pieces)
+    for (const Part& piece : broken(box(Vec3(0), Vec3(4)), 300, {.pattern{scatter}}).pieces)
       sum += bounds_of(piece.mesh.positions).size();
     return sum.x / sum.y;
   };

@@ -124,12 +124,11 @@ TEST(Repair, HollowLeavesWallsOfThatThickness) {
               1e-9);
 }
 
-TEST(Repair, WhatIsAllCutFacesAndBuriedIsLeftOut) {
+TEST(Repair, AShellWithinAnotherKeepsItsVolume) {
   const Mesh outer = box(Vec3(0), Vec3(4), 0, Ends::top);
   const Mesh inner = box({0.1, 0, 0.1}, Vec3(3.9), 0, Ends::top);
   const Mesh cut = merged(broken(merged({{"", outer}, {"", inner}}), 200).pieces);
-  EXPECT_GT(volume_of(cut), 64);
-  EXPECT_LT(volume_of(cut), 64 + 0.8 * 3.8 * 3.8 * 3.9);
+  EXPECT_NEAR(volume_of(cut), 64 + 3.8 * 3.8 * 3.9, 1e-5);
   EXPECT_NEAR(outside_area(cut), 80 + 3.8 * 3.8 + 4 * 3.8 * 3.9, 1e-6);
 }
 

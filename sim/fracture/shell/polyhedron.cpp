@@ -1,7 +1,8 @@
-#include "sim/fracture/cut/polyhedron.h"
+#include "sim/fracture/shell/polyhedron.h"
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 #include "sim/core/runs.h"
 #include "sim/fracture/shell/triangulate.h"
@@ -139,6 +140,48 @@ void straighten(Polyhedron& polyhedron, double tolerance) {
   polyhedron.edges = std::move(kept);
 }
 
+void drop_unused_points(Polyhedron& polyhedron) {
+  std::vector<Id<Vec3>> new_ids(polyhedron.points.size());
+  std::vector<Vec3> used;
+  for (Edge& edge : polyhedron.edges) {
+    for (uint32_t* end : {&edge.from, &edge.to}) {
+      if (!new_ids[*end]) {
+        new_ids[*end] = Id<Vec3>(used.size());
+        used.push_back(polyhedron.points[*end]);
+      }
+      *end = new_ids[*end].index;
+    }
+  }
+  polyhedron.points = std::move(used);
+}
+
+/// Divides each edge at the points that lie on it. Both of its directions get the same ones.
+void split_at_points(Polyhedron& polyhedron, double tolerance) {
+  const std::vector<Vec3>& points = polyhedron.points;
+  const BoxTree tree(std::vector<Box3>(points.begin(), points.end()));
+  std::vector<Edge> edges;
+  std::vector<std::pair<double, uint32_t>> stops;
+  for (const Edge& edge : polyhedron.edges) {
+    const std::array ends{points[std::min(edge.from, edge.to)],
+                          points[std::max(edge.from, edge.to)]};
+    const Vec3 along = ends[1] - ends[0];
+    stops.clear();
+    tree.search(grown(bounds_of(ends), tolerance), [&](uint32_t i) {
+      const double share = (points[i] - ends[0]).dot(along) / along.length2();
+      if (i != edge.from && i != edge.to && share > 0 && share < 1 &&
+          (ends[0] + along * share - points[i]).length() <= tolerance)
+        stops.emplace_back(share, i);
+    });
+    std::ranges::sort(stops);
+    if (edge.from > edge.to) std::ranges::reverse(stops);
+    uint32_t from = edge.from;
+    for (const auto& [share, point] : stops)
+      edges.push_back({edge.face, std::exchange(from, point), point});
+    edges.push_back({edge.face, from, edge.to});
+  }
+  polyhedron.edges = std::move(edges);
+}
+
 void tidy(Polyhedron& polyhedron, double speck) {
   const std::vector<uint32_t> welded = weld(polyhedron.points, speck);
   for (Edge& edge : polyhedron.edges) edge = {edge.face, welded[edge.from], welded[edge.to]};
@@ -189,6 +232,23 @@ void clip(Polyhedron& polyhedron, const Plane& plane, const Surface& tag) {
   for_each_run(polyhedron.edges, &Edge::face,
                [&](std::span<const Edge> face) { clipper.clip_face(face); });
   polyhedron = clipper.finish();
+}
+
+void append(Polyhedron& polyhedron, const Polyhedron& more) {
+  const auto first = static_cast<uint32_t>(polyhedron.points.size());
+  for (const auto& [face, from, to] : more.edges)
+    polyhedron.edges.push_back({face, first + from, first + to});
+  polyhedron.points.insert(polyhedron.points.end(), more.points.begin(), more.points.end());
+}
+
+void cancel_overlaps(Polyhedron& polyhedron, double speck) {
+  const std::vector<uint32_t> welded = weld(polyhedron.points, speck);
+  for (Edge& edge : polyhedron.edges) edge = {edge.face, welded[edge.from], welded[edge.to]};
+  cancel_opposites(polyhedron.edges);
+  drop_unused_points(polyhedron);
+  split_at_points(polyhedron, speck);
+  tidy(polyhedron, speck);
+  drop_unused_points(polyhedron);
 }
 
 }  // namespace vatbake::sim

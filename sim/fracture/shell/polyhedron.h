@@ -29,4 +29,10 @@ struct Polyhedron {
 /// Cuts away what lies outside `plane`, and closes the cut with a face of this new tag.
 void clip(Polyhedron& polyhedron, const Plane& plane, const Surface& tag);
 
+void append(Polyhedron& polyhedron, const Polyhedron& more);
+
+/// After `append`: drops what is left of faces that have one tag and lie back to back, even where
+/// the edges of one end part way along those of the other.
+void cancel_overlaps(Polyhedron& polyhedron, double speck);
+
 }  // namespace vatbake::sim

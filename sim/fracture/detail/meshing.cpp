@@ -1,9 +1,10 @@
-#include "sim/fracture/cut/meshing.h"
+#include "sim/fracture/detail/meshing.h"
 
 #include <meshoptimizer.h>
 
 #include <algorithm>
 
+#include "sim/core/assert.h"
 #include "sim/core/runs.h"
 
 namespace vatbake::sim {
@@ -11,17 +12,20 @@ namespace {
 
 constexpr double same_value = 1e-6;
 
-/// Projected flat, and upright on walls. Overlapping shells' faces in one plane then match.
-void add_inside_vertex(Mesh& mesh, const Vec3& point, const Vec3& normal, const InsideLook& look) {
+/// UVs are projected along the whole face's `normal`, upright on walls. Overlapping shells' faces
+/// in one plane then match.
+void add_inside_vertex(Mesh& mesh, const Vec3& point, const Vec3& normal, const Vec3& own_normal,
+                       const InsideLook& look) {
   const Vec3 right =
       (std::abs(normal.y) > 0.99 ? Vec3(0, 0, -1) : Vec3(0, 1, 0)).cross(normal).normalized();
-  const Vec3 from = point - look.origin;
+  const Vec3 from = (point - look.origin) * look.uv_density;
   mesh.positions.push_back(point);
-  mesh.normals.emplace_back(normal);
-  mesh.tangents.push_back(make_tangent(normal, right, 1));
+  mesh.normals.emplace_back(own_normal);
+  mesh.tangents.push_back(make_tangent(own_normal, right, 1));
   for (auto& set : mesh.uv_sets) set.emplace_back(0);
   mesh.uv_sets[0].back() = Vec2(from.dot(right), from.dot(right.cross(normal)));
   for (auto& set : mesh.color_sets) set.emplace_back(1);
+  if (look.color) mesh.color_sets[0].back() = look.color(point);
 }
 
 void add_outside_vertex(Mesh& mesh, const Vec3& point, const Vec3& face_normal,
@@ -45,7 +49,8 @@ void add_outside_vertex(Mesh& mesh, const Vec3& point, const Vec3& face_normal,
                                              source.tangents[triangle.corners[0]].w));
   for (size_t set = 0; set < mesh.uv_sets.size(); ++set)
     mesh.uv_sets[set].push_back(blend(source.uv_sets[set], triangle, weights));
-  for (size_t set = 0; set < mesh.color_sets.size(); ++set) {
+  if (source.color_sets.empty() && !mesh.color_sets.empty()) mesh.color_sets[0].emplace_back(1);
+  for (size_t set = 0; set < source.color_sets.size(); ++set) {
     Vec4f& color =
         mesh.color_sets[set].emplace_back(blend(source.color_sets[set], triangle, weights));
     for (int i = 0; i < 4; ++i) color[i] = std::max(color[i], 0.0F);
@@ -78,9 +83,13 @@ void add_shell(Mesh& mesh, const Shell& shell, const Mesh& source, const InsideL
       if (!surface.is_inside()) triangle.material = source.triangles[surface.source].material;
       // A piece of several cell pieces can lie on both sides of one wall.
       const double side = shell.area_of(facet).dot(normal) < 0 ? -1 : 1;
+      // A rough face is faceted. A flat one shares its normal exactly, and so its vertices.
+      const Vec3 facing = shell.area_of(facet).normalized();
+      const bool is_level = facing == Vec3(0) || std::abs(facing.dot(normal)) > 0.9995;
+      const Vec3 own_normal = is_level ? normal * side : facing;
       for (uint32_t& corner : triangle.corners) {
         if (surface.is_inside()) {
-          add_inside_vertex(mesh, shell.points[corner], normal * side, inside);
+          add_inside_vertex(mesh, shell.points[corner], normal * side, own_normal, inside);
         } else {
           add_outside_vertex(mesh, shell.points[corner], normal, surface, source);
         }
@@ -109,13 +118,35 @@ Mesh in_cache_order(Mesh mesh) {
 }  // namespace
 
 Mesh mesh_of_piece(std::span<const Fragment> fragments, const Mesh& source,
-                   const InsideLook& inside) {
+                   std::span<const InsideLook> looks) {
+  VATBAKE_ASSERT(!source.uv_sets.empty() && !looks.empty());
   Mesh mesh;
   mesh.uv_sets.resize(source.uv_sets.size());
-  mesh.color_sets.resize(source.color_sets.size());
-  for (const Fragment& fragment : fragments) add_shell(mesh, fragment.shell, source, inside);
+  mesh.color_sets.resize(std::max<size_t>(source.color_sets.size(), looks[0].color ? 1 : 0));
+  for (const auto& [shell, index] : fragments) add_shell(mesh, shell, source, looks[index]);
   if (source.tangents.empty()) mesh.tangents.clear();
   return in_cache_order(std::move(mesh));
+}
+
+Mesh shape_of_piece(std::span<const Fragment> fragments, const Mesh& source,
+                    uint32_t inside_material) {
+  Shell all;
+  for (const Fragment& fragment : fragments) append(all, fragment.shell);
+  Mesh mesh;
+  std::vector<Id<Vec3>> vertices(all.points.size());
+  for (auto [corners, surface] : all.facets) {
+    for (uint32_t& corner : corners) {
+      if (!vertices[corner]) {
+        vertices[corner] = Id<Vec3>(mesh.positions.size());
+        mesh.positions.push_back(all.points[corner]);
+      }
+      corner = vertices[corner].index;
+    }
+    mesh.triangles.push_back({corners, surface.is_inside()
+                                           ? inside_material
+                                           : source.triangles[surface.source].material});
+  }
+  return mesh;
 }
 
 }  // namespace vatbake::sim
