@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "bake/collapse/chips.h"
+#include "bake/collapse/presets.h"
 #include "bake/job/describe.h"
 #include "sim/structure/bonds.h"
 
@@ -43,12 +44,12 @@ std::vector<Bond> make_bonds(const Pieces& pieces, bool are_needed) {
 }
 
 Bake encode_collapse(Dressed pieces, const sim::Outcome& outcome, const sim::Chips& chips,
-                     const Scenery& scenery, const PackSettings& settings) {
+                     const Scenery& scenery, const sim::ProjectileSettings& projectiles,
+                     const PackSettings& settings) {
   std::vector<Socket> sockets = scenery.sockets;
   bind_sockets(sockets, pieces.parts);
   std::ranges::move(dressed_chips(chips, pieces.parts), std::back_inserter(pieces.parts));
-  pieces.parts.insert(pieces.parts.end(), scenery.baked_colliders.begin(),
-                      scenery.baked_colliders.end());
+  add_props(scenery, projectiles, outcome.thrown.pivots, pieces);
   Bake bake = pack(std::move(pieces.parts), std::move(pieces.palette), outcome.motion,
                    outcome.backdrop, settings);
   bake.events = outcome.events;
@@ -64,7 +65,8 @@ struct CollapseInput {
   PieceInput pieces;
 };
 
-CollapseInput read_collapse(const CollapseJob& job, Context& context) {
+/// Fills in the settings that depend on the model.
+CollapseInput read_collapse(CollapseJob& job, Context& context) {
   auto file = read_input(job, context);
   const auto others =
       run_stage(context, "read colliders", read_models, job.scenery.collider_files, job.import);
@@ -73,6 +75,9 @@ CollapseInput read_collapse(const CollapseJob& job, Context& context) {
                      job.collision.tolerance);
   });
   auto source = select_source(std::move(file), job, job.scenery.collider_nodes, context);
+  apply_preset(job, *source);
+  for (const sim::Removal& removal : job.motion.force<sim::RemovalSettings>().removals)
+    std::ranges::copy(removal.names, std::back_inserter(job.pieces.apart));
   return {std::move(scenery), read_piece_input(std::move(source), job, job.pieces, true, context)};
 }
 
@@ -80,12 +85,13 @@ Staged<Bake> bake_collapse(const CollapseJob& job, CollapseInput input, Context&
   auto pieces = make_pieces(input.pieces, job, job.pieces, context);
   check_fits(job, pieces->parts);
   const auto bodies = run_stage(context, "hulls", make_hulls, pieces, job.collision);
-  const auto bonds = run_stage(context, "bonds", make_bonds, pieces, job.chips > 0);
+  const auto bonds = run_stage(context, "bonds", make_bonds, pieces,
+                               job.chips > 0 || job.motion.force<sim::StructureSettings>().is_on);
   const auto substances = run_stage(context, "substances", substances_of, pieces, job.rules,
                                     job.rules.empty() ? "" : job.pieces.dress.material);
-  const sim::RunOptions options{job.seed, job.finish.event_count > 0,
-                                calm_speed(job.finish.ending)};
-  auto outcome = run_stage(context, "simulate", simulate_pieces, pieces, bodies, substances,
+  const sim::RunOptions options{job.seed, job.finish.event_count > 0, calm_speed(job.finish.ending),
+                                job.finish.ending.debris == sim::Debris::settle};
+  auto outcome = run_stage(context, "simulate", simulate_pieces, pieces, bodies, bonds, substances,
                            input.scenery, job.motion, options);
   const auto chips = run_stage(context, "chips", break_off_chips, pieces, bodies, bonds, outcome,
                                input.scenery, job.motion, job.chips, job.seed);
@@ -94,10 +100,20 @@ Staged<Bake> bake_collapse(const CollapseJob& job, CollapseInput input, Context&
   auto dressed = run_stage(context, "dress", dress, std::move(pieces), job.pieces.dress,
                            input.pieces.inside_image, job.seed);
   return run_stage(context, "encode", encode_collapse, std::move(dressed), outcome, chips,
-                   input.scenery, job.pack);
+                   input.scenery, job.motion.force<sim::ProjectileSettings>(), job.pack);
 }
 
 }  // namespace
+
+std::string preset_job_file(CollapseJob job, Context& context) {
+  std::vector<std::string> keys =
+      apply_preset(job, *select_source(read_input(job, context), job, {}, context));
+  std::ranges::copy(job.given, std::back_inserter(keys));
+  // Its values stand in its place, so that deleting one gives the usual default.
+  std::erase_if(keys, [](const std::string& key) { return key == "preset" || key == "toward"; });
+  job.preset = {};
+  return job_template("collapse", settings_of(job), keys);
+}
 
 BakeReport run_collapse(CollapseJob job, Context& context) {
   check_paths(job);

@@ -15,7 +15,8 @@ struct FinishSettings {
 
 [[nodiscard]] Settings settings_of(FinishSettings& finish);
 
-/// The columns of the pieces are followed by those of the chips, and then of the baked colliders.
+/// The columns of the pieces are followed by those of the chips, the baked colliders and the baked
+/// projectiles.
 [[nodiscard]] sim::Outcome finish_collapse(sim::Outcome outcome, const std::vector<Body>& bodies,
                                            const sim::Chips& chips, const Scenery& scenery,
                                            const sim::CollapseSettings& collapse,

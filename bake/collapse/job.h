@@ -10,8 +10,19 @@
 
 namespace vatbake::bake {
 
+enum class Preset { crumble, implode, topple, explode, breach, shatter };
+
+struct PresetSettings {
+  std::optional<Preset> kind;
+  std::optional<double> toward;  // rad, from +x toward +z
+};
+
+[[nodiscard]] Settings settings_of(PresetSettings& preset);
+
 /// One member for each stage, in the order in which they run.
 struct CollapseJob : Job {
+  std::set<std::string> given;  // the keys that have been set, which a preset leaves alone
+  PresetSettings preset;
   ScenerySettings scenery;
   PieceSettings pieces;
   sim::CollisionSettings collision;

@@ -74,6 +74,23 @@ class ColliderMaker {
   Notes& notes_;
 };
 
+/// Adds parts that have a palette of their own. Engines tell materials by name, so no two share
+/// one.
+void add_parts(std::vector<Part> parts, Palette own, std::vector<Part>& all, Palette& palette) {
+  for (Part& part : parts) {
+    for (Triangle& triangle : part.mesh.triangles)
+      triangle.material += static_cast<uint32_t>(palette.materials.size());
+    all.push_back(std::move(part));
+  }
+  for (Material& material : own.materials) {
+    for (TextureMap& map : material.maps) map.image += palette.images.size();
+    while (std::ranges::count(palette.materials, material.name, &Material::name) > 0)
+      material.name += "_2";
+    palette.materials.push_back(std::move(material));
+  }
+  std::ranges::move(own.images, std::back_inserter(palette.images));
+}
+
 std::vector<Socket> sockets_of(const Model& model, std::span<const std::string> patterns) {
   const std::vector<Mat4> world = world_transforms(model);
   std::vector<Socket> sockets;
@@ -100,7 +117,8 @@ Settings settings_of(ScenerySettings& scenery) {
               "Further models that debris meets, such as the terrain or the house next door.")
           .unrecorded(),
       {"colliders.bake", scenery.bakes_colliders, boolean(),
-       "Puts the model's own collider nodes into the bake, so that the game shows them moving."},
+       "Puts the collider nodes and the models of colliders.files into the bake, so that the game "
+       "shows them moving."},
       Setting(
           "collider", scenery.collider_shapes,
           list_of(such_that(table_of<sim::Collider>(), "without inside or mirror", suits_debris)),
@@ -127,11 +145,35 @@ Scenery make_scenery(const io::ModelFile& file, const std::vector<Model>& others
   const ColliderMaker own(model, fps, hull_error, notes);
   std::vector<Part> parts = own.add_nodes(settings.collider_nodes, scenery);
   if (settings.bakes_colliders) scenery.baked_colliders = std::move(parts);
-  for (const Model& other : others)
-    ColliderMaker(other, fps, hull_error, notes).add_nodes({{"*"}}, scenery);
+  scenery.own_baked = scenery.baked_colliders.size();
+  for (const Model& other : others) {
+    parts = ColliderMaker(other, fps, hull_error, notes).add_nodes({{"*"}}, scenery);
+    if (settings.bakes_colliders)
+      add_parts(std::move(parts), other.palette, scenery.baked_colliders, scenery.palette);
+  }
   for (const sim::Collider& shape : settings.collider_shapes)
     own.add_shape(shape, plane_reach * size, scenery);
   return scenery;
+}
+
+void add_props(const Scenery& scenery, const sim::ProjectileSettings& projectiles,
+               std::span<const Vec3> starts, Dressed& pieces) {
+  const auto others =
+      scenery.baked_colliders.begin() + static_cast<std::ptrdiff_t>(scenery.own_baked);
+  pieces.parts.insert(pieces.parts.end(), scenery.baked_colliders.begin(), others);
+  add_parts({others, scenery.baked_colliders.end()}, scenery.palette, pieces.parts, pieces.palette);
+  std::vector<Part> balls;
+  for (const sim::Projectile& projectile : projectiles.projectiles) {
+    if (!projectile.is_baked) continue;
+    const Vec3& start = starts[balls.size()];
+    Mesh mesh = mesh_of(body_of(projectile, start).hulls[0]);
+    for (size_t i = 0; i < mesh.positions.size(); ++i)
+      mesh.normals[i] = (mesh.positions[i] - start).normalized();
+    balls.push_back({fmt::format("projectile_{}", balls.size()), without_repeated_vertices(mesh)});
+  }
+  if (balls.empty()) return;
+  const Material iron{.name = "projectile", .base_color{0.06F, 0.06F, 0.07F, 1}, .roughness = 0.5};
+  add_parts(std::move(balls), {{iron}}, pieces.parts, pieces.palette);
 }
 
 void bind_sockets(std::span<Socket> sockets, std::span<const Part> pieces) {

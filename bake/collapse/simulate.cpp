@@ -10,6 +10,7 @@ sim::Substance substance_of(const Part& piece, MadeOf kind, std::span<const std:
                             std::span<const PieceRule> rules) {
   sim::Substance substance{.density = traits_of(kind).density,
                            .grip = traits_of(kind).grip,
+                           .made_of = kind,
                            .is_soft = kind == MadeOf::foliage};
   for (const PieceRule& rule : rules) {
     const auto is_named = [&](const Triangle& triangle) {
@@ -60,11 +61,13 @@ std::vector<sim::Substance> substances_of(const Pieces& pieces, const std::vecto
 }
 
 sim::Outcome simulate_pieces(const Pieces& pieces, const std::vector<Body>& bodies,
+                             const std::vector<Bond>& bonds,
                              const std::vector<sim::Substance>& substances, const Scenery& scenery,
                              const sim::CollapseSettings& settings, const sim::RunOptions& options,
                              Notes& notes, const Progress& progress) {
-  const sim::Building building{bodies, names_of(pieces.parts), substances, bounds_of(pieces.parts),
-                               scenery.colliders};
+  const sim::Building building{
+      bodies, names_of(pieces.parts), substances, bounds_of(pieces.parts), scenery.colliders,
+      bonds};
   return sim::simulate(building, settings, options, notes, progress);
 }
 

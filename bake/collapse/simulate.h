@@ -24,6 +24,7 @@ struct PieceRule {
                                                         Notes& notes);
 
 [[nodiscard]] sim::Outcome simulate_pieces(const Pieces& pieces, const std::vector<Body>& bodies,
+                                           const std::vector<Bond>& bonds,
                                            const std::vector<sim::Substance>& substances,
                                            const Scenery& scenery,
                                            const sim::CollapseSettings& settings,

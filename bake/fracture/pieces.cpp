@@ -100,18 +100,19 @@ struct Repaired {
   Palette palette;
 };
 
-/// Parts that are kept whole or came cut each get a block, and all the rest share one.
+/// Parts that are kept whole, kept apart or came cut each get a block, and all the rest share one.
 Repaired repair_parts(Source source, bool came_cut, const std::vector<std::string>& keep,
-                      const sim::MadeOfSettings& made_of, const sim::RepairSettings& settings,
-                      const std::vector<sim::PlacedCut>& cuts, Notes& notes,
-                      const Progress& progress) {
+                      const std::vector<std::string>& apart, const sim::MadeOfSettings& made_of,
+                      const sim::RepairSettings& settings, const std::vector<sim::PlacedCut>& cuts,
+                      Notes& notes, const Progress& progress) {
   check_patterns("keep", keep, names_of(source.parts), notes);
   check_rules(made_of, source, notes);
   std::vector<sim::Block> blocks(1);
   for (Part& part : source.parts) {
     const bool is_kept = matches_any(keep, part.name);
-    if (is_kept || came_cut) blocks.push_back({.stays_whole = is_kept});
-    (is_kept || came_cut ? blocks.back() : blocks[0]).parts.push_back(std::move(part));
+    const bool is_apart = is_kept || came_cut || matches_any(apart, part.name);
+    if (is_apart) blocks.push_back({.stays_whole = is_kept});
+    (is_apart ? blocks.back() : blocks[0]).parts.push_back(std::move(part));
   }
   if (blocks[0].parts.empty()) blocks.erase(blocks.begin());
   sim::RepairedModel model =
@@ -196,8 +197,9 @@ Staged<Pieces> make_pieces(PieceInput& input, const Job& job, const PieceSetting
                    cut_per_triangle * static_cast<double>(triangle_count(source->parts)));
   check_paint(settings.pattern.scatter, source->parts);
   const bool came_cut = input.split.has_value();
-  const auto repaired = run_stage(context, "repair", repair_parts, std::move(source), came_cut,
-                                  settings.keep, settings.made_of, settings.repair, input.cuts);
+  const auto repaired =
+      run_stage(context, "repair", repair_parts, std::move(source), came_cut, settings.keep,
+                settings.apart, settings.made_of, settings.repair, input.cuts);
   auto pieces = run_stage(context, "cut", cut_parts, repaired, settings.count, came_cut,
                           settings.pattern, job.seed);
   check_pieces(pieces->parts);

@@ -23,6 +23,8 @@ struct PieceSettings {
   std::optional<size_t> count;
   std::optional<Split> split;
   std::vector<std::string> keep;
+  std::vector<std::string>
+      apart;  // nodes that share no piece with another; the job does not set it
   sim::MadeOfSettings made_of;
   sim::RepairSettings repair;
   std::vector<CutSettings> cuts;

@@ -38,6 +38,11 @@ double opening_at(double y) {
   return std::sqrt(std::max(arch_outside * arch_outside - rise * rise, 0.0));
 }
 
+std::string_view kind_at(double from_middle, double y) {
+  if (from_middle > bank_x) return "bank";
+  return from_middle < arch_x && y < arch_y - 0.01 ? "pier" : "brick";
+}
+
 /// One stretch of one course. Its ends may slope, to meet an arch.
 void lay_run(Mason& mason, int level, const Vec2& from, const Vec2& to) {
   const double y = level * course;
@@ -61,7 +66,7 @@ void lay_run(Mason& mason, int level, const Vec2& from, const Vec2& to) {
         return std::vector<Vec3>{
             {left, height, near}, {left, height, far}, {right, height, far}, {right, height, near}};
       };
-      mason.lay(std::abs(joints[i].x + joints[i - 1].x) / 2 > bank_x ? "bank" : "brick",
+      mason.lay(kind_at(std::abs(joints[i].x + joints[i - 1].x) / 2, y),
                 loft({face(0), face(1)}, brick));
     }
   }

@@ -65,7 +65,8 @@ void add_landings(const ChipWorld& world, double size, size_t frames, std::vecto
       const Vec3 after =
           Vec3(motion.at(i, frame + 1).offset - motion.at(i, frame).offset) * motion.fps;
       const Vec3 jolt = after - before;
-      const bool is_in_sight = placed(motion, i, frame, motion.pivots[i]).y > world.ground_level;
+      const bool is_in_sight = placed(motion, i, frame, motion.pivots[i]).y > world.ground_level &&
+                               motion.at(i, frame).scale > 0.7;
       if (is_in_sight && jolt.length() > least + world.gravity / motion.fps && jolt.dot(before) < 0)
         breaks.push_back({frame, i, nullptr, jolt,
                           jolt.length() / least * diameter_of(world.bodies[i]) / size / 2});

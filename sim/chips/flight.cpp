@@ -148,6 +148,9 @@ Motion fly(std::span<const Launch> launches, const ChipWorld& world) {
       boxes.push_back(grown(bounds_of(std::array{obstacles[k].at(before)(center),
                                                  obstacles[k].at(before + 1)(center)}),
                             radii[k]));
+      // What has crumbled away is in no chip's way.
+      if (placement_at(*obstacles[k].motion, obstacles[k].column, before).scale < 0.7)
+        boxes.back() = Box3(Vec3(0, std::numeric_limits<float>::lowest(), 0));
     }
     const BoxTree near(boxes);
     parallel_for(launches.size(), 16, [&](size_t i) {
@@ -156,8 +159,8 @@ Motion fly(std::span<const Launch> launches, const ChipWorld& world) {
         const Placement& riding = world.motion.at(launch.piece, frame);
         if (riding != Placement())
           motion.at(i, frame) = {
-              place(launch.center, world.motion.pivots[launch.piece], riding) - launch.center, 1,
-              riding.rotation};
+              place(launch.center, world.motion.pivots[launch.piece], riding) - launch.center,
+              riding.scale, riding.rotation};
         return;
       }
       if (frame == launch.frame + 1)

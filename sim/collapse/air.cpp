@@ -16,11 +16,13 @@ class AirDrag : public Force {
 
   void before_step(Assembly& assembly) override {
     for (size_t i = 0; i < assembly.setup().pieces(); ++i) {
-      const BodyId body = assembly.carrier(i);
-      const Vec3 velocity = assembly.velocity_of(body);
+      const Vec3 velocity = assembly.velocity_of(i);
       if (assembly.is_held(i) || velocity == Vec3(0)) continue;  // wind wakes nothing
-      const double rate = drag_ * assembly.setup().piece_size /
-                          (diameter_of(assembly.shape_of(body)) * assembly.density_of(body));
+      const Building& building = assembly.setup().building;
+      const double size =
+          diameter_of(building.bodies[i]) * std::cbrt(static_cast<double>(assembly.company_of(i)));
+      const double rate =
+          drag_ * assembly.setup().piece_size / (size * building.substances[i].density);
       const Vec3 wind = wind_.velocity(assembly.center(i), assembly.time());
       assembly.push(i, (wind - velocity) * -std::expm1(-rate * assembly.step_seconds()));
     }

@@ -1,7 +1,6 @@
 #include "sim/collapse/assembly.h"
 
 #include "sim/core/assert.h"
-#include "sim/structure/chunks.h"
 
 namespace vatbake::sim {
 
@@ -14,114 +13,130 @@ Assembly::Assembly(const Setup& setup, const std::optional<Ground>& ground,
     : setup_(setup),
       step_seconds_(step_seconds),
       world_(setup.building.bodies, setup.building.substances, ground, physics, step_seconds),
-      hosts_(setup.pieces()),
-      riders_(setup.pieces()),
-      is_held_(setup.pieces(), true) {
+      states_(setup.pieces()) {
   if (physics.skips_hidden) world_.hide_below(setup.ground_level);
-  for (uint32_t i = 0; i < setup.pieces(); ++i) {
-    bodies_.push_back({&setup.building.bodies[i], setup.building.substances[i].density, {i}});
-    carriers_.emplace_back(i);
-  }
 }
 
 long Assembly::steps_since(double time) const {
   return step_ - steps_in(time, step_seconds_);
 }
 
+std::optional<size_t> Assembly::piece_of(BodyId body) const {
+  return body.index < states_.size() ? std::optional<size_t>(body.index) : std::nullopt;
+}
+
 Placement Assembly::placement(size_t piece) const {
-  Placement placed = world_.placement(carrier(piece));
-  const Vec3 arm = bodies_[piece].shape->mass.center - shape_of(carrier(piece)).mass.center;
-  placed.offset += Vec3f(rotate(placed.rotation, arm) - arm);
+  const std::span<const Body> bodies = setup_.building.bodies;
+  Placement placed = world_.placement(BodyId(host_of(piece)));
+  const Vec3 arm = bodies[piece].mass.center - bodies[host_of(piece)].mass.center;
+  if (is_rider(piece)) placed.offset += Vec3f(rotate(placed.rotation, arm) - arm);
+  placed.scale = states_[piece].scale;
   return placed;
 }
 
 Vec3 Assembly::center(size_t piece) const {
-  return bodies_[piece].shape->mass.center + Vec3(placement(piece).offset);
+  return setup_.building.bodies[piece].mass.center + Vec3(placement(piece).offset);
+}
+
+double Assembly::mass_of(size_t piece) const {
+  return setup_.building.bodies[piece].mass.volume * setup_.building.substances[piece].density;
 }
 
 void Assembly::release(size_t piece) {
-  if (!is_held_[piece] || setup_.is_pinned[host_of(piece)]) return;
-  world_.release(carrier(piece));
-  const auto mark = [&](uint32_t freed) {
-    is_held_[freed] = false;
-    releases_.push_back({freed, time()});
-  };
-  for (const uint32_t member : pieces_in(carrier(piece))) {
-    mark(member);
-    std::ranges::for_each(riders_[member], mark);
+  const auto host = static_cast<uint32_t>(host_of(piece));
+  if (setup_.is_pinned[host]) return;
+  if (const Id<Chunk> chunk = states_[host].chunk) {
+    if (!is_held(host)) return;
+    release_together(chunks_[chunk.index].pieces);
+    for (const uint32_t member : chunks_[chunk.index].pieces) states_[member].chunk = chunk;
+  } else if (is_held(host) || carrier(host) != BodyId(host)) {
+    release_together(std::span(&host, 1));
   }
+}
+
+void Assembly::release_together(std::span<const uint32_t> pieces) {
+  const auto mark = [&](uint32_t freed) {
+    if (std::exchange(states_[freed].is_held, false)) releases_.push_back({freed, time()});
+  };
+  std::vector<BodyId> bodies;
+  for (const uint32_t piece : pieces) {
+    VATBAKE_ASSERT(!setup_.is_pinned[piece] && !is_rider(piece));
+    bodies.emplace_back(piece);
+    states_[piece].company = pieces.size();
+    if (const Id<Chunk> chunk = states_[piece].chunk) {
+      for (const uint32_t member : chunks_[chunk.index].pieces) states_[member].chunk = {};
+    }
+    mark(piece);
+    std::ranges::for_each(states_[piece].riders, mark);
+  }
+  world_.release_together(bodies);
+  ++changes_;
 }
 
 void Assembly::push(size_t piece, const Vec3& velocity, const Vec3& spin) {
-  if (is_held_[piece]) return;
   const size_t host = host_of(piece);
-  const double share = mass_of(BodyId(host)) / mass_of(carriers_[host]) /
-                       static_cast<double>(riders_[host].size() + 1);
-  world_.add_velocity(carriers_[host], velocity * share, spin * share);
+  const double share = 1 / static_cast<double>(states_[host].riders.size() + 1);
+  pushes_.push_back({host, velocity * share});
+  if (!is_held(piece) && states_[host].scale > 0)
+    world_.add_velocity(BodyId(host), velocity * share, spin * share);
+}
+
+void Assembly::ease_out(size_t piece) {
+  constexpr double play = 0.2;  // of its thickness
+  constexpr double time = 0.5;
+  world_.loosen(BodyId(piece), play * std::cbrt(setup_.building.bodies[piece].mass.volume),
+                time * setup_.fall_time());
+}
+
+void Assembly::set_scale(size_t piece, double scale) {
+  VATBAKE_ASSERT(!is_held(piece) && !is_rider(piece));
+  states_[piece].scale = static_cast<float>(scale);
+  if (scale > 0) return;
+  while (!states_[piece].riders.empty()) detach(states_[piece].riders.back());
+  world_.park(BodyId(piece));
+}
+
+void Assembly::glue(std::vector<uint32_t> pieces, double strength) {
+  for (const uint32_t piece : pieces) {
+    VATBAKE_ASSERT(is_held(piece) && !states_[piece].chunk);
+    states_[piece].chunk = Id<Chunk>(chunks_.size());
+  }
+  chunks_.push_back({std::move(pieces), strength});
+}
+
+bool Assembly::are_glued(size_t a, size_t b) const {
+  return states_[a].chunk && states_[a].chunk == states_[b].chunk;
+}
+
+void Assembly::strike(size_t piece, double speed) {
+  const Id<Chunk> chunk = states_[piece].chunk;
+  if (!chunk || is_held(piece) || speed <= chunks_[chunk.index].strength) return;
+  for (const uint32_t& member : chunks_[chunk.index].pieces)
+    release_together(std::span(&member, 1));
 }
 
 void Assembly::attach(size_t rider, size_t host) {
-  VATBAKE_ASSERT(is_held_[rider] && carriers_[rider] == BodyId(rider) && !hosts_[host]);
+  VATBAKE_ASSERT(is_held(rider) && !is_rider(host));
   world_.park(BodyId(rider));
-  hosts_[rider] = Id<Body>(host);
-  riders_[host].push_back(static_cast<uint32_t>(rider));
+  states_[rider].host = Id<Body>(host);
+  states_[host].riders.push_back(static_cast<uint32_t>(rider));
 }
 
 void Assembly::detach(size_t rider) {
-  VATBAKE_ASSERT(hosts_[rider] && !is_held_[rider]);
-  world_.take_over(BodyId(rider), carrier(rider));
-  std::erase(riders_[host_of(rider)], rider);
-  hosts_[rider] = {};
-}
-
-std::span<const uint32_t> Assembly::pieces_in(BodyId body) const {
-  return body == ground_body ? std::span<const uint32_t>() : bodies_[body.index].pieces;
-}
-
-double Assembly::mass_of(BodyId body) const {
-  return shape_of(body).mass.volume * density_of(body);
-}
-
-BodyId Assembly::join(std::vector<uint32_t> pieces, double strength) {
-  VATBAKE_ASSERT(pieces.size() > 1);
-  const Body& shape = chunk_shapes_.emplace_back(joined_body(setup_.building.bodies, pieces));
-  Substance substance = setup_.building.substances[pieces[0]];
-  substance.density = 0;
-  for (const uint32_t piece : pieces)
-    substance.density += mass_of(BodyId(piece)) / shape.mass.volume;
-  const BodyId chunk = world_.add(shape, substance);
-  for (const uint32_t piece : pieces) {
-    VATBAKE_ASSERT(is_held_[piece] && carriers_[piece] == BodyId(piece));
-    world_.park(std::exchange(carriers_[piece], chunk));
-  }
-  bodies_.push_back({&shape, substance.density, std::move(pieces), strength});
-  return chunk;
-}
-
-void Assembly::strike(BodyId body, double speed) {
-  if (body != ground_body && speed > bodies_[body.index].strength.value_or(speed)) break_up(body);
-}
-
-void Assembly::break_up(BodyId body) {
-  BodyFacts& chunk = bodies_[body.index];
-  if (!chunk.strength || is_held_[chunk.pieces[0]]) return;
-  for (const uint32_t piece : chunk.pieces)
-    world_.take_over(carriers_[piece] = BodyId(piece), body);
-  world_.park(body);
-  chunk.strength.reset();
-}
-
-BodyId Assembly::add_collider(const Body& shape) {
-  bodies_.push_back({&shape});
-  return world_.add(shape, {});
-}
-
-void Assembly::drive(BodyId collider, const Placement& from, const Placement& to) {
-  VATBAKE_ASSERT(pieces_in(collider).empty());
-  world_.drive(collider, from, to);
+  VATBAKE_ASSERT(is_rider(rider));
+  const size_t host = host_of(rider);
+  const BodyId body(rider);
+  world_.place(body, placement(rider));
+  if (std::exchange(states_[rider].is_held, false)) releases_.push_back({rider, time()});
+  world_.release(body);
+  world_.set_velocity(body, velocity_of(host) + spin_of(host).cross(center(rider) - center(host)),
+                      spin_of(host));
+  std::erase(states_[host].riders, rider);
+  states_[rider].host = {};
 }
 
 std::vector<Impact> Assembly::step(std::optional<double> least_speed) {
+  pushes_.clear();
   return world_.step(least_speed);
 }
 

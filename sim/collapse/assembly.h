@@ -1,8 +1,6 @@
-// The pieces while they fall: which are held, which are joined into chunks, and where they are.
-// It is all that a force can see and change.
+// The pieces while they fall: which are held, which move together, and where they are. It is all
+// that a force can see and change.
 #pragma once
-
-#include <deque>
 
 #include "sim/collapse/building.h"
 
@@ -11,6 +9,12 @@ namespace vatbake::sim {
 struct Release {
   size_t piece = 0;
   double time = 0;  // s
+};
+
+/// A change of velocity that a force has asked for.
+struct Push {
+  size_t piece = 0;
+  Vec3 velocity;
 };
 
 class Assembly {
@@ -26,35 +30,54 @@ class Assembly {
   /// 0 in the first step that starts at or after `time`, and negative before it.
   [[nodiscard]] long steps_since(double time) const;
 
-  [[nodiscard]] bool is_held(size_t piece) const { return is_held_[piece]; }
+  /// For bodies that are no pieces, and for what does not change which pieces are held or together.
+  /// The id of a piece's body is its index.
+  [[nodiscard]] World& world() { return world_; }
+  /// None for a collider or the ground.
+  [[nodiscard]] std::optional<size_t> piece_of(BodyId body) const;
+
+  [[nodiscard]] bool is_held(size_t piece) const { return states_[piece].is_held; }
+  [[nodiscard]] bool is_rider(size_t piece) const { return static_cast<bool>(states_[piece].host); }
   [[nodiscard]] Placement placement(size_t piece) const;
   /// Where its centre of mass is now.
   [[nodiscard]] Vec3 center(size_t piece) const;
+  [[nodiscard]] double mass_of(size_t piece) const;
+  /// Exactly zero while it sleeps.
+  [[nodiscard]] Vec3 velocity_of(size_t piece) const {
+    return world_.velocity(BodyId(host_of(piece)));
+  }
+  [[nodiscard]] Vec3 spin_of(size_t piece) const { return world_.spin(BodyId(host_of(piece))); }
+  /// The same for free pieces that move as one.
+  [[nodiscard]] BodyId carrier(size_t piece) const {
+    return world_.carrier(BodyId(host_of(piece)));
+  }
+  /// How many pieces it was last freed with, itself included.
+  [[nodiscard]] size_t company_of(size_t piece) const { return states_[host_of(piece)].company; }
+
   /// In the order in which they came about.
   [[nodiscard]] std::span<const Release> releases() const { return releases_; }
+  /// Counts the times that pieces were freed or parted.
+  [[nodiscard]] size_t changes() const { return changes_; }
+  /// Since the last step.
+  [[nodiscard]] std::span<const Push> pushes() const { return pushes_; }
 
-  /// Frees a piece, with the rest of its chunk. A pinned piece stays.
+  /// Frees a piece from whatever holds it, but with the rest of its chunk. A pinned piece stays.
   void release(size_t piece);
-  /// Changes a free piece's velocity and spin. A chunk takes the piece's share of that, by mass.
+  /// Frees pieces as one rigid section. None may be pinned or a rider.
+  void release_together(std::span<const uint32_t> pieces);
+  /// Changes a free piece's velocity and spin. A section or a chunk takes the momentum of that.
   void push(size_t piece, const Vec3& velocity, const Vec3& spin = Vec3(0));
-
-  /// The body that a piece moves with: its own, its chunk's or its host's.
-  [[nodiscard]] BodyId carrier(size_t piece) const { return carriers_[host_of(piece)]; }
-  /// None for a collider or the ground.
-  [[nodiscard]] std::span<const uint32_t> pieces_in(BodyId body) const;
-  [[nodiscard]] const Body& shape_of(BodyId body) const { return *bodies_[body.index].shape; }
-  [[nodiscard]] double density_of(BodyId body) const { return bodies_[body.index].density; }
-  [[nodiscard]] double mass_of(BodyId body) const;
-  /// Exactly zero while it sleeps.
-  [[nodiscard]] Vec3 velocity_of(BodyId body) const { return world_.velocity(body); }
-
-  [[nodiscard]] Vec3 spin_of(BodyId body) const { return world_.spin(body); }
+  /// Lets a piece that is knocked out of a wall slip past its neighbours, as its edges would
+  /// crumble.
+  void ease_out(size_t piece);
+  /// At 0, a free piece is gone for good.
+  void set_scale(size_t piece, double scale);
 
   /// Makes held pieces one chunk, which falls apart when it is struck faster than `strength` m/s.
-  BodyId join(std::vector<uint32_t> pieces, double strength);
-  void strike(BodyId body, double speed);
-  /// Turns a free chunk back into its pieces. Any other body stays as it is.
-  void break_up(BodyId body);
+  void glue(std::vector<uint32_t> pieces, double strength);
+  [[nodiscard]] bool are_glued(size_t a, size_t b) const;
+  /// Breaks the piece's chunk if that is free, and `speed` is too much for it.
+  void strike(size_t piece, double speed);
 
   /// Makes a held piece ride on another, with no weight and no shape of its own. Freeing either
   /// frees both, and a push on the rider is one on its host.
@@ -62,38 +85,38 @@ class Assembly {
   /// Lets a free rider go on by itself.
   void detach(size_t rider);
 
-  /// `shape` must outlive the assembly.
-  BodyId add_collider(const Body& shape);
-  /// Carries a collider from one placement to another in the coming step.
-  void drive(BodyId collider, const Placement& from, const Placement& to);
-
   /// Gives the impacts that are faster than `least_speed`, if there is one.
   std::vector<Impact> step(std::optional<double> least_speed);
   /// Moves the clock on, once the step's impacts have been dealt with.
   void end_step() { ++step_; }
 
  private:
-  [[nodiscard]] size_t host_of(size_t piece) const {
-    return hosts_[piece] ? hosts_[piece].index : piece;
-  }
-
-  struct BodyFacts {
-    const Body* shape = nullptr;
-    double density = 1;
+  struct Chunk {
     std::vector<uint32_t> pieces;
-    std::optional<double> strength;  // m/s; only of a chunk that is still whole
+    double strength = 0;  // m/s
   };
+
+  struct PieceState {
+    bool is_held = true;
+    float scale = 1;
+    size_t company = 1;
+    Id<Chunk> chunk;
+    Id<Body> host;
+    std::vector<uint32_t> riders;
+  };
+
+  [[nodiscard]] size_t host_of(size_t piece) const {
+    return is_rider(piece) ? states_[piece].host.index : piece;
+  }
 
   const Setup& setup_;
   double step_seconds_;
   World world_;
-  std::vector<BodyFacts> bodies_;  // by id; a piece's own body has the piece's index
-  std::deque<Body> chunk_shapes_;
-  std::vector<BodyId> carriers_;
-  std::vector<Id<Body>> hosts_;                // by piece
-  std::vector<std::vector<uint32_t>> riders_;  // by piece
-  std::vector<bool> is_held_;
+  std::vector<PieceState> states_;
+  std::vector<Chunk> chunks_;
   std::vector<Release> releases_;
+  std::vector<Push> pushes_;
+  size_t changes_ = 0;
   long step_ = 0;
 };
 

@@ -1,18 +1,32 @@
 #include "sim/collapse/blasts.h"
 
+#include "sim/geometry/sampling.h"
 #include "sim/settings/codecs.h"
 
 namespace vatbake::sim {
 namespace {
 
+bool is_chosen(const Blast& blast, const Setup& setup, size_t piece) {
+  return !blast.only || *blast.only == setup.building.substances[piece].made_of;
+}
+
 void set_off(const Blast& blast, Assembly& assembly) {
-  for (size_t i = 0; i < assembly.setup().pieces(); ++i) {
+  const Setup& setup = assembly.setup();
+  for (size_t i = 0; i < setup.pieces(); ++i) {
     const Vec3 center = assembly.center(i);
     const std::optional<double> speed = speed_at(blast, center);
-    if (!speed) continue;
-    if (blast.frees) assembly.release(i);
-    assembly.strike(assembly.carrier(i), *speed);
-    assembly.push(i, (center - blast.position).normalized() * *speed);
+    if (!speed || !is_chosen(blast, setup, i)) continue;
+    if (blast.frees) {
+      const bool was_fixed = assembly.is_held(i) || assembly.carrier(i) != BodyId(i);
+      assembly.release(i);
+      if (was_fixed && !assembly.is_held(i) && assembly.company_of(i) == 1) assembly.ease_out(i);
+    }
+    assembly.strike(i, *speed);
+    Random random(setup.seed + 3, i);
+    const double radius = std::max(diameter_of(setup.building.bodies[i]), setup.piece_size) / 2;
+    const Vec3 velocity =
+        (way_at(blast, center) + random_direction(random) * (0.35 * blast.chaos)) * *speed;
+    assembly.push(i, velocity, random_direction(random) * (0.6 * blast.chaos * *speed / radius));
   }
 }
 

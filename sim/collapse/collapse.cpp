@@ -32,6 +32,8 @@ Setup setup_of(const Building& building, const CollapseSettings& settings, uint6
           .is_pinned = is_pinned,
           .ground_level = settings.floor.ground_level.value_or(building.bounds.min.y),
           .piece_size = typical_size(building.bodies),
+          .gravity = settings.physics.gravity_scale * earth_gravity,
+          .bears_load = settings.force<StructureSettings>().is_on,
           .frames = settings.frames,
           .fps = settings.fps,
           .seed = seed};
@@ -51,12 +53,21 @@ Forecast forecast_of(const Forces& forces, size_t pieces) {
   return forecast;
 }
 
-void warn_of_unreached(const Setup& setup, const Forecast& forecast, Notes& notes) {
+void warn_of_unreached(const Setup& setup, const Forecast& forecast,
+                       const CollapseSettings& settings, Notes& notes) {
   std::vector<std::string> unreached;
   for (size_t i = 0; i < setup.pieces(); ++i) {
     if (!forecast.may_free[i] && !setup.is_pinned[i]) unreached.push_back(setup.building.names[i]);
   }
   if (unreached.empty()) return;
+  if (!is_on(settings.force<SweepSettings>())) {
+    if (unreached.size() == setup.pieces()) return;  // the finish stage says why nothing is freed
+    return notes.warn("unreached_pieces",
+                      fmt::format("Nothing frees the {} that the removal leaves. Set structure.on "
+                                  "or release.support, so that they can fall.",
+                                  counted(unreached.size(), "piece")),
+                      unreached.size());
+  }
   notes.warn("unreached_pieces",
              fmt::format("No box or sphere reaches {} within the clip: {}. Enlarge or hasten the "
                          "sweep, or list them in sweep.pin if they are to stay.",
@@ -80,6 +91,11 @@ int usual_substeps(const Setup& setup, const PhysicsSettings& physics,
   return physics.quality == Quality::high ? 2 * usual : usual;
 }
 
+/// Enough for all to land after something that happens at that time.
+size_t frames_after(double time, double fps) {
+  return std::min<size_t>(static_cast<size_t>((time + longest_fall) * fps), frame_limit.most);
+}
+
 void step(Assembly& assembly, std::span<Force* const> forces) {
   std::optional<double> least_impact;
   for (Force* force : forces) {
@@ -93,7 +109,10 @@ void step(Assembly& assembly, std::span<Force* const> forces) {
   assembly.end_step();
 }
 
-void record_frame(const Assembly& assembly, Motion& motion) {
+void record_frame(Assembly& assembly, std::span<Force* const> forces, Outcome& outcome) {
+  for (const Force* force : forces) force->record(assembly, outcome.thrown);
+  ++outcome.thrown.frames;
+  Motion& motion = outcome.motion;
   for (size_t i = 0; i < motion.pivots.size(); ++i)
     motion.placements.push_back(assembly.placement(i));
   ++motion.frames;
@@ -116,7 +135,8 @@ Settings settings_of(CollapseSettings& collapse) {
 }
 
 std::string RunOptions::key() const {
-  return fmt::format("{} {} {}", seed, records_events, calm_speed.value_or(0));
+  return fmt::format("{} {} {} {}", seed, records_events, calm_speed.value_or(0),
+                     waits_for_landing);
 }
 
 Outcome simulate(const Building& building, const CollapseSettings& settings,
@@ -126,17 +146,18 @@ Outcome simulate(const Building& building, const CollapseSettings& settings,
   const Setup setup = setup_of(building, settings, options.seed, notes);
   const Forces forces = make_forces(settings.forces, setup, notes);
   const Forecast forecast = forecast_of(forces, setup.pieces());
-  warn_of_unreached(setup, forecast, notes);
+  warn_of_unreached(setup, forecast, settings, notes);
 
-  Outcome outcome{.motion = {settings.fps}, .releases = ReleaseTimes(setup.pieces())};
+  Outcome outcome{
+      .motion = {settings.fps}, .releases = ReleaseTimes(setup.pieces()), .thrown = {settings.fps}};
+  outcome.gravity = setup.gravity;
   outcome.backdrop = {
       setup.ground_level,
       fitted_bowl(settings.floor, setup, forecast.throw_speeds, settings.physics, notes),
       forecast.boxes};
   const std::optional<Ground> ground = ground_of(settings.floor.kind, outcome.backdrop);
-  const auto most_frames = static_cast<size_t>((forecast.busy_until + longest_fall) * settings.fps);
   const size_t frames =
-      options.calm_speed ? std::min<size_t>(most_frames, frame_limit.most) : settings.frames;
+      options.calm_speed ? frames_after(forecast.busy_until, settings.fps) : settings.frames;
   const int substeps =
       settings.physics.substeps.value_or(usual_substeps(setup, settings.physics, ground, frames));
 
@@ -150,15 +171,22 @@ Outcome simulate(const Building& building, const CollapseSettings& settings,
   Motion& motion = outcome.motion;
   for (const Body& body : building.bodies) motion.pivots.push_back(body.mass.center);
   motion.placements.reserve(options.calm_speed ? 0 : frames * setup.pieces());
-  const auto is_calm = [&] {
-    return options.calm_speed &&
-           static_cast<double>(motion.frames) / motion.fps > forecast.busy_until + shortest_fall &&
-           has_died_down(building.bodies, outcome, *options.calm_speed);
+  const auto is_over = [&] {
+    const bool is_calm =
+        options.calm_speed &&
+        static_cast<double>(motion.frames) / motion.fps > forecast.busy_until + shortest_fall &&
+        has_died_down(building.bodies, outcome, *options.calm_speed);
+    if (!is_calm && motion.frames < frames) return false;
+    return !options.waits_for_landing || has_landed(building.bodies, outcome, motion.frames - 1) ||
+           motion.frames >=
+               frames_after(std::max(forecast.busy_until, setup.clip_end()), motion.fps);
   };
-  for (record_frame(assembly, motion); motion.frames < frames && !is_calm();) {
-    progress("simulate", static_cast<double>(motion.frames - 1) / static_cast<double>(frames));
+  for (record_frame(assembly, acting, outcome); !is_over();) {
+    progress("simulate",
+             std::min(static_cast<double>(motion.frames - 1) / static_cast<double>(settings.frames),
+                      0.99));
     for (int substep = 0; substep < substeps; ++substep) step(assembly, acting);
-    record_frame(assembly, motion);
+    record_frame(assembly, acting, outcome);
   }
 
   for (const auto& [piece, time] : assembly.releases()) outcome.releases[piece] = time;

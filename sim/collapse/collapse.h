@@ -19,6 +19,10 @@ struct CollapseSettings {
   [[nodiscard]] Kind& force() {
     return std::get<Kind>(forces);
   }
+  template <class Kind>
+  [[nodiscard]] const Kind& force() const {
+    return std::get<Kind>(forces);
+  }
 };
 
 [[nodiscard]] Settings settings_of(CollapseSettings& collapse);
@@ -29,6 +33,7 @@ struct RunOptions {
   /// Runs past the clip's end or stops short of it, when no piece in sight moves by more than this
   /// share of its size in a second.
   std::optional<double> calm_speed;
+  bool waits_for_landing = false;  // and so runs on while a piece in sight is in the air
 
   /// Equal only for equal options.
   [[nodiscard]] std::string key() const;

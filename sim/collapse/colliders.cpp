@@ -15,7 +15,7 @@ class Colliders : public Force {
 
   void start(Assembly& assembly) override {
     for (const MovingCollider& collider : colliders_)
-      ids_.push_back(assembly.add_collider(collider.body));
+      ids_.push_back(assembly.world().add(collider.body, {}));
   }
 
   void before_step(Assembly& assembly) override {
@@ -24,7 +24,7 @@ class Colliders : public Force {
       const double now = assembly.time();
       const Placement from = placement_at(motion, 0, now * motion.fps);
       const Placement to = placement_at(motion, 0, (now + assembly.step_seconds()) * motion.fps);
-      if (from != Placement() || to != Placement()) assembly.drive(ids_[i], from, to);
+      if (from != Placement() || to != Placement()) assembly.world().drive(ids_[i], from, to);
     }
   }
 

@@ -30,10 +30,18 @@ struct EndingSettings {
 [[nodiscard]] bool has_died_down(std::span<const Body> bodies, const Outcome& outcome,
                                  double speed);
 
+/// Whether time could stop at that frame, as no piece in sight is in the air or moves quickly.
+[[nodiscard]] bool has_landed(std::span<const Body> bodies, const Outcome& outcome, size_t frame);
+
+/// Makes it `frames` long, and slows time to a stop at a moment when all has landed. If that comes
+/// after the clip's end, time first speeds up to reach it.
+void settle(std::span<const Body> bodies, std::span<const Body> chips, const EndingSettings& ending,
+            size_t frames, Outcome& outcome, Notes& notes);
+
 /// Stretches or squeezes all of it, events too, into `frames`, leaving time to clear the debris.
 void fit(const EndingSettings& ending, size_t frames, Outcome& outcome, Notes& notes);
 
-/// Brings the freed pieces to a stop, below the ground or to nothing, as the clip ends. The bodies
+/// Takes the freed pieces below the ground, or shrinks them, as the clip ends. The bodies
 /// are those of the columns from `first` on.
 void clear_debris(std::span<const Body> bodies, size_t first, const EndingSettings& ending,
                   Outcome& outcome);

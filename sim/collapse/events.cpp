@@ -17,24 +17,22 @@ EventRecorder::EventRecorder(const Setup& setup)
 void EventRecorder::on_impact(Assembly& assembly, const Impact& impact) {
   const Setup& setup = assembly.setup();
   if (impact.point.y <= setup.ground_level - setup.touching()) return;  // the bowl is out of sight
-  BodyId lightest;
+  std::optional<size_t> lightest;
   for (const BodyId body : impact.bodies) {
-    const std::span<const uint32_t> pieces = assembly.pieces_in(body);
-    if (pieces.empty() || assembly.is_held(pieces[0])) continue;
-    const BodyId piece(pieces[0]);
-    if (!lightest || assembly.mass_of(piece) < assembly.mass_of(lightest)) lightest = piece;
+    const std::optional<size_t> piece = assembly.piece_of(body);
+    if (!piece || assembly.is_held(*piece)) continue;
+    if (!lightest || assembly.mass_of(*piece) < assembly.mass_of(*lightest)) lightest = piece;
   }
   if (!lightest) return;
   impacts_.push_back({EventKind::impact, assembly.time(), impact.point,
-                      impact.speed * assembly.mass_of(lightest), lightest.index});
+                      impact.speed * assembly.mass_of(*lightest), *lightest});
 }
 
 std::vector<Event> EventRecorder::events(const Assembly& assembly) const {
   std::vector<Event> events;
   for (const auto& [piece, time] : assembly.releases()) {
-    const BodyId body(piece);
-    events.push_back({EventKind::release, time, assembly.shape_of(body).mass.center,
-                      assembly.mass_of(body), piece});
+    events.push_back({EventKind::release, time, assembly.setup().building.bodies[piece].mass.center,
+                      assembly.mass_of(piece), piece});
   }
   events.insert(events.end(), impacts_.begin(), impacts_.end());
   return events;

@@ -11,7 +11,7 @@ constexpr double shaking_speed =
 class Foliage : public Force {
  public:
   explicit Foliage(const Setup& setup)
-      : shaking_speed_(shaking_speed * std::sqrt(earth_gravity * setup.piece_size)) {}
+      : shaking_speed_(shaking_speed * std::sqrt(2 * setup.usual_gravity() * setup.piece_size)) {}
 
   void start(Assembly& assembly) override {
     const Building& building = assembly.setup().building;
@@ -42,8 +42,9 @@ class Foliage : public Force {
 
   void on_impact(Assembly& assembly, const Impact& impact) override {
     if (impact.speed <= shaking_speed_ || impact.bodies[1] != ground_body) return;
-    shed(assembly,
-         [&](const Clump& clump) { return assembly.carrier(clump.branch) == impact.bodies[0]; });
+    shed(assembly, [&](const Clump& clump) {
+      return assembly.carrier(clump.branch) == assembly.world().carrier(impact.bodies[0]);
+    });
   }
 
  private:
@@ -56,6 +57,7 @@ class Foliage : public Force {
   template <class Test>
   void shed(Assembly& assembly, Test should_drop) {
     std::erase_if(clumps_, [&](const Clump& clump) {
+      if (!assembly.is_rider(clump.piece)) return true;
       if (assembly.is_held(clump.piece) || !should_drop(clump)) return false;
       assembly.detach(clump.piece);
       return true;

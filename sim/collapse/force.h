@@ -39,6 +39,9 @@ class Force {
   [[nodiscard]] virtual std::optional<double> least_impact() const { return std::nullopt; }
   /// After a step. It may hear of slower impacts too, which another force asked for.
   virtual void on_impact(Assembly& /*assembly*/, const Impact& /*impact*/) {}
+
+  /// In each frame, for a force with bodies of its own that are to be baked.
+  virtual void record(Assembly& /*assembly*/, Motion& /*thrown*/) const {}
 };
 
 }  // namespace vatbake::sim

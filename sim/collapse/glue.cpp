@@ -18,23 +18,25 @@ class Glue : public Force {
       stays_out[i] = stays_out[i] || setup.building.substances[i].is_soft;
     for (std::vector<uint32_t>& pieces : chunks_of(bodies, neighbours_of(bodies, setup.touching()),
                                                    stays_out, glue_.size, setup.seed))
-      chunks_.push_back(assembly.join(std::move(pieces), glue_.strength));
+      assembly.glue(std::move(pieces), glue_.strength);
   }
 
   void before_step(Assembly& assembly) override {
     if (!glue_.until || assembly.time() < *glue_.until) return;
-    for (const BodyId chunk : chunks_) assembly.break_up(chunk);
+    for (size_t i = 0; i < assembly.setup().pieces(); ++i)
+      assembly.strike(i, std::numeric_limits<double>::infinity());
   }
 
   [[nodiscard]] std::optional<double> least_impact() const override { return glue_.strength; }
 
   void on_impact(Assembly& assembly, const Impact& impact) override {
-    for (const BodyId body : impact.bodies) assembly.strike(body, impact.speed);
+    for (const BodyId body : impact.bodies) {
+      if (const auto piece = assembly.piece_of(body)) assembly.strike(*piece, impact.speed);
+    }
   }
 
  private:
   GlueSettings glue_;
-  std::vector<BodyId> chunks_;
 };
 
 }  // namespace

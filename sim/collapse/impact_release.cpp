@@ -14,8 +14,8 @@ class ImpactRelease : public Force {
 
   void on_impact(Assembly& assembly, const Impact& impact) override {
     for (const BodyId body : impact.bodies) {
-      const std::span<const uint32_t> pieces = assembly.pieces_in(body);
-      if (impact.speed > speed_ && !pieces.empty()) assembly.release(pieces[0]);
+      const std::optional<size_t> piece = assembly.piece_of(body);
+      if (impact.speed > speed_ && piece && assembly.is_held(*piece)) assembly.release(*piece);
     }
   }
 

@@ -13,9 +13,9 @@ namespace vatbake::sim {
 namespace {
 
 constexpr double push_share = 0.3;    // of √(g · the model's thickness)
-constexpr double hardest_push = 1.5;  // of Earth's gravity
+constexpr double rise_share = 0.1;    // of the longest push
 constexpr double spin_share = 0.5;    // the speed of a piece's rim, as a share of the push
-constexpr double hop_height = 0.015;  // of the model's, at the usual gravity
+constexpr double hop_height = 0.015;  // of the model's
 constexpr double detour_cost = 0.3;   // of that thickness, for a way out at a right angle
 constexpr double longest_push = 2;    // of √(the model's thickness / g)
 constexpr double randomness = 0.25;   // of a push
@@ -65,7 +65,7 @@ double end_of_opening(const ReleaseTimes& times, double seconds) {
 Settings settings_of(KickSettings& kick) {
   using namespace codec;
   return {
-      {"kick.strength", kick.strength, number(0, 100),
+      {"kick.strength", kick.strength, number(0, 1e4),
        "Scales the outward push and the spin that the sweep gives each piece. More throws debris "
        "further, and 0 lets it only drop."},
       {"kick.spin", kick.spin, number(0, 100),
@@ -86,7 +86,7 @@ std::vector<Kick> make_kicks(const Setup& setup, const ReleaseTimes& times,
   const double speed = settings.strength * usual_speed;
   const double duration =
       settings.duration.value_or(longest_push * std::sqrt(thickness / earth_gravity));
-  const double rise_time = std::min(usual_speed / (hardest_push * earth_gravity), duration);
+  const double rise_time = rise_share * duration;
 
   std::vector<Box3> boxes;
   for (const Body& body : bodies) boxes.push_back(bounds_of(body));
@@ -120,8 +120,7 @@ std::vector<Kick> make_kicks(const Setup& setup, const ReleaseTimes& times,
     kicks[i] = {away * speed, axis * (settings.spin * spin_share * speed / radius), rise_time,
                 is_down ? rise_time : duration};
     if (!is_down && *times[i] <= opening && best.first > 0.25 * radius)
-      kicks[i].jolt = random.uniform(0.6, 1) * std::min(settings.strength, 1.0) *
-                      std::sqrt(hop_height * size.y * earth_gravity);
+      kicks[i].jolt = random.uniform(0.6, 1) * std::sqrt(2 * hop_height * size.y * setup.gravity);
   });
   return kicks;
 }

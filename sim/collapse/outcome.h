@@ -12,6 +12,8 @@ struct Outcome {
   ReleaseTimes releases;
   std::vector<Event> events;
   Backdrop backdrop;
+  double gravity = 0;  // m/s², as the motion shows it
+  Motion thrown;       // of the projectiles that are baked
 };
 
 }  // namespace vatbake::sim

@@ -26,7 +26,7 @@ class Support : public Force {
     const std::vector<bool> stands = supported(neighbours_, is_anchor_, is_held);
     releases_seen_ = assembly.releases().size();
     for (size_t i = 0; i < stands.size(); ++i) {
-      if (!stands[i]) assembly.release(i);
+      if (!stands[i] && is_held[i]) assembly.release(i);
     }
   }
 
@@ -46,7 +46,8 @@ Settings settings_of(SupportSettings& support) {
 
 std::unique_ptr<Force> make_force(const SupportSettings& support, const Setup& setup,
                                   Notes& /*notes*/) {
-  return support.is_needed ? std::make_unique<Support>(setup) : nullptr;
+  // A structure frees what has no support too, and keeps it in sections.
+  return support.is_needed && !setup.bears_load ? std::make_unique<Support>(setup) : nullptr;
 }
 
 }  // namespace vatbake::sim

@@ -44,12 +44,11 @@ Vec3 shortfall(const Vec3& wanted, const Vec3& actual, double most) {
 
 /// Gives whether the piece still needs it.
 bool urge(size_t piece, const Kick& kick, Assembly& assembly) {
-  const BodyId body = assembly.carrier(piece);
-  const Vec3 velocity = assembly.velocity_of(body);
+  const Vec3 velocity = assembly.velocity_of(piece);
   if (-velocity.y > kick.velocity.length()) return false;
   const double most = assembly.step_seconds() / std::max(kick.rise_time, assembly.step_seconds());
   assembly.push(piece, shortfall(kick.velocity, velocity, most),
-                shortfall(kick.spin, assembly.spin_of(body), most));
+                shortfall(kick.spin, assembly.spin_of(piece), most));
   return true;
 }
 
@@ -94,6 +93,10 @@ class Sweep : public Force {
 };
 
 }  // namespace
+
+bool is_on(const SweepSettings& sweep) {
+  return sweep.direction != SweepDirection::none || !sweep.boxes.empty() || !sweep.spheres.empty();
+}
 
 double sweep_seconds(const SweepSettings& sweep, double clip_seconds) {
   return sweep.duration.value_or(clip_seconds / 2);

@@ -16,6 +16,9 @@ struct SweepSettings {
   KickSettings kick;
 };
 
+/// Whether there is any box or sphere.
+[[nodiscard]] bool is_on(const SweepSettings& sweep);
+
 /// How long the box of `direction` takes, in a clip of that many seconds.
 [[nodiscard]] double sweep_seconds(const SweepSettings& sweep, double clip_seconds);
 

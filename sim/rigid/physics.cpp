@@ -7,7 +7,7 @@ namespace vatbake::sim {
 Settings settings_of(PhysicsSettings& physics) {
   using namespace codec;
   return {
-      {"physics.gravity_scale", physics.gravity_scale, number(0, 100),
+      {"physics.gravity_scale", physics.gravity_scale, number(0, 1e6),
        "Gravity, as a multiple of Earth's. Less makes things fall slowly, and so look bigger."},
       {"physics.friction", physics.friction, number(0, 10),
        "The coefficient of friction between two pieces. More makes steeper heaps."},

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "sim/geometry/math.h"
+#include "sim/scene/made_of.h"
 #include "sim/settings/setting.h"
 
 namespace vatbake::sim {
@@ -34,7 +35,8 @@ struct Substance {
   double density = 1;  // only its ratio to the others' matters
   std::optional<double> friction;
   std::optional<double> bounce;
-  double grip = 1;       // multiplies the world's friction, if it has none of its own
+  double grip = 1;  // multiplies the world's friction, if it has none of its own
+  MadeOf made_of = MadeOf::stone;
   bool is_soft = false;  // like leaves, which other pieces fall through
 };
 

@@ -8,36 +8,16 @@
 #include "sim/core/assert.h"
 #include "sim/core/parallel.h"
 #include "sim/geometry/transform.h"
-#include "sim/rigid/collision/broad_phase.h"
-#include "sim/rigid/collision/narrow_phase.h"
-#include "sim/rigid/collision/piece_body.h"
 #include "sim/rigid/collision/tolerances.h"
+#include "sim/rigid/sections.h"
 #include "sim/rigid/swept_world.h"
 
 namespace vatbake::sim {
-
-/// A Bullet body, with what it is given on release and where it started.
-struct WorldBody {
-  std::unique_ptr<PieceBody> body;
-  float mass = 0;
-  btVector3 inertia;
-  btVector3 rest_position;
-  Quat rest_rotation;
-};
-
 namespace {
 
 // An iterative solver cannot hold a boulder up on a crumb, or spin a needle about its length.
 constexpr double least_mass = 0.01;    // of the median piece's
 constexpr double least_moment = 0.02;  // of the piece's largest
-
-constexpr double sleep_speed = 0.03;  // of √(g · the unit of length); slower is as good as still
-
-constexpr double sleep_delay = 4;  // in √(the unit of length / g)
-
-// Ideal solids rock on their edges almost for ever, where stone would grind to a stop.
-constexpr float rocking_speed = 3;     // times the spin of sleep; slower turns are damped
-constexpr double rocking_damping = 4;  // in each √(the unit of length / g)
 
 Polytope with_clearance(const Polytope& hull, double clearance) {
   for (int attempt = 0; attempt < 4; ++attempt) {
@@ -47,13 +27,8 @@ Polytope with_clearance(const Polytope& hull, double clearance) {
   return hull;
 }
 
-btTransform to_transform(const Quat& turn, const btVector3& place) {
-  const btVector3 xyz = to_bullet(turn.v);
-  return btTransform(btQuaternion(xyz.x(), xyz.y(), xyz.z(), static_cast<float>(turn.r)), place);
-}
-
-WorldBody make_body(const Body& body, double density, const Vec3& origin, double unit,
-                    double typical_mass) {
+std::unique_ptr<PieceBody> make_body(const Body& body, double density, const Vec3& origin,
+                                     double unit, double typical_mass) {
   const Quat axes = principal_axes(body.mass.inertia);
   const Mat4 to_body = compose(body.mass.center, axes, Vec3(unit)).inverse();
   std::vector<Hull> hulls;
@@ -66,12 +41,25 @@ WorldBody make_body(const Body& body, double density, const Vec3& origin, double
                                 (mass / body.mass.volume / (unit * unit)));
   inertia.setMax(to_bullet(Vec3(least_moment * inertia[inertia.maxAxis()])));
 
-  WorldBody piece{nullptr, static_cast<float>(mass), inertia,
-                  to_bullet((body.mass.center - origin) / unit), axes};
-  piece.body = std::make_unique<PieceBody>(std::make_unique<PieceShape>(std::move(hulls)),
-                                           piece.mass, inertia);
-  piece.body->setCenterOfMassTransform(to_transform(axes, piece.rest_position));
+  auto shape = std::make_unique<PieceShape>(std::move(hulls));
+  const float radius = shape->radius;
+  auto piece = std::make_unique<PieceBody>(std::move(shape), static_cast<float>(mass), inertia);
+  piece->radius = radius;
+  piece->rest = btTransform(to_bullet(axes), to_bullet((body.mass.center - origin) / unit));
+  piece->setCenterOfMassTransform(piece->rest);
   return piece;
+}
+
+std::unique_ptr<PieceBody> make_shapeless() {
+  return std::make_unique<PieceBody>(std::make_unique<btEmptyShape>(), 1, btVector3(1, 1, 1));
+}
+
+uint32_t index_of(BodyId id) {
+  return id == ground_body ? ground_index : id.index + 1;
+}
+
+BodyId id_of(uint32_t index) {
+  return index == ground_index ? ground_body : BodyId(index - 1);
 }
 
 btDefaultCollisionConstructionInfo without_pools() {
@@ -91,74 +79,163 @@ int usual_iterations(size_t pieces, Quality quality) {
 
 struct World::State {
   PhysicsSettings physics;
-
   double unit = 1;  // m
   Vec3 origin{0};
   double typical_mass = 1;  // of the median piece, at its density
-  float sleeping_speed = 0;
   float step_seconds = 0;
-  float max_spin = 0;
-  float rocking_kept = 1;         // in each step
-  std::vector<WorldBody> bodies;  // by id
-  std::unique_ptr<PieceBody> ground;
+  std::vector<std::unique_ptr<PieceBody>> bodies;  // the ground, and then by id
+  std::vector<PieceBody*> changed_sections;        // that pieces have left since the last step
+  std::vector<PieceBody*> spare_sections;
+  std::vector<Tether> tethers;
+  std::vector<Load> loads;
+  bool has_strengths = false;
 
   btDefaultCollisionConfiguration configuration{without_pools()};
-  NarrowPhase narrow_phase{&configuration};
+  btCollisionDispatcher dispatcher{&configuration};
   BroadPhase broad_phase;
-  SweptWorld world{&narrow_phase, &broad_phase, nullptr, &configuration};
+  SweptWorld world{&dispatcher, broad_phase, &configuration};
 
-  [[nodiscard]] const WorldBody& at(BodyId id) const {
-    VATBAKE_ASSERT(id.index < bodies.size());
-    return bodies[id.index];
+  [[nodiscard]] PieceBody& at(BodyId id) const {
+    VATBAKE_ASSERT(id.index + size_t{1} < bodies.size());
+    return *bodies[id.index + 1];
+  }
+  [[nodiscard]] BodyView& view_of(BodyId id) { return broad_phase.views[at(id).index()]; }
+  [[nodiscard]] btVector3 inward(const Vec3& point) const {
+    return to_bullet((point - origin) / unit);
+  }
+  [[nodiscard]] Vec3 outward(const btVector3& point) const {
+    return from_bullet(point) * unit + origin;
+  }
+  [[nodiscard]] float impulse_of(double force) const {
+    return static_cast<float>(force * step_seconds / (typical_mass * unit));
   }
 
-  [[nodiscard]] WorldBody make(const Body& body, const Substance& substance) const {
-    return make_body(body, substance.density, origin, unit, typical_mass);
+  [[nodiscard]] btTransform placed(const PieceBody& body, const Placement& placement) const {
+    return btTransform(to_bullet(Quat(placement.rotation)) * body.rest.getRotation(),
+                       body.rest.getOrigin() + to_bullet(Vec3(placement.offset) / unit));
   }
 
-  BodyId add_held(WorldBody made, const Substance& substance) {
-    PieceBody& body = *bodies.emplace_back(std::move(made)).body;
-    body.id = BodyId(bodies.size() - 1);
-    body.setFriction(
-        static_cast<float>(substance.friction.value_or(physics.friction * substance.grip)));
-    body.is_soft = substance.is_soft;
-    body.setRestitution(static_cast<float>(substance.bounce.value_or(physics.bounce)));
+  /// It starts with a box that meets none.
+  PieceBody& add_shapeless(std::unique_ptr<PieceBody> made) {
+    PieceBody& body = *bodies.emplace_back(std::move(made));
     body.setDamping(static_cast<float>(physics.linear_damping),
                     static_cast<float>(physics.angular_damping));
-    body.setSleepingThresholds(sleeping_speed, sleeping_speed / body.piece().radius);
-    // Added while it has mass, so that Bullet lists it among the bodies that can move.
     world.bodies.push_back(&body);
     world.addRigidBody(&body);
-    body.setMassProps(0, {0, 0, 0});
-    body.updateInertiaTensor();
-    return body.id;
+    hide(body);
+    return body;
   }
 
-  void add_ground(const Ground& surface) {
-    VATBAKE_ASSERT(!surface.mesh);
-    const Ground scaled{(surface.origin - origin) / unit, surface.normal, surface.curvature * unit};
-    ground =
-        std::make_unique<PieceBody>(std::make_unique<GroundShape>(scaled), 0, btVector3(0, 0, 0));
-    ground->id = ground_body;
-    ground->setFriction(static_cast<float>(physics.ground_friction));
-    world.addRigidBody(ground.get());
+  void hide(PieceBody& body) {
+    const btVector3 far(BT_LARGE_FLOAT, BT_LARGE_FLOAT, BT_LARGE_FLOAT);
+    body.setMassProps(0, {0, 0, 0});
+    broad_phase.setAabb(body.getBroadphaseHandle(), far * 2, far * -2, nullptr);
+  }
+
+  BodyId add_held(std::unique_ptr<PieceBody> made, const Substance& substance) {
+    const PieceBody& body = add_shapeless(std::move(made));
+    BodyView& view = broad_phase.views.back();
+    view = {.transform = body.rest,
+            .shape = static_cast<const PieceShape*>(body.shape.get()),
+            .radius = body.radius,
+            .friction =
+                static_cast<float>(substance.friction.value_or(physics.friction * substance.grip)),
+            .bounce = static_cast<float>(substance.bounce.value_or(physics.bounce)),
+            .is_soft = substance.is_soft};
+    view.shape->getAabb(body.rest, view.low, view.high);
+    return id_of(body.index());
+  }
+
+  void add_ground(const std::optional<Ground>& surface) {
+    PieceBody& body = add_shapeless(make_shapeless());
+    if (!surface) return;
+    VATBAKE_ASSERT(!surface->mesh);
+    world.rules.ground = {(surface->origin - origin) / unit, surface->normal,
+                          surface->curvature * unit};
+    const btVector3 far(BT_LARGE_FLOAT, BT_LARGE_FLOAT, BT_LARGE_FLOAT);
+    broad_phase.setAabb(body.getBroadphaseHandle(), -far, far, nullptr);
+    broad_phase.views[ground_index].friction = static_cast<float>(physics.ground_friction);
+  }
+
+  /// Leaves it in no section, with the velocity that it is to go on with.
+  void detach(PieceBody& body) {
+    if (body.section != nullptr) {
+      if (std::ranges::count(changed_sections, body.section) == 0)
+        changed_sections.push_back(body.section);
+      leave_section(body);
+    } else if (body.isStaticObject()) {
+      // Bullet adds a whole step of gravity before it moves a body. Starting half a step back makes
+      // that the leapfrog method, and a free fall exact at any step size.
+      body.setLinearVelocity(world.getGravity() * (-step_seconds / 2));
+      body.setAngularVelocity({0, 0, 0});
+    }
+    body.setCollisionFlags(0);
+    body.forceActivationState(ACTIVE_TAG);
+    body.is_parked = false;
+  }
+
+  void update_sections() {
+    for (PieceBody* section : std::exchange(changed_sections, {})) {
+      std::vector<PieceBody*> rest = std::exchange(section->members, {});
+      std::erase_if(rest, [&](const PieceBody* piece) { return piece->section != section; });
+      for (PieceBody* piece : rest) leave_section(*piece);
+      if (!rest.empty()) {
+        form_section(*section, rest);
+      } else {
+        section->setMassProps(0, {0, 0, 0});
+        spare_sections.push_back(section);
+      }
+    }
   }
 
   /// The manifold's fastest point that will close its gap in this step.
-  [[nodiscard]] Impact impact_of(const btPersistentManifold& manifold) const {
-    const auto& a = *static_cast<const PieceBody*>(manifold.getBody0());
-    const auto& b = *static_cast<const PieceBody*>(manifold.getBody1());
-    Impact impact{{a.id, b.id}};
-    for (int i = 0; i < manifold.getNumContacts(); ++i) {
-      const btManifoldPoint& point = manifold.getContactPoint(i);
-      const btVector3& at = point.m_positionWorldOnB;
-      const float closing =
-          point.m_normalWorldOnB.dot(b.getVelocityInLocalPoint(at - b.getCenterOfMassPosition()) -
-                                     a.getVelocityInLocalPoint(at - a.getCenterOfMassPosition()));
-      if (closing * step_seconds > point.m_distance1 && closing * unit > impact.speed)
-        impact = {impact.bodies, from_bullet(at) * unit + origin, closing * unit};
+  [[nodiscard]] Impact impact_of(const Touch& touch) const {
+    const BodyView& a = broad_phase.views[touch.bodies[0]];
+    const BodyView& b = broad_phase.views[touch.bodies[1]];
+    const btVector3 normal = b.transform.getBasis() * touch.manifold->normal;
+    Impact impact{{id_of(touch.bodies[0]), id_of(touch.bodies[1])}};
+    for (const Manifold::Point& point : std::span(touch.manifold->points).first(touch.count)) {
+      const btVector3 at = b.transform * point.on_b;
+      const float closing = normal.dot(b.velocity_at(at) - a.velocity_at(at));
+      const float gap = normal.dot(a.transform * point.on_a - at) + touch.manifold->play;
+      if (closing * step_seconds > gap && closing * unit > impact.speed)
+        impact = {impact.bodies, outward(at), closing * unit};
     }
     return impact;
+  }
+
+  void add_load(const std::array<uint32_t, 2>& pair, const btVector3& point,
+                const btVector3& impulse, float sinking) {
+    const float weakest =
+        std::min(broad_phase.views[pair[0]].strength, broad_phase.views[pair[1]].strength);
+    for (size_t side = 0; side < 2; ++side) {
+      const float strength = broad_phase.views[pair[side]].strength;
+      if (strength == BT_LARGE_FLOAT) continue;
+      loads.push_back({id_of(pair[side]), outward(point),
+                       from_bullet(impulse) * (typical_mass * unit * (side == 0 ? 1 : -1)),
+                       strength == weakest ? sinking * step_seconds * unit : 0});
+    }
+  }
+
+  void add_loads(const Touch& touch) {
+    const BodyView& a = broad_phase.views[touch.bodies[0]];
+    const BodyView& b = broad_phase.views[touch.bodies[1]];
+    const float strength = std::min(a.strength, b.strength);
+    if (strength == BT_LARGE_FLOAT || !touch.manifold->is_busy) return;
+    const btVector3 normal = b.transform.getBasis() * touch.manifold->normal;
+    const std::span points = std::span(touch.manifold->points).first(touch.count);
+    float total = 0;
+    for (const Manifold::Point& point : points) total += point.impulse;
+    for (const Manifold::Point& point : points) {
+      if (point.impulse == 0) continue;
+      const btVector3 at = b.transform * point.on_b;
+      const auto velocity = [&](size_t side) {
+        const PieceBody& carrier = *bodies[touch.carriers[side]];
+        return carrier.getVelocityInLocalPoint(at - carrier.getCenterOfMassPosition());
+      };
+      const float sinking = total > 0.99F * strength ? normal.dot(velocity(1) - velocity(0)) : 0;
+      add_load(touch.bodies, at, normal * point.impulse + point.friction, sinking);
+    }
   }
 };
 
@@ -175,140 +252,188 @@ World::World(std::span<const Body> pieces, std::span<const Substance> substances
   VATBAKE_ASSERT(!pieces.empty() && substances.size() == pieces.size() && step_seconds > 0);
   State& state = *state_;
   state.physics = physics;
-  const double unit = state.unit = typical_size(pieces);
+  state.unit = typical_size(pieces);
   state.origin = bounds_of(pieces).center();
-  const double gravity = physics.gravity_scale * earth_gravity / unit;
-  state.step_seconds = static_cast<float>(step_seconds);
-  state.max_spin = static_cast<float>(physics.max_spin);
-  state.rocking_kept =
-      static_cast<float>(std::exp(-rocking_damping * std::sqrt(gravity) * step_seconds));
-  state.world.seconds_to_sleep =
-      static_cast<float>(sleep_delay / std::sqrt(std::max(gravity, 1e-12)));
-  state.world.setGravity(to_bullet({0, -gravity, 0}));
+  state.world.rules.seconds = state.step_seconds = static_cast<float>(step_seconds);
+  state.world.max_spin = static_cast<float>(physics.max_spin);
+  state.world.setGravity(
+      to_bullet(Vec3(0, -physics.gravity_scale * earth_gravity / state.unit, 0)));
   state.world.getSolverInfo().m_numIterations =
       physics.iterations.value_or(usual_iterations(pieces.size(), physics.quality));
-  if (physics.quality == Quality::draft) {
-    state.narrow_phase.unmoved = tolerance::unmoved_in_draft;
-    state.world.caution = tolerance::caution_in_draft;
-  }
-  state.sleeping_speed = static_cast<float>(sleep_speed * std::sqrt(gravity));
+  const bool is_draft = physics.quality == Quality::draft;
+  state.world.rules.unmoved = is_draft ? tolerance::unmoved_in_draft : tolerance::unmoved;
+  state.world.caution = is_draft ? tolerance::caution_in_draft : 1;
 
   std::vector<double> masses;
   for (size_t i = 0; i < pieces.size(); ++i)
     masses.push_back(pieces[i].mass.volume * substances[i].density);
   state.typical_mass = median(masses);
-  std::vector<WorldBody> made(pieces.size());
-  parallel_for(pieces.size(), 16,
-               [&](size_t i) { made[i] = state.make(pieces[i], substances[i]); });
+  std::vector<std::unique_ptr<PieceBody>> made(pieces.size());
+  parallel_for(pieces.size(), 16, [&](size_t i) {
+    made[i] =
+        make_body(pieces[i], substances[i].density, state.origin, state.unit, state.typical_mass);
+  });
+  state.add_ground(ground);
   for (size_t i = 0; i < pieces.size(); ++i) state.add_held(std::move(made[i]), substances[i]);
-  if (ground) state.add_ground(*ground);
 }
 
-World::~World() {
-  // Left to itself, Bullet would search all pairs once for each body.
-  btOverlappingPairCache& cache = *state_->broad_phase.getOverlappingPairCache();
-  while (cache.getNumOverlappingPairs() > 0) {
-    const btBroadphasePair& last =
-        cache.getOverlappingPairArray()[cache.getNumOverlappingPairs() - 1];
-    cache.removeOverlappingPair(last.m_pProxy0, last.m_pProxy1, &state_->narrow_phase);
-  }
-}
+World::~World() = default;
 
 BodyId World::add(const Body& body, const Substance& substance) {
-  return state_->add_held(state_->make(body, substance), substance);
+  const BodyId id = state_->add_held(
+      make_body(body, substance.density, state_->origin, state_->unit, state_->typical_mass),
+      substance);
+  state_->view_of(id).is_collider = true;
+  return id;
 }
 
 void World::hide_below(double height) {
-  state_->world.hidden_below = static_cast<float>((height - state_->origin.y) / state_->unit);
+  state_->world.hidden_below = state_->inward({0, height, 0}).y();
 }
 
 void World::release(BodyId body) {
-  const WorldBody& freed = state_->at(body);
-  freed.body->setMassProps(freed.mass, freed.inertia);
-  freed.body->updateInertiaTensor();
-  freed.body->activate();
-  // Bullet adds a whole step of gravity before it moves a body. Starting half a step back makes
-  // that the leapfrog method, and a free fall exact at any step size.
-  freed.body->setLinearVelocity(freed.body->getGravity() * (-state_->step_seconds / 2));
+  PieceBody& freed = state_->at(body);
+  state_->detach(freed);
+  freed.setMassProps(freed.mass, freed.inertia);
+  freed.updateInertiaTensor();
+  freed.activate();
+}
+
+void World::release_together(std::span<const BodyId> bodies) {
+  VATBAKE_ASSERT(!bodies.empty());
+  if (bodies.size() == 1) return release(bodies[0]);
+  std::vector<PieceBody*> pieces;
+  for (const BodyId body : bodies) state_->detach(*pieces.emplace_back(&state_->at(body)));
+  if (state_->spare_sections.empty())
+    state_->spare_sections.push_back(&state_->add_shapeless(make_shapeless()));
+  form_section(*state_->spare_sections.back(), pieces);
+  state_->spare_sections.pop_back();
+}
+
+BodyId World::carrier(BodyId body) const {
+  return id_of(state_->at(body).carrier().index());
 }
 
 void World::add_velocity(BodyId body, const Vec3& linear, const Vec3& angular) {
-  PieceBody& own = *state_->at(body).body;
-  if (!own.isActive() && linear != Vec3(0)) own.activate();
-  own.setLinearVelocity(own.getLinearVelocity() + to_bullet(linear / state_->unit));
-  own.setAngularVelocity(own.getAngularVelocity() + to_bullet(angular));
+  PieceBody& own = state_->at(body);
+  PieceBody& carrier = own.carrier();
+  const btVector3 change = to_bullet(linear / state_->unit);
+  if (!carrier.isActive() && linear != Vec3(0)) carrier.activate();
+  const float share = own.mass / carrier.mass;
+  carrier.setLinearVelocity(carrier.getLinearVelocity() + change * share);
+  carrier.setAngularVelocity(carrier.getAngularVelocity() + to_bullet(angular) * share);
+  if (own.section != nullptr)
+    carrier.applyTorqueImpulse((transform_of(own).getOrigin() - carrier.getCenterOfMassPosition())
+                                   .cross(change * own.mass));
+}
+
+void World::set_velocity(BodyId body, const Vec3& linear, const Vec3& angular) {
+  PieceBody& carrier = state_->at(body).carrier();
+  const btVector3 arm =
+      carrier.getCenterOfMassPosition() - transform_of(state_->at(body)).getOrigin();
+  carrier.activate();
+  carrier.setLinearVelocity(to_bullet(linear / state_->unit) + to_bullet(angular).cross(arm));
+  carrier.setAngularVelocity(to_bullet(angular));
 }
 
 Vec3 World::velocity(BodyId body) const {
-  return from_bullet(state_->at(body).body->getLinearVelocity()) * state_->unit;
+  return from_bullet(velocity_of(state_->at(body))) * state_->unit;
 }
 
 Vec3 World::spin(BodyId body) const {
-  return from_bullet(state_->at(body).body->getAngularVelocity());
+  return from_bullet(state_->at(body).carrier().getAngularVelocity());
 }
 
 void World::park(BodyId body) {
-  PieceBody& own = *state_->at(body).body;
-  own.setMassProps(0, {0, 0, 0});
-  const btVector3 far(BT_LARGE_FLOAT, BT_LARGE_FLOAT, BT_LARGE_FLOAT);
-  state_->broad_phase.setAabb(own.getBroadphaseHandle(), far * 2, far * -2,
-                              nullptr);  // a box that meets none
+  PieceBody& own = state_->at(body);
+  state_->world.disturb_round(own);
+  state_->detach(own);
+  state_->hide(own);
+  own.is_parked = true;
 }
 
-void World::take_over(BodyId body, BodyId whole) {
-  const WorldBody& part = state_->at(body);
-  const WorldBody& from = state_->at(whole);
-  release(body);
-  part.body->setCenterOfMassTransform(
-      from.body->getWorldTransform() *
-      to_transform(from.rest_rotation, from.rest_position)
-          .inverseTimes(to_transform(part.rest_rotation, part.rest_position)));
-  part.body->setLinearVelocity(from.body->getVelocityInLocalPoint(
-      part.body->getCenterOfMassPosition() - from.body->getCenterOfMassPosition()));
-  part.body->setAngularVelocity(from.body->getAngularVelocity());
+void World::place(BodyId body, const Placement& placement) {
+  state_->at(body).setCenterOfMassTransform(state_->placed(state_->at(body), placement));
 }
 
 void World::drive(BodyId body, const Placement& from, const Placement& to) {
-  const WorldBody& driven = state_->at(body);
-  PieceBody& own = *driven.body;
+  PieceBody& own = state_->at(body);
   own.setCollisionFlags(btCollisionObject::CF_KINEMATIC_OBJECT);
   own.forceActivationState(DISABLE_DEACTIVATION);
-  own.setWorldTransform(
-      to_transform(Quat(from.rotation) * driven.rest_rotation,
-                   driven.rest_position + to_bullet(Vec3(from.offset) / state_->unit)));
+  own.setWorldTransform(state_->placed(own, from));
   own.setLinearVelocity(to_bullet(Vec3(to.offset - from.offset) / state_->unit) /
                         state_->step_seconds);
-  own.setAngularVelocity(to_bullet(turn_vector(Quat(to.rotation) * ~Quat(from.rotation))) /
-                         state_->step_seconds);
+  own.setAngularVelocity(from.rotation == to.rotation
+                             ? btVector3(0, 0, 0)
+                             : to_bullet(turn_vector(Quat(to.rotation) * ~Quat(from.rotation))) /
+                                   state_->step_seconds);
+}
+
+void World::loosen(BodyId body, double play, double seconds) {
+  state_->view_of(body).play = static_cast<float>(play / state_->unit);
+  state_->at(body).loose_for = static_cast<float>(seconds);
+}
+
+void World::soften(BodyId body) {
+  state_->world.disturb_round(state_->at(body));
+  state_->view_of(body).is_soft = true;
+}
+
+void World::set_strength(BodyId body, std::optional<double> force) {
+  state_->view_of(body).strength =
+      force ? std::min(state_->impulse_of(*force), BT_LARGE_FLOAT / 2) : BT_LARGE_FLOAT;
+  state_->has_strengths = true;
+}
+
+void World::tether(const Tether& tether) {
+  state_->tethers.push_back(tether);
 }
 
 std::vector<Impact> World::step(std::optional<double> least_speed) {
+  State& state = *state_;
   std::vector<Impact> impacts;
-  state_->world.before_solving = [&](std::span<btPersistentManifold* const> manifolds) {
-    for (size_t i = 0; least_speed && i < manifolds.size(); ++i) {
-      if (const Impact impact = state_->impact_of(*manifolds[i]); impact.speed > *least_speed)
-        impacts.push_back(impact);
+  state.world.before_solving = [&] {
+    if (!least_speed) return;
+    for (const std::vector<Touch>& run : state.world.touches()) {
+      for (const Touch& touch : run) {
+        if (const Impact impact = state.impact_of(touch); impact.speed > *least_speed)
+          impacts.push_back(impact);
+      }
     }
   };
-  state_->world.stepSimulation(state_->step_seconds, 0);
-  for (const WorldBody& piece : state_->bodies) {
-    PieceBody& body = *piece.body;
-    const float spin = body.getAngularVelocity().length();
-    float kept = spin > state_->max_spin ? state_->max_spin / spin : 1;
-    if (spin < rocking_speed * body.getAngularSleepingThreshold()) kept *= state_->rocking_kept;
-    body.setAngularVelocity(body.getAngularVelocity() * kept);
+  const auto ends_of = [](const Tether& tether) {
+    return std::array{index_of(tether.bodies[0]), index_of(tether.bodies[1])};
+  };
+  state.world.strands.clear();
+  for (const Tether& tether : state.tethers)
+    state.world.strands.push_back({ends_of(tether),
+                                   {state.inward(tether.points[0]), state.inward(tether.points[1])},
+                                   state.impulse_of(tether.force)});
+  state.update_sections();
+  state.world.stepSimulation(state.step_seconds, 0);
+
+  state.loads.clear();
+  for (const std::vector<Touch>& run : state.world.touches()) {
+    for (size_t i = 0; state.has_strengths && i < run.size(); ++i) state.add_loads(run[i]);
   }
+  for (size_t i = 0; i < state.tethers.size(); ++i)
+    state.add_load(ends_of(state.tethers[i]), state.world.strands[i].points[0],
+                   state.world.strands[i].impulse, 0);
+  state.tethers.clear();
   return impacts;
 }
 
+std::span<const Load> World::loads() const {
+  return state_->loads;
+}
+
 Placement World::placement(BodyId body) const {
-  const WorldBody& moved = state_->at(body);
-  if (moved.body->isStaticObject()) return {};
-  const btQuaternion now = moved.body->getOrientation();
-  const Quat turn = Quat(now.w(), now.x(), now.y(), now.z()) * ~moved.rest_rotation;
-  return {.offset = Vec3f(from_bullet(moved.body->getCenterOfMassPosition() - moved.rest_position) *
-                          state_->unit),
-          .rotation = turn.normalized()};
+  const PieceBody& moved = state_->at(body);
+  const btTransform now = transform_of(moved);
+  if (now == moved.rest) return {};
+  const btQuaternion turn = now.getRotation() * moved.rest.getRotation().inverse();
+  return {.offset = Vec3f(from_bullet(now.getOrigin() - moved.rest.getOrigin()) * state_->unit),
+          .rotation = Quat(turn.w(), turn.x(), turn.y(), turn.z()).normalized()};
 }
 
 }  // namespace vatbake::sim

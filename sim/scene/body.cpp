@@ -1,6 +1,8 @@
 // Sums the moments of the tetrahedra between each triangle and one apex (Blow and Binstock, 2004).
 #include "sim/scene/body.h"
 
+#include <Imath/ImathMatrixAlgo.h>
+
 namespace vatbake {
 namespace {
 
@@ -52,6 +54,15 @@ MassProperties mass_properties(std::span<const Polytope> solids) {
     }
   }
   return moments.total();
+}
+
+MassProperties combined(const MassProperties& a, const MassProperties& b) {
+  const double volume = a.volume + b.volume;
+  const Vec3 arm = b.center - a.center;
+  return {volume, a.center + arm * (b.volume / volume),
+          a.inertia + b.inertia +
+              (Mat3() * arm.length2() - Imath::outerProduct(arm, arm)) *
+                  (a.volume * b.volume / volume)};
 }
 
 Box3 bounds_of(const Body& body) {

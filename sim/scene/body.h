@@ -26,6 +26,9 @@ struct Body {
 [[nodiscard]] MassProperties mass_properties(const Mesh& mesh, const Vec3& apex);
 [[nodiscard]] MassProperties mass_properties(std::span<const Polytope> solids);
 
+/// Of the two as one solid.
+[[nodiscard]] MassProperties combined(const MassProperties& a, const MassProperties& b);
+
 [[nodiscard]] Box3 bounds_of(const Body& body);
 [[nodiscard]] Box3 bounds_of(std::span<const Body> bodies);
 

@@ -75,6 +75,18 @@ Codec<Vec3> direction() {
   return such_that(vec3(-far, far), "not all 0", [](const Vec3& v) { return v != Vec3(0); });
 }
 
+Codec<double> bearing() {
+  const Codec<size_t> side = one_of({"+x", "+z", "-x", "-z"});
+  Codec<double> angle = number(-360, 360, degrees);
+  angle.allowed = side.allowed + ", or degrees from +x toward +z";
+  angle.choices = side.choices;
+  angle.read = [side, read = angle.read](const Value& value) {
+    const std::optional<size_t> quarters = side.read(value);
+    return quarters ? static_cast<double>(*quarters) * pi / 2 : read(value);
+  };
+  return angle;
+}
+
 Codec<std::vector<std::string>> patterns() {
   Codec<std::vector<std::string>> codec = list_of(text());
   codec.allowed = "a list of names, where * and ? are wildcards";

@@ -30,6 +30,7 @@ inline constexpr double far = 1e7;       // m; the bound on any place or length
 [[nodiscard]] Codec<bool> boolean();
 [[nodiscard]] Codec<std::string> text();
 [[nodiscard]] Codec<Vec3> direction();  // of any length but 0
+[[nodiscard]] Codec<double> bearing();  // a level way, in radians from +x toward +z
 [[nodiscard]] Codec<std::vector<std::string>> patterns();
 [[nodiscard]] Codec<size_t> one_of(std::vector<std::string> names);
 

@@ -60,6 +60,16 @@ Settings with_flags(Settings settings, std::initializer_list<KeyAndFlag> flags) 
   return settings;
 }
 
+Settings noting(Settings settings, std::set<std::string>& given) {
+  for (Setting& setting : settings) {
+    setting.set = [&given, key = setting.key, set = setting.set](const Value& value) {
+      given.insert(key);
+      return set(value);
+    };
+  }
+  return settings;
+}
+
 void apply(const Settings& settings, const std::string& key, const Value& value) {
   if (const auto setting = std::ranges::find(settings, key, &Setting::key);
       setting != settings.end()) {

@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -65,6 +66,9 @@ using KeyAndFlag = std::pair<std::string_view, std::string_view>;
 
 /// Gives flags to settings that were declared without them.
 [[nodiscard]] Settings with_flags(Settings settings, std::initializer_list<KeyAndFlag> flags);
+
+/// Has each setting add its key to `given` when it is set.
+[[nodiscard]] Settings noting(Settings settings, std::set<std::string>& given);
 
 /// Sets the setting at `key`, or if `value` is a table, those below it. Nothing is clamped: an
 /// unknown key or a value out of range is an error that says where it was given.

@@ -1,11 +1,10 @@
 #include "sim/structure/bonds.h"
 
-#include <Imath/ImathMatrixAlgo.h>
-
 #include <numeric>
 
 #include "sim/core/parallel.h"
 #include "sim/geometry/triangle_tree.h"
+#include "sim/structure/contact_area.h"
 
 namespace vatbake::sim {
 namespace {
@@ -16,27 +15,6 @@ constexpr size_t most_axes = 16;        // of one piece, to try as separating pl
 constexpr double probes_across = 8;     // of the box in which two pieces may overlap
 constexpr size_t most_judged = 48;      // parts that `looks_cut` looks at
 constexpr double close_fitting = 0.25;  // of a part's area, that lies against others
-
-/// Sums the area of a contact and its moments, about a point nearby so that no precision is lost.
-struct ContactArea {
-  Vec3 origin;
-  double area = 0;
-  Vec3 facing{0};
-  Vec3 first{0};
-  Mat3 second{0.0};
-
-  void add(const TrianglePoints& corners, const Vec3& normal) {
-    const double size = area_vector(corners).length();
-    const Vec3 sum = corners[0] + corners[1] + corners[2] - origin * 3;
-    Mat3 squares = Imath::outerProduct(sum, sum);
-    for (const Vec3& corner : corners)
-      squares += Imath::outerProduct(corner - origin, corner - origin);
-    area += size;
-    facing += normal * size;
-    first += sum * (size / 3);
-    second += squares * (size / 12);
-  }
-};
 
 struct PieceSurface {
   TriangleTree tree;
@@ -141,11 +119,7 @@ std::optional<Bond> bond_between(const PieceSurface& a, const PieceSurface& b, d
   // A beam that goes right through a wall faces no way in particular.
   const bool has_facing = contact.facing.length() > 0.1 * contact.area;
   const Vec3 normal = has_facing ? contact.facing : b.bounds.center() - a.bounds.center();
-  const Vec3 offset = contact.first / contact.area;
-  return Bond{.area = contact.area,
-              .center = contact.origin + offset,
-              .normal = normal == Vec3(0) ? Vec3(0, 1, 0) : normal.normalized(),
-              .spread = contact.second - Imath::outerProduct(offset, offset) * contact.area};
+  return contact.bond({}, normal == Vec3(0) ? Vec3(0, 1, 0) : normal.normalized());
 }
 
 std::vector<Box3> boxes_of(std::span<const Part> parts) {

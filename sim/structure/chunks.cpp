@@ -1,7 +1,5 @@
 #include "sim/structure/chunks.h"
 
-#include <Imath/ImathMatrixAlgo.h>
-
 #include <set>
 
 #include "sim/core/assert.h"
@@ -30,24 +28,6 @@ std::vector<std::vector<uint32_t>> chunks_of(std::span<const Body> bodies,
     if (members.size() > 1) chunks.push_back(std::move(members));
   }
   return chunks;
-}
-
-Body joined_body(std::span<const Body> bodies, std::span<const uint32_t> members) {
-  VATBAKE_ASSERT(!members.empty());
-  Body whole;
-  MassProperties& mass = whole.mass;
-  for (const uint32_t i : members) {
-    mass.volume += bodies[i].mass.volume;
-    mass.center = mix(mass.center, bodies[i].mass.center, bodies[i].mass.volume / mass.volume);
-    whole.hulls.insert(whole.hulls.end(), bodies[i].hulls.begin(), bodies[i].hulls.end());
-  }
-  for (const uint32_t i : members) {
-    const Vec3 arm = bodies[i].mass.center - mass.center;
-    mass.inertia +=
-        bodies[i].mass.inertia +
-        (Mat3() * arm.length2() - Imath::outerProduct(arm, arm)) * bodies[i].mass.volume;
-  }
-  return whole;
 }
 
 }  // namespace vatbake::sim

@@ -11,7 +11,4 @@ namespace vatbake::sim {
                                                            std::vector<bool> is_taken, size_t size,
                                                            uint64_t seed);
 
-/// The members as one body, as if all were of one density.
-[[nodiscard]] Body joined_body(std::span<const Body> bodies, std::span<const uint32_t> members);
-
 }  // namespace vatbake::sim

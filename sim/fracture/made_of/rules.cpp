@@ -8,8 +8,7 @@ namespace {
 
 Codec<MadeOfRule> made_of_rule() {
   using namespace codec;
-  std::vector<std::string> names;
-  for (const MadeOfTraits& traits : made_of_traits) names.emplace_back(traits.name);
+  const std::vector<std::string> names = made_of_names();
   const Codec<std::optional<MadeOf>> kind = or_auto(choice<MadeOf>(names));
   Codec<MadeOfRule> rule = converted<MadeOfRule>(
       "KIND or NAME=KIND, where KIND is " + kind.allowed, text(),

@@ -1,22 +1,13 @@
 #include "sim/rigid/collision/broad_phase.h"
 
 #include <algorithm>
-#include <span>
 
 #include "sim/core/parallel.h"
-#include "sim/rigid/collision/piece_body.h"
-#include "sim/rigid/collision/tolerances.h"
 
 namespace vatbake::sim {
 namespace {
 
-/// Along the axis that parts two boxes most; not positive if they overlap.
-float gap_between(const btVector3& low_a, const btVector3& high_a, const btVector3& low_b,
-                  const btVector3& high_b) {
-  const btVector3 above = low_a - high_b;
-  const btVector3 below = low_b - high_a;
-  return std::max({above.x(), above.y(), above.z(), below.x(), below.y(), below.z()});
-}
+constexpr size_t boxes_a_run = 64;
 
 }  // namespace
 
@@ -24,90 +15,82 @@ btBroadphaseProxy* BroadPhase::createProxy(const btVector3& low, const btVector3
                                            int /*shape_type*/, void* body, int group, int mask,
                                            btDispatcher* /*dispatcher*/) {
   btBroadphaseProxy& proxy = proxies_.emplace_back(low, high, body, group, mask);
-  proxy.m_uniqueId = static_cast<int>(proxies_.size());
+  proxy.m_uniqueId = static_cast<int>(views.size());
+  order_.push_back({0, static_cast<uint32_t>(views.size())});
+  views.push_back({.low = low, .high = high});
   return &proxy;
 }
 
 void BroadPhase::setAabb(btBroadphaseProxy* proxy, const btVector3& low, const btVector3& high,
                          btDispatcher* /*dispatcher*/) {
-  proxy->m_aabbMin = low;
-  proxy->m_aabbMax = high;
+  views[static_cast<size_t>(proxy->m_uniqueId)].low = low;
+  views[static_cast<size_t>(proxy->m_uniqueId)].high = high;
 }
 
 void BroadPhase::getAabb(btBroadphaseProxy* proxy, btVector3& low, btVector3& high) const {
-  low = proxy->m_aabbMin;
-  high = proxy->m_aabbMax;
+  low = views[static_cast<size_t>(proxy->m_uniqueId)].low;
+  high = views[static_cast<size_t>(proxy->m_uniqueId)].high;
 }
 
-void BroadPhase::calculateOverlappingPairs(btDispatcher* dispatcher) {
-  drop_parted_pairs(dispatcher);
+void BroadPhase::calculateOverlappingPairs(btDispatcher* /*dispatcher*/) {
   sort_boxes();
-  new_partners_.resize(order_.size());
-  parallel_for(order_.size(), 64, [&](size_t i) {
-    thread_local std::vector<uint32_t> found;
-    find_overlaps(boxes_, i, found);
-    new_partners_[i].clear();
-    const size_t a = order_[i].handle;
-    for (const uint32_t later : found) {
-      // Most pairs were there in the last step, which is far quicker to tell than to look up.
-      const size_t b = order_[later].handle;
-      if ((now_[a].is_moving || now_[b].is_moving) && !before_[a].pairs_with(before_[b]))
-        new_partners_[i].push_back(&proxies_[b]);
-    }
+  finds.resize((order_.size() + boxes_a_run - 1) / boxes_a_run);
+  parallel_for(finds.size(), 1, [&](size_t run) {
+    finds[run].begun.clear();
+    finds[run].disturbed.clear();
+    for (size_t i = run * boxes_a_run; i < std::min((run + 1) * boxes_a_run, order_.size()); ++i)
+      search_from(i, finds[run]);
   });
-  for (size_t i = 0; i < order_.size(); ++i) {
-    for (btBroadphaseProxy* other : new_partners_[i])
-      pairs_.addOverlappingPair(&proxies_[order_[i].handle], other);  // unless it is there
-  }
 }
 
-bool BroadPhase::Extent::pairs_with(const Extent& other) const {
-  return (is_moving || other.is_moving) && gap_between(low, high, other.low, other.high) <= 0;
+void BroadPhase::search_from(size_t box, Finds& found) const {
+  thread_local std::vector<uint32_t> overlaps;
+  find_overlaps(boxes_, box, overlaps);
+  const uint32_t a = order_[box].body;
+  for (const uint32_t later : overlaps) {
+    const uint32_t b = order_[later].body;
+    if (now_[a].carrier == now_[b].carrier) continue;
+    if (now_[a].is_lively && now_[b].is_drowsy) found.disturbed.push_back(b);
+    if (now_[b].is_lively && now_[a].is_drowsy) found.disturbed.push_back(a);
+    // Most pairs were there in the last step, which is far quicker to tell than to look up.
+    if (before_[a].carrier == before_[b].carrier ||
+        gap_between(before_[a].low, before_[a].high, before_[b].low, before_[b].high) > 0)
+      found.begun.push_back({std::max(a, b), std::min(a, b)});
+  }
 }
 
 void BroadPhase::sort_boxes() {
-  const auto count = proxies_.size();
-  const int widest = widest_axis();
+  const size_t count = views.size();
   before_.swap(now_);
-  before_.resize(count);
-  now_.clear();
-  order_.clear();
-  for (const btBroadphaseProxy& proxy : proxies_) {
-    order_.push_back({proxy.m_aabbMin[widest], now_.size()});
-    now_.push_back({proxy.m_aabbMin, proxy.m_aabbMax, PieceBody::of(proxy).is_moving()});
-  }
+  before_.resize(count, {{1, 1, 1}, {-BT_LARGE_FLOAT, 0, 0}});
+  now_.resize(count);
+  parallel_for(count, 512, [&](size_t i) {
+    const BodyView& view = views[i];
+    now_[i] = {view.low, view.high, view.carrier, view.is_lively, view.is_drowsy};
+  });
+  const int widest = widest_axis();
+  for (Start& start : order_) start.at = now_[start.body].low[widest];
   std::ranges::stable_sort(order_, {}, &Start::at);
-  for (size_t axis = 0; axis < 3; ++axis) {
+  parallel_for(3, count < 512 ? 3 : 1, [&](size_t axis) {
     const int along = (widest + static_cast<int>(axis)) % 3;
     boxes_.low[axis].resize(count + SortedBoxes::padding);
     boxes_.high[axis].resize(count + SortedBoxes::padding);
     for (size_t i = 0; i < count; ++i) {
-      boxes_.low[axis][i] = now_[order_[i].handle].low[along];
-      boxes_.high[axis][i] = now_[order_[i].handle].high[along];
+      boxes_.low[axis][i] = now_[order_[i].body].low[along];
+      boxes_.high[axis][i] = now_[order_[i].body].high[along];
     }
-  }
-}
-
-void BroadPhase::drop_parted_pairs(btDispatcher* dispatcher) {
-  btBroadphasePairArray& pairs = pairs_.getOverlappingPairArray();
-  // Backward, as removal moves the last pair into the hole.
-  for (int i = pairs.size(); i-- > 0;) {
-    btBroadphaseProxy* a = pairs[i].m_pProxy0;
-    btBroadphaseProxy* b = pairs[i].m_pProxy1;
-    if (gap_between(a->m_aabbMin, a->m_aabbMax, b->m_aabbMin, b->m_aabbMax) > tolerance::near)
-      pairs_.removeOverlappingPair(a, b, dispatcher);
-  }
+  });
 }
 
 int BroadPhase::widest_axis() const {
   Vec3 sum(0);
   Vec3 squares(0);
-  for (const btBroadphaseProxy& proxy : proxies_) {
-    const Vec3 middle = from_bullet(proxy.m_aabbMin + proxy.m_aabbMax);
+  for (const Extent& extent : now_) {
+    const Vec3 middle = from_bullet(extent.low + extent.high);
     sum += middle;
     squares += middle * middle;
   }
-  return to_bullet(squares - sum * sum / static_cast<double>(proxies_.size())).maxAxis();
+  return to_bullet(squares - sum * sum / static_cast<double>(now_.size())).maxAxis();
 }
 
 }  // namespace vatbake::sim

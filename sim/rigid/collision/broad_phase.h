@@ -8,12 +8,24 @@
 #include <deque>
 #include <vector>
 
+#include "sim/rigid/collision/body_view.h"
 #include "sim/rigid/collision/boxes.h"
 
 namespace vatbake::sim {
 
 class BroadPhase : public btBroadphaseInterface {
  public:
+  using Pair = std::array<uint32_t, 2>;  // the higher index first
+
+  /// What the last search found among one run of boxes.
+  struct Finds {
+    std::vector<Pair> begun;          // that did not overlap before, or did not need to be tested
+    std::vector<uint32_t> disturbed;  // drowsy bodies that a lively one is near
+  };
+
+  std::vector<BodyView> views;  // in the order in which Bullet was given their bodies
+  std::vector<Finds> finds;
+
   btBroadphaseProxy* createProxy(const btVector3& low, const btVector3& high, int shape_type,
                                  void* body, int group, int mask,
                                  btDispatcher* dispatcher) override;
@@ -21,9 +33,11 @@ class BroadPhase : public btBroadphaseInterface {
                btDispatcher* dispatcher) override;
   void getAabb(btBroadphaseProxy* proxy, btVector3& low, btVector3& high) const override;
   void calculateOverlappingPairs(btDispatcher* dispatcher) override;
-  btOverlappingPairCache* getOverlappingPairCache() override { return &pairs_; }
+
+  // The narrow phase keeps the pairs, as Bullet's one table of them could not be shared by threads.
+  btOverlappingPairCache* getOverlappingPairCache() override { return &no_pairs_; }
   [[nodiscard]] const btOverlappingPairCache* getOverlappingPairCache() const override {
-    return &pairs_;
+    return &no_pairs_;
   }
 
   // Bodies last as long as the world does, and nothing casts rays or asks for its extent.
@@ -39,27 +53,26 @@ class BroadPhase : public btBroadphaseInterface {
   struct Extent {
     btVector3 low{0, 0, 0};
     btVector3 high{0, 0, 0};
-    bool is_moving = false;
-
-    [[nodiscard]] bool pairs_with(const Extent& other) const;
+    uint32_t carrier = ground_index;
+    bool is_lively = false;
+    bool is_drowsy = false;
   };
 
   struct Start {
     float at;  // along the sweep
-    size_t handle;
+    uint32_t body;
   };
 
   void sort_boxes();
-  void drop_parted_pairs(btDispatcher* dispatcher);
+  void search_from(size_t box, Finds& found) const;
   [[nodiscard]] int widest_axis() const;
 
-  std::deque<btBroadphaseProxy> proxies_;  // by handle; bodies point at them
-  btHashedOverlappingPairCache pairs_;
-  std::vector<Extent> now_;  // by handle
+  std::deque<btBroadphaseProxy> proxies_;  // bodies point at them
+  btNullPairCache no_pairs_;
+  std::vector<Extent> now_;  // by body
   std::vector<Extent> before_;
   std::vector<Start> order_;
   SortedBoxes boxes_;  // in that order, with the sweep's axis first
-  std::vector<std::vector<btBroadphaseProxy*>> new_partners_;  // kept for its memory
 };
 
 }  // namespace vatbake::sim

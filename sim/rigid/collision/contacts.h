@@ -15,7 +15,7 @@ struct Contact {
   float gap = 0;
 };
 
-inline constexpr size_t most_contacts = 4;  // what a Bullet manifold holds
+inline constexpr size_t most_contacts = 4;
 
 /// Replaces `contacts` with up to four whose gap is at most `reach`.
 void hull_contacts(const HullPair& pair, const Separation& separation, float reach,

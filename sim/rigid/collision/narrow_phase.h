@@ -1,26 +1,28 @@
-// Runs every pair's test, on all threads, and hands Bullet the manifolds in a fixed order.
+// Keeps the pairs, and runs their tests on all threads. Each body has a list of its pairs with
+// earlier bodies, so the order of the contacts depends only on which bodies touch.
 #pragma once
 
-#include <BulletCollision/CollisionDispatch/btCollisionDispatcher.h>
-
-#include "sim/rigid/collision/tolerances.h"
+#include "sim/rigid/collision/broad_phase.h"
+#include "sim/rigid/collision/pair_test.h"
 
 namespace vatbake::sim {
 
-class NarrowPhase : public btCollisionDispatcher {
+class NarrowPhase {
  public:
-  using btCollisionDispatcher::btCollisionDispatcher;
+  void add(const BroadPhase::Pair& pair, size_t bodies);
 
-  float unmoved = tolerance::unmoved;
+  /// Drops the pairs that have parted, and tests the others.
+  void update(std::span<const BodyView> views, const PairRules& rules);
 
-  void dispatchAllCollisionPairs(btOverlappingPairCache* cache, const btDispatcherInfo& info,
-                                 btDispatcher* dispatcher) override;
+  /// Those in which something moves, in runs.
+  [[nodiscard]] std::span<const std::vector<Touch>> touches() const { return touches_; }
 
-  // Bullet's pools take no lock in Debian's build, so pair tests come from the heap.
-  void* allocateCollisionAlgorithm(int size) override {
-    return operator new(static_cast<size_t>(size));
-  }
-  void freeCollisionAlgorithm(void* algorithm) override { operator delete(algorithm); }
+ private:
+  void update_body(uint32_t index, std::span<const BodyView> views, const PairRules& rules,
+                   std::vector<Touch>& touches);
+
+  std::vector<std::vector<PairTest>> pairs_;  // by the later body, in order of the other
+  std::vector<std::vector<Touch>> touches_;
 };
 
 }  // namespace vatbake::sim

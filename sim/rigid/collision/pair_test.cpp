@@ -1,6 +1,7 @@
 #include "sim/rigid/collision/pair_test.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "sim/rigid/collision/tolerances.h"
 
@@ -12,214 +13,131 @@ namespace {
 constexpr float deepest_seam = 0.25F;
 constexpr float ignored = BT_LARGE_FLOAT;
 
-/// Impacts slower than this many times the speed of sleep do not bounce, or nothing would settle.
-constexpr float least_bounce = 8;
-
-/// What a contact point did in the last step, in world space.
-struct Impulse {
-  float push = 0;
-  btVector3 friction{0, 0, 0};
-};
-
-Impulse impulse_of(const btManifoldPoint& point) {
-  if (point.m_appliedImpulse == 0) return {};
-  return {point.m_appliedImpulse, point.m_lateralFrictionDir1 * point.m_appliedImpulseLateral1 +
-                                      point.m_lateralFrictionDir2 * point.m_appliedImpulseLateral2};
-}
-
-/// Each old point's impulse goes to one new point at most.
-Impulse take_impulse(std::span<btManifoldPoint> old_points, const btVector3& on_a) {
-  btManifoldPoint* nearest = nullptr;
+/// Each old point's impulses go to one new point at most.
+void take_impulses(std::span<Manifold::Point> old_points, Manifold::Point& point) {
+  Manifold::Point* nearest = nullptr;
   float least = tolerance::same_point * tolerance::same_point;
-  for (btManifoldPoint& point : old_points) {
-    const float distance = point.m_localPointA.distance2(on_a);
+  for (Manifold::Point& old : old_points) {
+    const float distance = old.on_a.distance2(point.on_a);
     if (distance >= least) continue;
     least = distance;
-    nearest = &point;
+    nearest = &old;
   }
-  if (nearest == nullptr) return {};
-  const Impulse impulse = impulse_of(*nearest);
-  nearest->m_appliedImpulse = 0;
-  return impulse;
+  if (nearest == nullptr || nearest->impulse == 0) return;
+  point.impulse = std::exchange(nearest->impulse, 0);
+  point.friction = nearest->friction;
 }
 
-/// Bullet bounds friction along two axes apart. With one along the slide, that is Coulomb's law.
-void set_friction(btManifoldPoint& point, const btVector3& velocity, const btVector3& impulse) {
-  const btVector3& normal = point.m_normalWorldOnB;
-  const btVector3 slide = velocity - normal * normal.dot(velocity);
-  btVector3& along = point.m_lateralFrictionDir1;
-  btVector3& across = point.m_lateralFrictionDir2;
-  if (slide.length2() > 1e-6F) {
-    along = slide.normalized();
-    across = normal.cross(along);
-  } else {
-    btPlaneSpace1(normal, along, across);
+void set_contacts(Manifold& manifold, std::span<const Contact> contacts,
+                  const btTransform& a_to_b) {
+  const size_t old_count = manifold.is_busy ? manifold.count : 0;
+  manifold.count = static_cast<uint32_t>(contacts.size());
+  manifold.is_busy = manifold.is_busy && !contacts.empty();
+  if (contacts.empty()) return;
+  auto old_points = manifold.points;
+  manifold.normal = contacts[0].normal;
+  for (size_t i = 0; i < contacts.size(); ++i) {
+    const auto& [on_b, normal, gap] = contacts[i];
+    manifold.points[i] = {a_to_b.invXform(on_b + normal * gap), on_b, {0, 0, 0}, 0};
+    take_impulses(std::span(old_points).first(old_count), manifold.points[i]);
   }
-  const float most = point.m_combinedFriction * point.m_appliedImpulse;
-  point.m_appliedImpulseLateral1 = std::clamp(impulse.dot(along), -most, most);
-  point.m_appliedImpulseLateral2 = std::clamp(impulse.dot(across), -most, most);
-}
-
-/// Bullet takes a gap from the rebound, as it would from the approach. So a contact that is to
-/// bounce in this step says that it touches already, and the rest do not bounce at all.
-void set_bounce(btManifoldPoint& point, const btVector3& velocity, const btRigidBody& body,
-                float bounce, float seconds) {
-  const float closing = -velocity.dot(point.m_normalWorldOnB);
-  const bool bounces = bounce > 0 && closing * seconds > point.m_distance1 &&
-                       closing > least_bounce * body.getLinearSleepingThreshold();
-  point.m_combinedRestitution = bounces ? bounce : 0;
-  if (bounces) point.m_distance1 = std::min(point.m_distance1, -tolerance::slop);
 }
 
 }  // namespace
 
-void PairTest::update(float seconds) {
-  if (!a_.is_moving() && !b_.is_moving()) return;
-  if ((a_.is_hidden && b_.is_hidden) || ((a_.is_soft || b_.is_soft) && !b_.is_ground())) {
-    links_.clear();
-    is_new_ = true;
-    return;
+std::span<PairTest::Link> PairTest::update(const BodyView& a, const BodyView& b,
+                                           const PairRules& rules) {
+  const bool is_ground = b.shape == nullptr;
+  if ((a.is_hidden && b.is_hidden) || ((a.is_soft || b.is_soft) && !is_ground)) {
+    *this = PairTest(other_);
+    return {};
   }
-  const btTransform& to_world = b_.getWorldTransform();
+  const btVector3 closing = (a.velocity - b.velocity) * rules.seconds;
+  const float moved = closing.length() + a.swing + b.swing;
+  const float slack =
+      tolerance::near + a.swing + b.swing + tolerance::surprise * std::max(a.travel, b.travel);
+  const float range = slack + closing.length();
+  clear_ -= moved;  // these velocities are also those that the last step moved them by
+  if (clear_ > range) return {};
+
+  const float play = is_ground || (a.is_loose && b.is_loose) ? 0 : std::max(a.play, b.play);
   const Step step{
-      to_world.inverseTimes(a_.getWorldTransform()),
-      (a_.getLinearVelocity() - b_.getLinearVelocity()) * to_world.getBasis() * seconds,
-      tolerance::near + a_.swing + b_.swing + tolerance::surprise * std::max(a_.travel, b_.travel),
-      seconds};
-  if (!still_holds(step)) {
-    thread_local std::vector<Contact> contacts;
+      a,     b,   b.transform.inverseTimes(a.transform), closing * b.transform.getBasis(), slack,
+      range, play};
+  if (!still_holds(step, rules.unmoved)) {
     relink(step);
-    for (Link& link : links_) {
-      measure(link, step, contacts);
-      set_contacts(link, contacts, step);
-    }
+    for (Link& link : links_) measure(link, step, rules.ground);
+    const bool is_simple = !is_ground && a.shape->hulls.size() == 1 && b.shape->hulls.size() == 1;
+    clear_ = is_simple && links_[0].manifold.count == 0 ? links_[0].separation.gap : 0;
     measured_at_ = step.a_to_b;
-    measured_range_ = step.slack + step.closing.length();
-    is_new_ = false;
+    measured_range_ = range;
   }
-  for (Link& link : links_) {
-    if (link.manifold) place_contacts(link, step);
-  }
+  return links_;
 }
 
-bool PairTest::still_holds(const Step& step) const {
-  if (step.slack + step.closing.length() > measured_range_ + 1.5F * unmoved_) return false;
-  if (is_new_) return false;
+bool PairTest::still_holds(const Step& step, float unmoved) const {
+  if (is_new() || step.range > measured_range_ + 1.5F * unmoved) return false;
   float turned = 0;
   for (int row = 0; row < 3; ++row)
     turned += step.a_to_b.getBasis()[row].distance2(measured_at_.getBasis()[row]);
-  const float radius = a_.piece().radius;
-  const float moved =
-      step.a_to_b.getOrigin().distance2(measured_at_.getOrigin()) + turned / 2 * radius * radius;
-  return moved < unmoved_ * unmoved_;
+  const float moved = step.a_to_b.getOrigin().distance2(measured_at_.getOrigin()) +
+                      turned / 2 * step.a.radius * step.a.radius;
+  return moved < unmoved * unmoved && (links_.empty() || links_[0].manifold.play == step.play);
 }
 
 /// Keeps a link for each two hulls whose spheres could meet in this step.
 void PairTest::relink(const Step& step) {
-  const std::vector<Hull>& hulls_a = a_.piece().hulls;
-  if (b_.is_ground() || (hulls_a.size() == 1 && b_.piece().hulls.size() == 1)) {
+  const std::vector<Hull>& hulls_a = step.a.shape->hulls;
+  if (step.b.shape == nullptr || (hulls_a.size() == 1 && step.b.shape->hulls.size() == 1)) {
     while (links_.size() < hulls_a.size()) links_.push_back({{links_.size(), 0}});
     return;
   }
-  const std::vector<Hull>& hulls_b = b_.piece().hulls;
-  const float range = step.slack + step.closing.length();
-  std::vector<Link> links;
+  const std::vector<Hull>& hulls_b = step.b.shape->hulls;
+  thread_local std::vector<Link> links;
+  links.clear();
   auto old = links_.begin();
-  for (size_t i = 0; i < hulls_a.size(); ++i) {
+  for (uint32_t i = 0; i < hulls_a.size(); ++i) {
     const btVector3 center = step.a_to_b * hulls_a[i].center;
-    for (size_t j = 0; j < hulls_b.size(); ++j) {
-      const float apart = hulls_a[i].radius + hulls_b[j].radius + range;
+    for (uint32_t j = 0; j < hulls_b.size(); ++j) {
+      const float apart = hulls_a[i].radius + hulls_b[j].radius + step.range;
       if (center.distance2(hulls_b[j].center) > apart * apart) continue;
       const std::pair hulls{i, j};
       while (old != links_.end() && old->hulls < hulls) ++old;
-      links.push_back(old != links_.end() && old->hulls == hulls ? std::move(*old) : Link{hulls});
+      links.push_back(old != links_.end() && old->hulls == hulls ? *old : Link{hulls});
     }
   }
-  links_ = std::move(links);
+  links_ = links;
 }
 
-void PairTest::measure(Link& link, const Step& step, std::vector<Contact>& contacts) const {
-  const Hull& hull = a_.piece().hulls[link.hulls.first];
+void PairTest::measure(Link& link, const Step& step, const Ground& ground) const {
+  thread_local std::vector<Contact> contacts;
+  const Hull& hull = step.a.shape->hulls[link.hulls.first];
   float gap = 0;
   float seam = ignored;
-  if (b_.is_ground()) {
-    ground_contacts(hull, step.a_to_b, b_.ground(), step.slack + step.closing.length(), contacts);
+  if (step.b.shape == nullptr) {
+    ground_contacts(hull, step.a_to_b, ground, step.range, contacts);
     for (const Contact& contact : contacts) gap = std::min(gap, contact.gap);
   } else {
-    const HullPair pair{hull, b_.piece().hulls[link.hulls.second], step.a_to_b};
+    const HullPair pair{hull, step.b.shape->hulls[link.hulls.second], step.a_to_b};
     Separation& separation = link.separation;
     const auto reach = [&] {
       return step.slack + std::max(-step.closing.dot(separation.axis), 0.0F);
     };
-    update_separation(pair, is_new_ ? step.slack + step.closing.length() : reach(), separation);
+    update_separation(pair, is_new() ? step.range : reach(), separation);
     hull_contacts(pair, separation, reach(), contacts);
     gap = separation.gap;
     seam = deepest_seam * std::min(pair.a.radius, pair.b.radius);
   }
   // Pairs are made before they can touch, so a new one overlaps only where the model does.
-  if (is_new_) link.allowance = -gap > seam ? ignored : -gap;
-  if (link.allowance == ignored && gap < 0) {
+  float& allowance = link.manifold.allowance;
+  if (is_new()) allowance = -gap > seam ? ignored : -gap;
+  if (allowance == ignored && gap < 0) {
     contacts.clear();
   } else {
-    link.allowance = std::max(std::min(link.allowance, -gap), 0.0F);
+    allowance = std::max(std::min(std::max(allowance, step.play), -gap), 0.0F);
   }
-}
-
-void PairTest::set_contacts(Link& link, std::span<const Contact> contacts, const Step& step) const {
-  if (contacts.empty()) {
-    link.manifold.reset();
-    return;
-  }
-  if (!link.manifold)
-    link.manifold =
-        std::make_unique<btPersistentManifold>(&a_, &b_, 0, BT_LARGE_FLOAT, BT_LARGE_FLOAT);
-  btPersistentManifold& manifold = *link.manifold;
-  const std::span old_points(&manifold.getContactPoint(0),
-                             static_cast<size_t>(manifold.getNumContacts()));
-  std::array<btVector3, most_contacts> on_a;
-  std::array<Impulse, most_contacts> impulses;
-  for (size_t i = 0; i < contacts.size(); ++i) {
-    on_a[i] = step.a_to_b.invXform(contacts[i].on_b + contacts[i].normal * contacts[i].gap);
-    impulses[i] = take_impulse(old_points, on_a[i]);
-  }
-  const float friction =
-      b_.is_ground() ? b_.getFriction() : std::sqrt(a_.getFriction() * b_.getFriction());
-  manifold.setNumContacts(static_cast<int>(contacts.size()));
-  for (size_t i = 0; i < contacts.size(); ++i) {
-    btManifoldPoint& point = manifold.getContactPoint(static_cast<int>(i));
-    point = btManifoldPoint(on_a[i], contacts[i].on_b,
-                            b_.getWorldTransform().getBasis() * contacts[i].normal, 0);
-    point.m_contactPointFlags = BT_CONTACT_FLAG_LATERAL_FRICTION_INITIALIZED;
-    point.m_combinedFriction = friction;
-    point.m_appliedImpulse = impulses[i].push;
-    point.m_lateralFrictionDir1 = impulses[i].friction;  // set_friction shares it between its axes
-    point.m_appliedImpulseLateral1 = 1;
-  }
-}
-
-void PairTest::place_contacts(Link& link, const Step& step) const {
-  for (int i = 0; i < link.manifold->getNumContacts(); ++i) {
-    btManifoldPoint& point = link.manifold->getContactPoint(i);
-    if (!b_.is_ground())
-      point.m_normalWorldOnB = b_.getWorldTransform().getBasis() * link.separation.axis;
-    point.m_positionWorldOnA = a_.getWorldTransform() * point.m_localPointA;
-    point.m_positionWorldOnB = b_.getWorldTransform() * point.m_localPointB;
-    const float gap =
-        (point.m_positionWorldOnA - point.m_positionWorldOnB).dot(point.m_normalWorldOnB);
-    point.m_distance1 = gap < 0 ? std::min(gap + link.allowance, 0.0F) : gap;
-    const btVector3 velocity =
-        a_.getVelocityInLocalPoint(point.m_positionWorldOnA - a_.getCenterOfMassPosition()) -
-        b_.getVelocityInLocalPoint(point.m_positionWorldOnB - b_.getCenterOfMassPosition());
-    set_friction(point, velocity, impulse_of(point).friction);
-    set_bounce(point, velocity, a_, std::max(a_.getRestitution(), b_.getRestitution()),
-               step.seconds);
-  }
-}
-
-void PairTest::getAllContactManifolds(btManifoldArray& manifolds) {
-  for (const Link& link : links_) {
-    if (link.manifold) manifolds.push_back(link.manifold.get());
-  }
+  link.manifold.play = step.play;
+  set_contacts(link.manifold, contacts, step.a_to_b);
 }
 
 }  // namespace vatbake::sim

@@ -37,20 +37,10 @@ PieceShape::PieceShape(std::vector<Hull> parts) : hulls(std::move(parts)) {
 }
 
 void PieceShape::getAabb(const btTransform& transform, btVector3& low, btVector3& high) const {
-  low = high = transform * hulls[0].vertices[0];
-  for (const Hull& hull : hulls) {
-    for (int axis = 0; axis < 3; ++axis) {
-      const btVector3& row = transform.getBasis()[axis];
-      const float origin = transform.getOrigin()[axis];
-      low[axis] = std::min(low[axis], origin + row.dot(hull.support(-row)));
-      high[axis] = std::max(high[axis], origin + row.dot(hull.support(row)));
-    }
-  }
-}
-
-void GroundShape::getAabb(const btTransform& /*transform*/, btVector3& low, btVector3& high) const {
-  high.setValue(BT_LARGE_FLOAT, BT_LARGE_FLOAT, BT_LARGE_FLOAT);
-  low = -high;
+  low = high = transform.getBasis() * hulls[0].vertices[0];
+  for (const Hull& hull : hulls) hull.vertices.extend(transform.getBasis(), low, high);
+  low += transform.getOrigin();
+  high += transform.getOrigin();
 }
 
 }  // namespace vatbake::sim

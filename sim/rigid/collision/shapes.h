@@ -16,6 +16,11 @@ namespace vatbake::sim {
   return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
 }
 
+[[nodiscard]] inline btQuaternion to_bullet(const Quat& turn) {
+  const btVector3 xyz = to_bullet(turn.v);
+  return {xyz.x(), xyz.y(), xyz.z(), static_cast<float>(turn.r)};
+}
+
 [[nodiscard]] inline Vec3 from_bullet(const btVector3& v) {
   return {v.x(), v.y(), v.z()};
 }
@@ -41,8 +46,7 @@ struct Hull {
 
 [[nodiscard]] Hull make_hull(const Polytope& polytope, const Mat4& to_body);
 
-// Only PairTest collides these two. btEmptyShape supplies the rest of Bullet's interface.
-
+/// Only PairTest collides it. btEmptyShape supplies the rest of Bullet's interface.
 class PieceShape : public btEmptyShape {
  public:
   explicit PieceShape(std::vector<Hull> parts);
@@ -51,17 +55,6 @@ class PieceShape : public btEmptyShape {
 
   std::vector<Hull> hulls;
   float radius = 0;  // about the centre of mass
-};
-
-class GroundShape : public btEmptyShape {
- public:
-  explicit GroundShape(const Ground& surface) : ground(surface) {
-    m_shapeType = CUSTOM_CONCAVE_SHAPE_TYPE;
-  }
-
-  void getAabb(const btTransform& transform, btVector3& low, btVector3& high) const override;
-
-  Ground ground;
 };
 
 }  // namespace vatbake::sim

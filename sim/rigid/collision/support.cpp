@@ -31,6 +31,26 @@ int farthest_lane(const float* lanes, size_t blocks, float x, float y, float z) 
   return static_cast<int>(hn::GetLane(hn::MinOfLanes(tag, tied)));
 }
 
+void extend_lanes(const float* lanes, size_t blocks, const btMatrix3x3& turn, btVector3& low,
+                  btVector3& high) {
+  constexpr size_t block = PointCloud::block;
+  const hn::CappedTag<float, block> tag;
+  for (int axis = 0; axis < 3; ++axis) {
+    auto least = hn::Set(tag, low[axis]);
+    auto most = hn::Set(tag, high[axis]);
+    for (size_t i = 0; i < blocks * block; i += hn::Lanes(tag)) {
+      const float* at = lanes + i / block * 3 * block + i % block;
+      const auto dot = hn::LoadU(tag, at) * hn::Set(tag, turn[axis].x()) +
+                       hn::LoadU(tag, at + block) * hn::Set(tag, turn[axis].y()) +
+                       hn::LoadU(tag, at + 2 * block) * hn::Set(tag, turn[axis].z());
+      least = hn::Min(least, dot);
+      most = hn::Max(most, dot);
+    }
+    low[axis] = hn::GetLane(hn::MinOfLanes(tag, least));
+    high[axis] = hn::GetLane(hn::MaxOfLanes(tag, most));
+  }
+}
+
 }  // namespace vatbake::sim::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -38,6 +58,11 @@ HWY_AFTER_NAMESPACE();
 namespace vatbake::sim {
 
 HWY_EXPORT(farthest_lane);
+HWY_EXPORT(extend_lanes);
+
+void PointCloud::extend(const btMatrix3x3& turn, btVector3& low, btVector3& high) const {
+  HWY_DYNAMIC_DISPATCH(extend_lanes)(lanes_.data(), lanes_.size() / (3 * block), turn, low, high);
+}
 
 PointCloud::PointCloud(std::span<const btVector3> points) : size_(static_cast<int>(points.size())) {
   for (size_t first = 0; first < points.size(); first += block) {

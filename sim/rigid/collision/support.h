@@ -1,7 +1,7 @@
 // Finds the farthest of a set of points along a direction, the inner loop of collision.
 #pragma once
 
-#include <LinearMath/btVector3.h>
+#include <LinearMath/btMatrix3x3.h>
 
 #include <span>
 #include <vector>
@@ -18,6 +18,9 @@ class PointCloud {
   /// The lowest index that has the greatest dot product. Uses the best vectors that the processor
   /// has, and gives the same answer with all of them.
   [[nodiscard]] int farthest(const btVector3& direction) const;
+
+  /// Grows a box to hold the points when they are turned.
+  void extend(const btMatrix3x3& turn, btVector3& low, btVector3& high) const;
 
   [[nodiscard]] btVector3 operator[](int index) const {
     const auto i = static_cast<size_t>(index);

@@ -1,20 +1,22 @@
 // Projected Gauss-Seidel on the contacts' velocities (Catto, 2005). For a contact between bodies a
 // and b, with normal n, arms ra and rb from their centres of mass, and gap d, in a step of h:
 //
-//   u = n · (va + ωa × ra − vb − ωb × rb)          the speed at which they part
+//   u = va + ωa × ra − vb − ωb × rb                the velocity at which they part
 //   m = 1 / (1/ma + 1/mb + (ra × n) · Ia⁻¹ (ra × n) + (rb × n) · Ib⁻¹ (rb × n))
-//   λ ← max(λ + m (−max(d, 0) / h − u), 0)         the impulse along n
+//   λ ← max(λ + m (−max(d, 0) / h − n · u), 0)     the impulse along n
+//   λt ← λt − mt ut, shortened to at most μ λ      friction, with ut the part of u across n
 //
-// So a contact that does not touch yet only stops its gap from closing past zero. Friction is the
-// same along two tangents, with a target speed of 0 and |λt| ≤ μ λ. Each λ starts from the last
-// step's. Overlap is undone by a second solve, with a target of −0.4 d / h, whose velocities move
-// the bodies and are then thrown away. That way it gives them no speed.
+// mt is the least m of any direction across n. A contact that does not touch yet only stops its gap
+// from closing past zero. Each λ starts from the last step's, and those of one manifold add up to
+// no more than the weaker body can bear. Overlap is undone by a second solve, with a target of
+// −0.4 d / h, whose velocities move the bodies and are then thrown away. So it gives them no speed.
 #include "sim/rigid/solver/solver.h"
 
-#include <LinearMath/btTransformUtil.h>
-
 #include <algorithm>
+#include <atomic>
 #include <bit>
+#include <numeric>
+#include <utility>
 
 #include "sim/core/parallel.h"
 #include "sim/rigid/collision/tolerances.h"
@@ -22,179 +24,151 @@
 namespace vatbake::sim {
 namespace {
 
-constexpr size_t colors = 64;  // and one more, whose manifolds are solved one by one
-constexpr float carried_over =
-    0.97F;                          // of the last step's impulses; piles creep by what is left out
-constexpr float pushed_out = 0.4F;  // of an overlap, in one step
-constexpr size_t batches_a_task = 24;
+constexpr size_t touches_a_slab = 600;  // at the least
+constexpr size_t bodies_a_slab = 1000;  // and with more than four slabs, this many too
+constexpr size_t most_slabs = 32;
+constexpr size_t bins = 1024;  // along the axis that is divided
 
-const PieceBody& body_of(const btPersistentManifold& manifold, size_t side) {
-  return *static_cast<const PieceBody*>(side == 0 ? manifold.getBody0() : manifold.getBody1());
+btVector3 vector_of(const std::array<float, 4>& v) {
+  return {v[0], v[1], v[2]};
 }
 
-void put(WideVector& wide, size_t lane, const btVector3& v) {
-  wide[0][lane] = v.x();
-  wide[1][lane] = v.y();
-  wide[2][lane] = v.z();
+btVector3 spin_from(const Inertia& inertia, const btVector3& torque) {
+  const std::array<float, 6>& m = inertia.inverse;
+  return btMatrix3x3(m[0], m[5], m[4], m[5], m[1], m[3], m[4], m[3], m[2]) * torque;
 }
 
-Velocity free_velocity(const PieceBody& body, float seconds) {
-  if (!body.is_moving()) return {};
-  btVector3 linear = body.getLinearVelocity();
-  btVector3 angular = body.getAngularVelocity();
-  if (body.is_free()) {
-    linear += body.getTotalForce() * (body.getInvMass() * seconds);
-    angular += body.computeGyroscopicImpulseImplicit_Body(seconds);
-  }
-  return {linear.x(), linear.y(), linear.z(), angular.x(), angular.y(), angular.z()};
-}
-
-void load_lane(const btPersistentManifold& manifold, size_t lane, float seconds,
-               ContactBatch& batch) {
-  const PieceBody& a = body_of(manifold, 0);
-  const PieceBody& b = body_of(manifold, 1);
+void apply(const Strand& strand, const btVector3& impulse, std::span<const Inertia> inertias,
+           std::span<Velocity> velocities) {
   for (size_t side = 0; side < 2; ++side) {
-    const PieceBody& body = side == 0 ? a : b;
-    batch.sides[side].slot[lane] = body.slot();
-    if (!body.is_free()) continue;
-    const btMatrix3x3& m = body.getInvInertiaTensorWorld();
-    const std::array entries{m[0][0], m[1][1], m[2][2], m[1][2], m[0][2], m[0][1]};
-    batch.sides[side].inverse_mass[lane] = body.getInvMass();
-    for (size_t i = 0; i < 6; ++i) batch.sides[side].inverse_inertia[i][lane] = entries[i];
-  }
-  batch.friction[lane] = manifold.getContactPoint(0).m_combinedFriction;
-  for (int i = 0; i < manifold.getNumContacts(); ++i) {
-    const btManifoldPoint& source = manifold.getContactPoint(i);
-    ContactBatch::Point& point = batch.points[static_cast<size_t>(i)];
-    const std::array arms{source.m_positionWorldOnA - a.getCenterOfMassPosition(),
-                          source.m_positionWorldOnB - b.getCenterOfMassPosition()};
-    put(point.arms[0], lane, arms[0]);
-    put(point.arms[1], lane, arms[1]);
-    put(point.normal, lane, source.m_normalWorldOnB);
-    put(point.tangent, lane, source.m_lateralFrictionDir1);
-    point.impulses[0][lane] = source.m_appliedImpulse * carried_over;
-    point.impulses[1][lane] = source.m_appliedImpulseLateral1 * carried_over;
-    point.impulses[2][lane] = source.m_appliedImpulseLateral2 * carried_over;
-    const float gap = source.m_distance1 + tolerance::slop;
-    point.speed[lane] = -std::max(gap, 0.0F) / seconds;
-    if (source.m_combinedRestitution > 0)
-      point.speed[lane] -= source.m_combinedRestitution *
-                           source.m_normalWorldOnB.dot(a.getVelocityInLocalPoint(arms[0]) -
-                                                       b.getVelocityInLocalPoint(arms[1]));
-    point.push_speed[lane] = -gap * (gap < 0 ? pushed_out : 1) / seconds;
-    batch.overlaps = batch.overlaps || gap < 0;
-  }
-}
-
-void load(std::span<btPersistentManifold* const> lanes, float seconds, ContactBatch& batch) {
-  batch.count = static_cast<uint32_t>(lanes[0]->getNumContacts());
-  batch.sides = {};
-  batch.friction = {};
-  batch.overlaps = false;
-  std::fill_n(batch.points.begin(), batch.count, ContactBatch::Point());
-  for (size_t lane = 0; lane < batch_width && lanes[lane] != nullptr; ++lane)
-    load_lane(*lanes[lane], lane, seconds, batch);
-}
-
-void keep_impulses(const ContactBatch& batch, std::span<btPersistentManifold* const> lanes) {
-  for (size_t lane = 0; lane < batch_width && lanes[lane] != nullptr; ++lane) {
-    for (size_t i = 0; i < static_cast<size_t>(lanes[lane]->getNumContacts()); ++i) {
-      btManifoldPoint& point = lanes[lane]->getContactPoint(static_cast<int>(i));
-      point.m_appliedImpulse = batch.points[i].impulses[0][lane];
-      point.m_appliedImpulseLateral1 = batch.points[i].impulses[1][lane];
-      point.m_appliedImpulseLateral2 = batch.points[i].impulses[2][lane];
+    const Inertia& inertia = inertias[strand.carriers[side]];
+    const btVector3 own = side == 0 ? impulse : -impulse;
+    const btVector3 spin = spin_from(inertia, (strand.points[side] - inertia.center).cross(own));
+    for (int axis = 0; axis < 3; ++axis) {
+      velocities[strand.carriers[side]].linear.at(axis) += own[axis] * inertia.inverse_mass;
+      velocities[strand.carriers[side]].angular.at(axis) += spin[axis];
     }
   }
+}
+
+/// As friction is, but in all three directions.
+void hold(Strand& strand, std::span<const Inertia> inertias, std::span<Velocity> velocities) {
+  std::array<btVector3, 2> arms;
+  btVector3 parting(0, 0, 0);
+  for (size_t side = 0; side < 2; ++side) {
+    const Velocity& velocity = velocities[strand.carriers[side]];
+    arms[side] = strand.points[side] - inertias[strand.carriers[side]].center;
+    parting += (vector_of(velocity.linear) + vector_of(velocity.angular).cross(arms[side])) *
+               (side == 0 ? 1 : -1);
+  }
+  if (parting.fuzzyZero()) return;
+  float lightness = 0;
+  for (size_t side = 0; side < 2; ++side) {
+    const Inertia& inertia = inertias[strand.carriers[side]];
+    const btVector3 torque = arms[side].cross(parting.normalized());
+    lightness += inertia.inverse_mass + torque.dot(spin_from(inertia, torque));
+  }
+  if (lightness == 0) return;
+  btVector3 wanted = strand.impulse - parting / lightness;
+  if (wanted.length() > strand.strength) wanted *= strand.strength / wanted.length();
+  apply(strand, wanted - std::exchange(strand.impulse, wanted), inertias, velocities);
+}
+
+/// Along the axis on which they are most spread, so that each part has an equal weight of them.
+void divide_evenly(std::span<const Inertia> inertias, size_t parts,
+                   std::span<uint32_t> weights_to_parts) {
+  Box3 box;
+  Vec3 sum(0);
+  Vec3 squares(0);
+  double total = 0;
+  for (size_t i = 0; i < inertias.size(); ++i) {
+    if (weights_to_parts[i] == 0) continue;
+    const Vec3 center = from_bullet(inertias[i].center);
+    box.extendBy(center);
+    sum += center * weights_to_parts[i];
+    squares += center * center * weights_to_parts[i];
+    total += weights_to_parts[i];
+  }
+  const int axis = to_bullet(squares - sum * sum / total).maxAxis();
+  const double scale = (bins - 1) / std::max(box.size()[axis], 1e-9);
+  const auto bin_of = [&](size_t i) {
+    return static_cast<size_t>(
+        std::clamp((inertias[i].center[axis] - box.min[axis]) * scale, 0.0, bins - 1.0));
+  };
+  std::array<size_t, bins + 1> before{};
+  for (size_t i = 0; i < inertias.size(); ++i) before[bin_of(i) + 1] += weights_to_parts[i];
+  std::partial_sum(before.begin(), before.end(), before.begin());
+  for (size_t i = 0; i < inertias.size(); ++i)
+    weights_to_parts[i] = static_cast<uint32_t>(before[bin_of(i)] * parts / (before.back() + 1));
 }
 
 }  // namespace
 
-void Solver::sort_into_colors(size_t slots, std::span<btPersistentManifold* const> manifolds) {
-  bins_.resize(4 * (colors + 1));
-  for (auto& bin : bins_) bin.clear();
-  std::vector<uint64_t> taken(slots);
-  for (btPersistentManifold* manifold : manifolds) {
-    const uint32_t a = body_of(*manifold, 0).is_free() ? body_of(*manifold, 0).slot() : 0;
-    const uint32_t b = body_of(*manifold, 1).is_free() ? body_of(*manifold, 1).slot() : 0;
-    if (a == 0 && b == 0) continue;
-    const auto color = static_cast<size_t>(std::countr_one(taken[a] | taken[b]));
-    for (const uint32_t slot : {a, b})
-      taken[slot] |= slot != 0 && color < colors ? uint64_t{1} << color : 0;
-    bins_[4 * color + 4 - static_cast<size_t>(manifold->getNumContacts())].push_back(manifold);
-  }
-}
-
-void Solver::fill_batches() {
-  lanes_.clear();
-  color_ends_.clear();
-  // Within a colour the fullest manifolds come first, so that a batch's lanes have like work.
-  for (size_t color = 0; color <= colors; ++color) {
-    const size_t width = color < colors ? batch_width : 1;
-    size_t count = 0;
-    for (const auto& bin : std::span(bins_).subspan(4 * color, 4)) {
-      for (btPersistentManifold* manifold : bin) {
-        if (count % width == 0) lanes_.emplace_back();
-        lanes_.back()[count++ % width] = manifold;
-        if (width == 1) color_ends_.push_back(lanes_.size());
-      }
+void Solver::divide(const StepInput& input, std::span<const std::vector<Touch>> touches) {
+  // A collider that is near but not touched must not change the order of the other contacts.
+  half_slabs_.assign(input.views.size(), 0);
+  size_t count = 0;
+  for (const std::vector<Touch>& run : touches) {
+    for (const Touch& touch : run) {
+      if (touch.has_collider) continue;
+      ++count;
+      for (const uint32_t carrier : touch.carriers) half_slabs_[carrier] += touch.is_busy ? 2 : 1;
     }
-    if (width > 1 && count > 0) color_ends_.push_back(lanes_.size());
   }
-  batches_.resize(std::max(batches_.size(), lanes_.size()));
-}
+  half_slabs_[ground_index] = 0;
+  const auto bodies = half_slabs_.size() - static_cast<size_t>(std::ranges::count(half_slabs_, 0U));
+  slabs_ = std::bit_floor(std::clamp<size_t>(
+      std::min(count / touches_a_slab, std::max<size_t>(bodies / bodies_a_slab, 4)), 1,
+      most_slabs));
+  if (count > 0) divide_evenly(input.inertias, 2 * slabs_, half_slabs_);
 
-void Solver::run(Pass pass, std::vector<Velocity>& velocities) {
-  size_t first = 0;
-  for (const size_t end : color_ends_) {
-    parallel_for(end - first, batches_a_task, [&](size_t i) {
-      if (ContactBatch& batch = batches_[first + i]; pass != Pass::push || batch.overlaps)
-        run_pass(pass, batch, velocities.data());
-    });
-    first = end;
-  }
-}
-
-void Solver::iterate(Pass pass, std::vector<Velocity>& velocities, int most, float least_change) {
-  const auto is_near = [&](const Velocity& a, const Velocity& b) {
-    return std::ranges::equal(a, b,
-                              [&](float x, float y) { return std::abs(x - y) < least_change; });
-  };
-  for (int i = 0; i < most; ++i) {
-    before_ = velocities;
-    run(pass, velocities);
-    if (std::ranges::equal(velocities, before_, is_near)) return;
+  zones_.resize(2 * slabs_ + 1);
+  for (Zone& zone : zones_) zone.touches.clear();
+  for (const std::vector<Touch>& run : touches) {
+    for (const Touch& touch : run) {
+      const auto [first, second] = touch.carriers;
+      const uint32_t a = half_slabs_[first == ground_index ? second : first];
+      const uint32_t b = half_slabs_[second == ground_index ? first : second];
+      size_t zone = 2 * slabs_ - 1;
+      if ((a + 1) / 2 == (b + 1) / 2) zone = slabs_ + a / 2 - (a % 2 == 0 ? 1 : 0);
+      if (a / 2 == b / 2) zone = a / 2;
+      zones_[touch.has_collider ? 2 * slabs_ : zone].touches.push_back(&touch);
+    }
   }
 }
 
-void Solver::solve(std::span<PieceBody* const> bodies,
-                   std::span<btPersistentManifold* const> manifolds, float seconds,
-                   int iterations) {
-  velocities_.resize(bodies.size() + 1);
-  pushes_.assign(bodies.size() + 1, {});
-  parallel_for(bodies.size(), 256,
-               [&](size_t i) { velocities_[i + 1] = free_velocity(*bodies[i], seconds); });
-  sort_into_colors(velocities_.size(), manifolds);
-  fill_batches();
-  parallel_for(lanes_.size(), batches_a_task,
-               [&](size_t i) { load(lanes_[i], seconds, batches_[i]); });
-  run(Pass::prepare, velocities_);
-  iterate(Pass::solve, velocities_, iterations, tolerance::settled / seconds);
-  iterate(Pass::push, pushes_, iterations / 2 + 1, tolerance::settled / seconds);
-  parallel_for(lanes_.size(), batches_a_task,
-               [&](size_t i) { keep_impulses(batches_[i], lanes_[i]); });
-  parallel_for(bodies.size(), 256, [&](size_t i) {
-    PieceBody& body = *bodies[i];
-    if (!body.is_free()) return;
-    const Velocity& v = velocities_[i + 1];
-    const Velocity& push = pushes_[i + 1];
-    body.setLinearVelocity({v[0], v[1], v[2]});
-    body.setAngularVelocity({v[3], v[4], v[5]});
-    if (std::ranges::count(push, 0.0F) == std::ssize(push)) return;
-    btTransform moved;
-    btTransformUtil::integrateTransform(body.getWorldTransform(), {push[0], push[1], push[2]},
-                                        {push[3], push[4], push[5]}, seconds, moved);
-    body.setWorldTransform(moved);
+template <class Work>
+void Solver::for_each_zone(Work work) {
+  parallel_for(slabs_, 1, [&](size_t i) { work(zones_[i]); });
+  parallel_for(slabs_ - 1, 1, [&](size_t i) { work(zones_[slabs_ + i]); });
+  work(zones_[2 * slabs_ - 1]);
+  work(zones_[2 * slabs_]);
+}
+
+bool Solver::run(SolverPass pass, std::vector<Velocity>& those, float least_change) {
+  std::atomic<bool> has_changed = false;
+  for_each_zone([&](Zone& zone) {
+    if (run_pass(pass, zone.batches(), those.data(), least_change)) has_changed = true;
   });
+  return has_changed;
+}
+
+void Solver::solve(const StepInput& input, std::span<const std::vector<Touch>> touches,
+                   std::span<Strand> strands, int iterations) {
+  pushes.assign(velocities.size(), {});
+  colors_.resize(velocities.size());
+  divide(input, touches);
+  for_each_zone([&](Zone& zone) { zone.prepare(input, colors_, velocities.data()); });
+  const float least_change = tolerance::settled / input.seconds;
+  for (int i = 0; i < iterations; ++i) {
+    for (Strand& strand : strands) hold(strand, input.inertias, velocities);
+    if (!run(SolverPass::solve, velocities, least_change) && strands.empty()) break;
+  }
+  for (int i = 0; i <= iterations / 2; ++i) {
+    if (!run(SolverPass::push, pushes, least_change)) break;
+  }
+  parallel_for(zones_.size(), slabs_ == 1 ? zones_.size() : 1,
+               [&](size_t i) { zones_[i].keep_impulses(); });
 }
 
 }  // namespace vatbake::sim

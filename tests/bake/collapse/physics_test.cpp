@@ -22,8 +22,9 @@ struct Take {
   Take(std::vector<Part> parts, const CollapseJob& job, const bake::Scenery& scenery = {})
       : pieces(std::move(parts)) {
     const std::vector<Body> bodies = sim::make_bodies(pieces, job.collision, notes);
-    outcome = bake::simulate_pieces({pieces}, bodies, std::vector<sim::Substance>(pieces.size()),
-                                    scenery, job.motion, {job.seed}, notes, no_progress);
+    outcome =
+        bake::simulate_pieces({pieces}, bodies, {}, std::vector<sim::Substance>(pieces.size()),
+                              scenery, job.motion, {job.seed}, notes, no_progress);
     outcome = finish_collapse(outcome, bodies, {}, scenery, job.motion, job.finish, notes);
   }
 

@@ -79,16 +79,16 @@ TEST(Chunks, AreConnectedApartAndOfTheSizeAskedFor) {
 }
 
 TEST(Chunks, JoinedCubesWeighAndTurnAsTheBoxThatTheyFill) {
-  const Body whole = sim::joined_body(bodies_of(blocks(3, 2, 1)), {{0, 1, 2, 3, 4, 5}});
+  Body whole;
+  for (const Body& body : bodies_of(blocks(3, 2, 1))) whole.mass = combined(whole.mass, body.mass);
   EXPECT_NEAR(whole.mass.volume, 6, 1e-9);
   EXPECT_THAT(whole.mass.center, IsNear(Vec3(0, 1, 0), 1e-9));
   // m (b² + c²) / 12 about each axis of a 3 by 2 by 1 box.
   EXPECT_TRUE(whole.mass.inertia.equalWithAbsError({2.5, 0, 0, 0, 5, 0, 0, 0, 6.5}, 1e-9));
-  EXPECT_EQ(whole.hulls.size(), 6);
 }
 
 TEST(Asserts, CatchABrokenPrecondition) {
-  EXPECT_THROW(std::ignore = sim::joined_body({}, {}), std::logic_error);
+  EXPECT_THROW(std::ignore = sim::chunks_of({}, {{}}, {}, 2, 1), std::logic_error);
 }
 
 }  // namespace
