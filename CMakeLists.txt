@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.24)
-project(vatbake VERSION 0.1.0 LANGUAGES C CXX
+project(vatbake VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "Offline baker of physics and animation for games")
 
 option(VATBAKE_TESTS "Build the tests" ON)

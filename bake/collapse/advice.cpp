@@ -71,11 +71,13 @@ std::string why_nothing_is_freed(const sim::CollapseSettings& collapse,
          "collider frees pieces only with --structure or release.impact.";
 }
 
-bool moves(const Motion& motion, size_t piece, double size) {
-  for (size_t frame = 1; frame < motion.frames; ++frame) {
+bool moves(const Motion& motion, const ClipRange& clip, size_t piece, double size) {
+  const Placement& start = motion.at(piece, clip.first);
+  for (size_t frame = clip.first + 1; frame < clip.first + clip.frames; ++frame) {
     const Placement& now = motion.at(piece, frame);
-    if (now.scale != 1 ||
-        now.offset.length() / size + angle_between(now.rotation, Quat()) / 2 > unseen_move)
+    if (now.scale != start.scale || (now.offset - start.offset).length() / size +
+                                            angle_between(now.rotation, start.rotation) / 2 >
+                                        unseen_move)
       return true;
   }
   return false;
@@ -114,7 +116,7 @@ void check_action(const sim::Outcome& outcome, std::span<const Body> bodies,
   size_t freed = 0;
   for (size_t i = 0; i < bodies.size(); ++i) {
     if (!outcome.releases[i]) continue;
-    if (moves(outcome.motion, i, diameter_of(bodies[i]))) return;
+    if (moves(outcome.motion, {.frames = outcome.motion.frames}, i, diameter_of(bodies[i]))) return;
     ++freed;
   }
   if (freed == 0)
@@ -127,6 +129,20 @@ void check_action(const sim::Outcome& outcome, std::span<const Body> bodies,
                              : "What is freed rests on the ground or on held pieces. Free more "
                                "below it, or push harder with --kick or a blast."),
              freed);
+}
+
+void check_stages(const sim::Outcome& outcome, std::span<const Body> bodies, Notes& notes) {
+  for (const ClipRange& stage : outcome.motion.clips) {
+    size_t still = 0;
+    while (still < bodies.size() &&
+           !moves(outcome.motion, stage, still, diameter_of(bodies[still])))
+      ++still;
+    if (still < bodies.size()) continue;
+    notes.warn("idle_stage",
+               fmt::format("Nothing moves in the stage \"{}\". Give it a blow that reaches what "
+                           "still stands. Its times count from its own start.",
+                           stage.name));
+  }
 }
 
 void check_ending(const sim::Outcome& outcome, std::span<const Body> bodies,

@@ -9,6 +9,9 @@ namespace vatbake::bake {
 void check_action(const sim::Outcome& outcome, std::span<const Body> bodies,
                   const sim::CollapseSettings& collapse, Notes& notes);
 
+/// Warns of each stage of damage in which nothing moves.
+void check_stages(const sim::Outcome& outcome, std::span<const Body> bodies, Notes& notes);
+
 /// Warns if the clip ends with debris in sight or in motion.
 void check_ending(const sim::Outcome& outcome, std::span<const Body> bodies,
                   const sim::CollapseSettings& collapse, Notes& notes);

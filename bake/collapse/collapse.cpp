@@ -4,6 +4,7 @@
 
 #include "bake/collapse/chips.h"
 #include "bake/collapse/presets.h"
+#include "bake/collapse/take.h"
 #include "bake/job/describe.h"
 #include "sim/structure/bonds.h"
 
@@ -17,7 +18,9 @@ constexpr double per_piece = 40'000;
 constexpr double per_triangle = 900;
 
 void check_fits(const CollapseJob& job, std::span<const Part> pieces) {
-  const size_t frames = job.motion.frames;
+  const std::vector<ClipRange> stages = clips_of(job.motion.damage, job.motion.frames);
+  const size_t frames =
+      stages.empty() ? job.motion.frames : stages.back().first + stages.back().frames;
   const Texel used =
       make_layout(pieces.size() + job.chips, frames, job.pack.texture).image_size(frames);
   const Texel size = job.pack.texture.power_of_two ? padded(used) : used;
@@ -43,26 +46,11 @@ std::vector<Bond> make_bonds(const Pieces& pieces, bool are_needed) {
   return are_needed ? sim::find_bonds(pieces.parts) : std::vector<Bond>();
 }
 
-Bake encode_collapse(Dressed pieces, const sim::Outcome& outcome, const sim::Chips& chips,
-                     const Scenery& scenery, const sim::ProjectileSettings& projectiles,
-                     const PackSettings& settings) {
-  std::vector<Socket> sockets = scenery.sockets;
-  bind_sockets(sockets, pieces.parts);
-  std::ranges::move(dressed_chips(chips, pieces.parts), std::back_inserter(pieces.parts));
-  add_props(scenery, projectiles, outcome.thrown.pivots, pieces);
-  Bake bake = pack(std::move(pieces.parts), std::move(pieces.palette), outcome.motion,
-                   outcome.backdrop, settings);
-  bake.events = outcome.events;
-  bake.manifest.sockets = std::move(sockets);
-  for (Event& event : bake.events) event.position -= bake.manifest.origin;
-  for (Socket& socket : bake.manifest.sockets) socket.position -= bake.manifest.origin;
-  return bake;
-}
-
 /// All that comes from files.
 struct CollapseInput {
   Staged<Scenery> scenery;
   PieceInput pieces;
+  std::optional<Staged<Take>> take;
 };
 
 /// Fills in the settings that depend on the model.
@@ -76,31 +64,91 @@ CollapseInput read_collapse(CollapseJob& job, Context& context) {
   });
   auto source = select_source(std::move(file), job, job.scenery.collider_nodes, context);
   apply_preset(job, *source);
-  for (const sim::Removal& removal : job.motion.force<sim::RemovalSettings>().removals)
+  resolve_stages(job);
+  std::optional<Staged<Take>> take;
+  if (job.lock) {
+    take = run_stage(context, "read take", read_take, *job.lock,
+                     prop_names(*scenery, job.motion.all(&sim::ProjectileSettings::projectiles)));
+    adopt_settings(**take, job, context.notes);
+  }
+  for (const sim::Removal& removal : job.motion.all(&sim::RemovalSettings::removals))
     std::ranges::copy(removal.names, std::back_inserter(job.pieces.apart));
-  return {std::move(scenery), read_piece_input(std::move(source), job, job.pieces, true, context)};
+  return {std::move(scenery), read_piece_input(std::move(source), job, job.pieces, true, context),
+          std::move(take)};
+}
+
+StagedBuilding make_building(const CollapseJob& job, CollapseInput& input, Context& context) {
+  auto pieces = make_pieces(input.pieces, job, job.pieces, context);
+  check_fits(job, pieces->parts);
+  auto bodies = run_stage(context, "hulls", make_hulls, pieces, job.collision);
+  if (input.take && !fits_take(**input.take, job, *pieces, *bodies)) {
+    pieces = run_stage(context, "take's pieces", pieces_of_take, *input.take);
+    bodies = run_stage(context, "take's hulls", make_hulls, pieces, job.collision);
+  }
+  const bool lists_cracks =
+      job.events.count > 0 && std::ranges::count(job.events.kinds, EventKind::crack) > 0;
+  auto bonds =
+      run_stage(context, "bonds", make_bonds, pieces,
+                job.chips > 0 || lists_cracks || job.motion.force<sim::StructureSettings>().is_on);
+  auto substances = run_stage(context, "substances", substances_of, pieces, job.rules,
+                              job.rules.empty() ? "" : job.pieces.dress.material);
+  return {std::move(pieces), std::move(bodies), std::move(bonds), std::move(substances),
+          input.scenery};
+}
+
+/// A finished motion, and the chips that have columns in it.
+struct Action {
+  Staged<sim::Outcome> outcome;
+  Staged<sim::Chips> chips;
+};
+
+uint64_t motion_seed_of(const CollapseJob& job) {
+  return job.motion_seed.value_or(job.seed);
+}
+
+Staged<sim::Chips> new_chips(const CollapseJob& job, const StagedBuilding& staged,
+                             const Staged<sim::Outcome>& outcome, Context& context) {
+  return run_stage(context, "chips", break_off_chips, staged.pieces, staged.bodies, staged.bonds,
+                   outcome, staged.scenery, job.motion, job.chips, motion_seed_of(job));
+}
+
+Action simulated(const CollapseJob& job, const StagedBuilding& staged, Context& context) {
+  const sim::RunOptions options{motion_seed_of(job), job.events.count > 0, calm_speed(job.ending),
+                                job.ending.debris == sim::Debris::settle};
+  auto outcome = run_stage(context, "simulate", simulate_pieces, staged, job.motion, options);
+  const auto chips = new_chips(job, staged, outcome, context);
+  return {run_stage(context, "finish", finish_collapse, std::move(outcome), staged.bodies, chips,
+                    staged.scenery, job.motion, job.ending),
+          chips};
+}
+
+Action locked(const CollapseJob& job, const Staged<Take>& take, const StagedBuilding& staged,
+              Context& context) {
+  auto outcome =
+      run_stage(context, "take", outcome_of_take, take, staged, job.motion, job.events.count);
+  const bool are_kept = keeps_chips(*take, job.chips);
+  const auto chips = are_kept ? run_stage(context, "take's chips", chips_of_take, take)
+                              : new_chips(job, staged, outcome, context);
+  return {run_stage(context, "finish take", finish_take, std::move(outcome), take, chips, are_kept,
+                    staged.scenery, job.ending),
+          chips};
 }
 
 Staged<Bake> bake_collapse(const CollapseJob& job, CollapseInput input, Context& context) {
-  auto pieces = make_pieces(input.pieces, job, job.pieces, context);
-  check_fits(job, pieces->parts);
-  const auto bodies = run_stage(context, "hulls", make_hulls, pieces, job.collision);
-  const auto bonds = run_stage(context, "bonds", make_bonds, pieces,
-                               job.chips > 0 || job.motion.force<sim::StructureSettings>().is_on);
-  const auto substances = run_stage(context, "substances", substances_of, pieces, job.rules,
-                                    job.rules.empty() ? "" : job.pieces.dress.material);
-  const sim::RunOptions options{job.seed, job.finish.event_count > 0, calm_speed(job.finish.ending),
-                                job.finish.ending.debris == sim::Debris::settle};
-  auto outcome = run_stage(context, "simulate", simulate_pieces, pieces, bodies, bonds, substances,
-                           input.scenery, job.motion, options);
-  const auto chips = run_stage(context, "chips", break_off_chips, pieces, bodies, bonds, outcome,
-                               input.scenery, job.motion, job.chips, job.seed);
-  outcome = run_stage(context, "finish", finish_collapse, std::move(outcome), bodies, chips,
-                      input.scenery, job.motion, job.finish);
-  auto dressed = run_stage(context, "dress", dress, std::move(pieces), job.pieces.dress,
+  StagedBuilding staged = make_building(job, input, context);
+  auto [outcome, chips] =
+      input.take ? locked(job, *input.take, staged, context) : simulated(job, staged, context);
+  if (job.revise.is_on())
+    outcome = run_stage(context, "revise", revise_collapse, std::move(outcome), staged, chips,
+                        job.motion, job.ending, job.revise, motion_seed_of(job));
+  auto events = run_stage(context, "events", events_of, outcome, staged, job.events);
+  auto dressed = run_stage(context, "dress", dress, std::move(staged.pieces), job.pieces.dress,
                            input.pieces.inside_image, job.seed);
-  return run_stage(context, "encode", encode_collapse, std::move(dressed), outcome, chips,
-                   input.scenery, job.motion.force<sim::ProjectileSettings>(), job.pack);
+  auto bake = run_stage(context, "encode", encode_collapse, std::move(dressed), outcome,
+                        std::move(events), chips, input.scenery,
+                        job.motion.all(&sim::ProjectileSettings::projectiles), job.pack);
+  return job.rubble.is_on ? run_stage(context, "rubble", with_rubble, std::move(bake), job.rubble)
+                          : bake;
 }
 
 }  // namespace

@@ -1,23 +1,16 @@
 #include "bake/collapse/finish.h"
 
 #include "bake/collapse/advice.h"
-#include "sim/collapse/events.h"
-#include "sim/settings/codecs.h"
 
 namespace vatbake::bake {
 
-Settings settings_of(FinishSettings& finish) {
-  const Settings own{
-      {"events.count", "--events", finish.event_count, codec::whole<size_t>(0, 10'000),
-       "Lists up to this many releases and impacts, for the game's dust and sound."}};
-  return joined({settings_of(finish.ending), own});
-}
-
 sim::Outcome finish_collapse(sim::Outcome outcome, const std::vector<Body>& bodies,
                              const sim::Chips& chips, const Scenery& scenery,
-                             const sim::CollapseSettings& collapse, const FinishSettings& finish,
-                             Notes& notes) {
-  check_action(outcome, bodies, collapse, notes);
+                             const sim::CollapseSettings& collapse,
+                             const sim::EndingSettings& ending, Notes& notes) {
+  const std::vector<ClipRange> stages = clips_of(collapse.damage, collapse.frames);
+  const std::vector<ClipRange> whole{{"collapse", 0, collapse.frames}};
+  if (stages.empty()) check_action(outcome, bodies, collapse, notes);
   add_columns(outcome.motion, chips.motion);
   for (size_t i = 0; i < scenery.baked_colliders.size(); ++i)
     add_columns(outcome.motion, scenery.colliders[i].motion);
@@ -27,19 +20,34 @@ sim::Outcome finish_collapse(sim::Outcome outcome, const std::vector<Body>& bodi
   const bool hides_at_first =
       std::ranges::count(std::span(outcome.thrown.placements).first(outcome.thrown.pivots.size()),
                          0, &Placement::scale) > 0;
-  if (finish.ending.fits) fit(finish.ending, collapse.frames, outcome, notes);
-  if (finish.ending.debris == sim::Debris::settle) {
-    settle(bodies, chips.bodies, finish.ending, collapse.frames, outcome, notes);
-  } else {
-    clear_debris(bodies, 0, finish.ending, outcome);
-    clear_debris(chips.bodies, bodies.size(), finish.ending, outcome);
-  }
+  if (ending.fits) fit(ending, collapse.frames, outcome, notes);
+  if (ending.debris == sim::Debris::settle || !stages.empty())
+    settle(bodies, chips.bodies, ending, stages.empty() ? whole : stages, outcome, notes);
+  clear_debris(bodies, 0, ending, outcome);
+  clear_debris(chips.bodies, bodies.size(), ending, outcome);
+  outcome.motion.clips = stages;
+  check_stages(outcome, bodies, notes);
   check_ending(outcome, bodies, collapse, notes);
-  if (finish.ending.trims) trim(bodies, outcome);
-  if (hides_at_first) outcome.motion.clips = {{"collapse", 0, outcome.motion.frames}};
-  outcome.events =
-      sim::thinned(std::move(outcome.events), finish.event_count, longest_side(bounds_of(bodies)));
+  if (ending.trims) trim(bodies, outcome);
+  if (hides_at_first && stages.empty())
+    outcome.motion.clips = {{"collapse", 0, outcome.motion.frames}};
   return outcome;
+}
+
+sim::Outcome revise_collapse(sim::Outcome outcome, const StagedBuilding& staged,
+                             const sim::Chips& chips, const sim::CollapseSettings& collapse,
+                             const sim::EndingSettings& ending, const sim::ReviseSettings& settings,
+                             uint64_t seed, Notes& notes) {
+  return revise(std::move(outcome), {staged.building(), chips, collapse, ending, seed}, settings,
+                notes);
+}
+
+std::vector<Event> events_of(const sim::Outcome& outcome, const StagedBuilding& staged,
+                             const sim::EventSettings& settings) {
+  const sim::Building building = staged.building();
+  std::vector<Event> events = chosen_events(outcome, building, settings);
+  describe(events, outcome.motion, building);
+  return events;
 }
 
 }  // namespace vatbake::bake

@@ -1,25 +1,29 @@
-// The finish stage: retimes and ends a collapse, and says if it does not end well.
+// The stages after the simulation: retiming and ending a collapse, changing single pieces, and
+// choosing its events.
 #pragma once
 
-#include "bake/collapse/scenery.h"
-#include "sim/chips/chips.h"
-#include "sim/collapse/collapse.h"
-#include "sim/collapse/ending.h"
+#include "bake/collapse/simulate.h"
+#include "sim/collapse/events.h"
+#include "sim/revise/revise.h"
 
 namespace vatbake::bake {
 
-struct FinishSettings {
-  sim::EndingSettings ending;
-  size_t event_count = 0;
-};
-
-[[nodiscard]] Settings settings_of(FinishSettings& finish);
-
 /// The columns of the pieces are followed by those of the chips, the baked colliders and the baked
-/// projectiles.
+/// projectiles. Warns if it does not end well.
 [[nodiscard]] sim::Outcome finish_collapse(sim::Outcome outcome, const std::vector<Body>& bodies,
                                            const sim::Chips& chips, const Scenery& scenery,
                                            const sim::CollapseSettings& collapse,
-                                           const FinishSettings& finish, Notes& notes);
+                                           const sim::EndingSettings& ending, Notes& notes);
+
+[[nodiscard]] sim::Outcome revise_collapse(sim::Outcome outcome, const StagedBuilding& staged,
+                                           const sim::Chips& chips,
+                                           const sim::CollapseSettings& collapse,
+                                           const sim::EndingSettings& ending,
+                                           const sim::ReviseSettings& settings, uint64_t seed,
+                                           Notes& notes);
+
+[[nodiscard]] std::vector<Event> events_of(const sim::Outcome& outcome,
+                                           const StagedBuilding& staged,
+                                           const sim::EventSettings& settings);
 
 }  // namespace vatbake::bake

@@ -1,6 +1,7 @@
 // The settings of `vatbake collapse`.
 #pragma once
 
+#include "bake/collapse/encode.h"
 #include "bake/collapse/finish.h"
 #include "bake/collapse/scenery.h"
 #include "bake/collapse/simulate.h"
@@ -27,14 +28,22 @@ struct CollapseJob : Job {
   PieceSettings pieces;
   sim::CollisionSettings collision;
   std::vector<PieceRule> rules;
+  std::optional<uint64_t> motion_seed;
+  std::optional<io::Path> lock;
   sim::CollapseSettings motion;
   size_t chips = 0;
-  FinishSettings finish;
+  sim::EndingSettings ending;
+  sim::ReviseSettings revise;
+  sim::EventSettings events;
   PackSettings pack;
+  RubbleSettings rubble;
   OutputSettings files;
 };
 
 [[nodiscard]] Settings settings_of(CollapseJob& job);
+
+/// Fills in the defaults that stages and rubble call for, and refuses what cannot go with them.
+void resolve_stages(CollapseJob& job);
 
 /// The keys of each kind of table that a job can hold, as Markdown.
 [[nodiscard]] std::string collapse_reference();

@@ -192,8 +192,8 @@ class PresetWriter {
     job_.motion.physics.gravity_scale =
         tidy(2 * subject_.height / std::pow(time * subject_.pace, 2) / earth_gravity);
     job_.motion.physics.angular_damping = 0.4;
-    job_.finish.ending.debris = sim::Debris::settle;
-    job_.finish.ending.duration = seconds(0.8);
+    job_.ending.debris = sim::Debris::settle;
+    job_.ending.duration = seconds(0.8);
   }
 
   sim::StrengthScales& bear(double weights, std::optional<double> until) {

@@ -91,6 +91,10 @@ void add_parts(std::vector<Part> parts, Palette own, std::vector<Part>& all, Pal
   std::ranges::move(own.images, std::back_inserter(palette.images));
 }
 
+std::string ball_name(size_t index) {
+  return fmt::format("projectile_{}", index);
+}
+
 std::vector<Socket> sockets_of(const Model& model, std::span<const std::string> patterns) {
   const std::vector<Mat4> world = world_transforms(model);
   std::vector<Socket> sockets;
@@ -156,20 +160,29 @@ Scenery make_scenery(const io::ModelFile& file, const std::vector<Model>& others
   return scenery;
 }
 
-void add_props(const Scenery& scenery, const sim::ProjectileSettings& projectiles,
+std::vector<std::string> prop_names(const Scenery& scenery,
+                                    std::span<const sim::Projectile> projectiles) {
+  std::vector<std::string> names = names_of(scenery.baked_colliders);
+  for (std::ptrdiff_t i = 0; i < std::ranges::count(projectiles, true, &sim::Projectile::is_baked);
+       ++i)
+    names.push_back(ball_name(static_cast<size_t>(i)));
+  return names;
+}
+
+void add_props(const Scenery& scenery, std::span<const sim::Projectile> projectiles,
                std::span<const Vec3> starts, Dressed& pieces) {
   const auto others =
       scenery.baked_colliders.begin() + static_cast<std::ptrdiff_t>(scenery.own_baked);
   pieces.parts.insert(pieces.parts.end(), scenery.baked_colliders.begin(), others);
   add_parts({others, scenery.baked_colliders.end()}, scenery.palette, pieces.parts, pieces.palette);
   std::vector<Part> balls;
-  for (const sim::Projectile& projectile : projectiles.projectiles) {
+  for (const sim::Projectile& projectile : projectiles) {
     if (!projectile.is_baked) continue;
     const Vec3& start = starts[balls.size()];
     Mesh mesh = mesh_of(body_of(projectile, start).hulls[0]);
     for (size_t i = 0; i < mesh.positions.size(); ++i)
       mesh.normals[i] = (mesh.positions[i] - start).normalized();
-    balls.push_back({fmt::format("projectile_{}", balls.size()), without_repeated_vertices(mesh)});
+    balls.push_back({ball_name(balls.size()), without_repeated_vertices(mesh)});
   }
   if (balls.empty()) return;
   const Material iron{.name = "projectile", .base_color{0.06F, 0.06F, 0.07F, 1}, .roughness = 0.5};

@@ -33,9 +33,13 @@ struct Scenery {
                                    const ScenerySettings& settings, double fps,
                                    const std::optional<double>& tolerance, Notes& notes);
 
+/// Of the baked colliders, and then of the baked projectiles.
+[[nodiscard]] std::vector<std::string> prop_names(const Scenery& scenery,
+                                                  std::span<const sim::Projectile> projectiles);
+
 /// Adds the meshes of the baked colliders, and then of the baked projectiles, which start at
 /// `starts`.
-void add_props(const Scenery& scenery, const sim::ProjectileSettings& projectiles,
+void add_props(const Scenery& scenery, std::span<const sim::Projectile> projectiles,
                std::span<const Vec3> starts, Dressed& pieces);
 
 /// Binds each socket to the piece whose surface is nearest.

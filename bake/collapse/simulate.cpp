@@ -60,15 +60,20 @@ std::vector<sim::Substance> substances_of(const Pieces& pieces, const std::vecto
   return substances;
 }
 
-sim::Outcome simulate_pieces(const Pieces& pieces, const std::vector<Body>& bodies,
-                             const std::vector<Bond>& bonds,
-                             const std::vector<sim::Substance>& substances, const Scenery& scenery,
-                             const sim::CollapseSettings& settings, const sim::RunOptions& options,
-                             Notes& notes, const Progress& progress) {
-  const sim::Building building{
-      bodies, names_of(pieces.parts), substances, bounds_of(pieces.parts), scenery.colliders,
-      bonds};
-  return sim::simulate(building, settings, options, notes, progress);
+std::string StagedBuilding::key() const {
+  return pieces.key() + bodies.key() + bonds.key() + substances.key() + scenery.key();
+}
+
+sim::Building StagedBuilding::building() const {
+  return {
+      *bodies, names_of(pieces->parts), *substances, bounds_of(pieces->parts), scenery->colliders,
+      *bonds};
+}
+
+sim::Outcome simulate_pieces(const StagedBuilding& staged, const sim::CollapseSettings& settings,
+                             const sim::RunOptions& options, Notes& notes,
+                             const Progress& progress) {
+  return sim::simulate(staged.building(), settings, options, notes, progress);
 }
 
 }  // namespace vatbake::bake

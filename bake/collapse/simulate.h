@@ -3,6 +3,7 @@
 
 #include "bake/collapse/scenery.h"
 #include "bake/fracture/dress.h"
+#include "bake/job/stages.h"
 #include "sim/collapse/collapse.h"
 
 namespace vatbake::bake {
@@ -23,10 +24,19 @@ struct PieceRule {
                                                         const std::string& inside_name,
                                                         Notes& notes);
 
-[[nodiscard]] sim::Outcome simulate_pieces(const Pieces& pieces, const std::vector<Body>& bodies,
-                                           const std::vector<Bond>& bonds,
-                                           const std::vector<sim::Substance>& substances,
-                                           const Scenery& scenery,
+/// The results of the stages that make up a building, as one argument of a later stage.
+struct StagedBuilding {
+  Staged<Pieces> pieces;
+  Staged<std::vector<Body>> bodies;
+  Staged<std::vector<Bond>> bonds;
+  Staged<std::vector<sim::Substance>> substances;
+  Staged<Scenery> scenery;
+
+  [[nodiscard]] std::string key() const;
+  [[nodiscard]] sim::Building building() const;
+};
+
+[[nodiscard]] sim::Outcome simulate_pieces(const StagedBuilding& staged,
                                            const sim::CollapseSettings& settings,
                                            const sim::RunOptions& options, Notes& notes,
                                            const Progress& progress);

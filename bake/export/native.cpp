@@ -35,7 +35,7 @@ std::vector<io::OutputFile> native_files(const Bake& bake, const nlohmann::order
   }
   if (!bake.events.empty() || !manifest.sockets.empty()) {
     nlohmann::ordered_json hooks{{"generator", "vatbake"}};
-    hooks.update(hooks_json(bake));
+    hooks.update(hooks_with_dust(bake));
     manifest.files["events"] = destination.name + "_events.json";
     encoded["events"] = json_text(hooks);
   }
@@ -51,6 +51,15 @@ std::vector<io::OutputFile> native_files(const Bake& bake, const nlohmann::order
   }
   if (manifest.files.contains("fbx"))
     encoded["fbx"] = engine_fbx(bake.mesh, bake.palette, destination.name);
+  if (!bake.rubble.mesh.triangles.empty()) {
+    const std::string name = destination.name + "_rubble";
+    manifest.files["rubble"] = name + ".glb";
+    encoded["rubble"] = io::encode_glb(rubble_model(bake, name, HullNames::unreal));
+    if (manifest.files.contains("fbx")) {
+      manifest.files["rubble_fbx"] = name + ".fbx";
+      encoded["rubble_fbx"] = rubble_fbx(bake, name);
+    }
+  }
   FileSet kits;
   for (const Engine engine : destination.settings.engines)
     kits.merge(kit_files(engine, bake, destination.name, encoded));

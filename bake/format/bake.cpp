@@ -121,6 +121,17 @@ std::vector<Outline> outlines_of(const Bake& bake) {
   return outlines;
 }
 
+std::vector<Slabs> slabs_in(const Bake& bake, size_t frame) {
+  std::vector<Slabs> slabs;
+  for (Outline& outline : outlines_of(bake)) {
+    const Vec3 pivot = pivot_of(bake, slabs.size());
+    const Placement now = play(bake, slabs.size(), static_cast<double>(frame));
+    for (Vec3& point : outline.points) point = place(pivot + point, pivot, now);
+    slabs.push_back(now.scale > 0 ? Slabs(outline.points) : Slabs());
+  }
+  return slabs;
+}
+
 Box3 played_bounds(const Bake& bake, bool padding) {
   const std::vector<Outline> outlines = outlines_of(bake);
   const size_t last = bake.manifest.layout.frames - 1;

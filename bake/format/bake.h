@@ -5,12 +5,19 @@
 
 #include "bake/format/manifest.h"
 #include "io/image/exr.h"
+#include "sim/geometry/slabs.h"
 #include "sim/scene/event.h"
 #include "sim/scene/material.h"
 #include "sim/scene/mesh.h"
 #include "sim/scene/motion.h"
 
 namespace vatbake::bake {
+
+/// All that stands and lies in the last frame, for a game to keep in place of the bake.
+struct Rubble {
+  Mesh mesh;  // its lookups name piece 0, so the bake's materials show it unmoved at time 0
+  std::vector<Mesh> hulls;
+};
 
 struct Bake {
   Manifest manifest;
@@ -22,6 +29,7 @@ struct Bake {
   io::Texture scale;               // empty unless a scale is uneven
   std::vector<Model> more_meshes;  // in bone mode, those that share the textures: one mesh each
   std::vector<Event> events;
+  Rubble rubble;  // empty unless it was asked for
 };
 
 /// One of a bake's textures. An optional one has no texels where it is not needed.
@@ -82,6 +90,9 @@ struct Outline {
 
 /// Every vertex must belong to a piece.
 [[nodiscard]] std::vector<Outline> outlines_of(const Bake& bake);
+
+/// Of each piece of a rigid bake, in that frame. Empty for one that has shrunk to nothing.
+[[nodiscard]] std::vector<Slabs> slabs_in(const Bake& bake, size_t frame);
 
 /// Holds every vertex in every frame. With `padding` it holds them between frames too, and after
 /// an engine has rounded the textures to half.

@@ -10,6 +10,9 @@ namespace vatbake::bake {
 /// `to_engine` may mirror and scale.
 [[nodiscard]] nlohmann::ordered_json hooks_json(const Bake& bake, const Mat4& to_engine = {});
 
+/// For the players that draw dust themselves.
+[[nodiscard]] nlohmann::ordered_json hooks_with_dust(const Bake& bake);
+
 [[nodiscard]] std::vector<Event> read_events(std::string_view text);
 
 }  // namespace vatbake::bake

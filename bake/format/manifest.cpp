@@ -37,6 +37,8 @@ Json json_of(const sim::Backdrop& backdrop) {
                     {"drop", bowl->drop}};
   }
   for (const sim::SweepBox& box : backdrop.boxes) json["boxes"].push_back(json_of(box));
+  if (backdrop.gravity) json["gravity"] = *backdrop.gravity;
+  for (const Box3& box : backdrop.colliders) json["colliders"].push_back(bake::json_of(box));
   return json;
 }
 
@@ -134,6 +136,9 @@ std::map<std::string, std::string> read_kit_hashes(const Input& hashes) {
 sim::Backdrop read_backdrop(const Input& json) {
   sim::Backdrop backdrop;
   if (json.contains("ground_level")) backdrop.ground_level = json["ground_level"].get<double>();
+  if (json.contains("gravity")) backdrop.gravity = json["gravity"].get<double>();
+  for (const Input& box : io::list_in(json, "colliders"))
+    backdrop.colliders.emplace_back(vector_in(box, "min"), vector_in(box, "max"));
   if (json.contains("bowl")) {
     const Input& bowl = json["bowl"];
     const auto [x, z] = field(bowl, "center").get<std::array<double, 2>>();

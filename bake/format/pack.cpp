@@ -20,15 +20,6 @@ Vec3 choose_origin(const Box3& model) {
   return model.center().length() > far_from_origin * longest_side(model) ? base : Vec3(0);
 }
 
-sim::Backdrop moved_by(sim::Backdrop backdrop, const Vec3& move) {
-  if (backdrop.ground_level) *backdrop.ground_level += move.y;
-  if (backdrop.bowl) backdrop.bowl->center += Vec2(move.x, move.z);
-  for (sim::SweepBox& box : backdrop.boxes) {
-    for (sim::BoxKey& key : box.keys) key.position += move;
-  }
-  return backdrop;
-}
-
 /// Moves the mesh to the bake's origin, and turns its joints into the lookup UVs.
 void add_lookup(Followers& followers, const Manifest& manifest) {
   Mesh& mesh = followers.mesh;
@@ -110,6 +101,16 @@ void check_range(const Bake& bake) {
 }
 
 }  // namespace
+
+sim::Backdrop moved_by(sim::Backdrop backdrop, const Vec3& move) {
+  if (backdrop.ground_level) *backdrop.ground_level += move.y;
+  if (backdrop.bowl) backdrop.bowl->center += Vec2(move.x, move.z);
+  for (sim::SweepBox& box : backdrop.boxes) {
+    for (sim::BoxKey& key : box.keys) key.position += move;
+  }
+  for (Box3& box : backdrop.colliders) box = {box.min + move, box.max + move};
+  return backdrop;
+}
 
 Bake pack(std::vector<Part> pieces, Palette palette, const Motion& motion, sim::Backdrop backdrop,
           const PackSettings& settings) {

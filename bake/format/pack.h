@@ -11,6 +11,8 @@ struct PackSettings {
   size_t lookup_uv = 1;  // the source's sets from here on move up by one
 };
 
+[[nodiscard]] sim::Backdrop moved_by(sim::Backdrop backdrop, const Vec3& move);
+
 /// `backdrop` is in the pieces' space, and moves with them if they lie far from the origin.
 [[nodiscard]] Bake pack(std::vector<Part> pieces, Palette palette, const Motion& motion,
                         sim::Backdrop backdrop, const PackSettings& settings);

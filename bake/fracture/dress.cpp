@@ -23,10 +23,20 @@ bool is_used(const Pieces& pieces, uint32_t material) {
   });
 }
 
+void paint(Palette& palette, size_t index, const DressSettings& settings,
+           const std::optional<Image>& image) {
+  Material& material = palette.materials[index];
+  if (settings.color) material.base_color = Vec4f(Vec3f(*settings.color));
+  if (!image) return;
+  std::erase_if(material.maps, [](const TextureMap& map) { return map.slot == slot::base_color; });
+  material.maps.push_back({std::string(slot::base_color), palette.images.size()});
+  palette.images.push_back(*image);
+}
+
 /// Gives its index. One of the model's own is copied before it is changed, as the outside shows it.
 uint32_t add_inside_material(Pieces& pieces, const DressSettings& settings,
                              const std::optional<Image>& image) {
-  auto& [materials, images] = pieces.palette;
+  std::vector<Material>& materials = pieces.palette.materials;
   auto index = static_cast<uint32_t>(
       std::ranges::find(materials, settings.material, &Material::name) - materials.begin());
   if (index == materials.size()) {
@@ -35,12 +45,7 @@ uint32_t add_inside_material(Pieces& pieces, const DressSettings& settings,
     materials.push_back(materials[std::exchange(index, materials.size())]);
     materials.back().name += "_inside";
   }
-  Material& material = materials[index];
-  if (settings.color) material.base_color = Vec4f(Vec3f(*settings.color));
-  if (!image) return index;
-  std::erase_if(material.maps, [](const TextureMap& map) { return map.slot == slot::base_color; });
-  material.maps.push_back({std::string(slot::base_color), images.size()});
-  images.push_back(*image);
+  paint(pieces.palette, index, settings, image);
   return index;
 }
 
@@ -97,6 +102,7 @@ std::optional<Image> read_inside_image(const std::optional<io::Path>& path, io::
 Dressed dress(Pieces pieces, const DressSettings& settings, const std::optional<Image>& image,
               uint64_t seed, Notes& notes) {
   if (!pieces.cut) {
+    if (pieces.earlier_inside) paint(pieces.palette, *pieces.earlier_inside, settings, image);
     if (settings.rough > 0)
       notes.warn("nothing_to_roughen",
                  "--rough works on cracks that vatbake cuts, and this model came cut. Add --pieces "

@@ -17,6 +17,7 @@ struct Pieces {
   std::vector<MadeOf> made_of;
   Palette palette;
   std::optional<sim::CutModel> cut;
+  std::optional<size_t> earlier_inside;  // the material of the cut faces of a locked take's own
 
   [[nodiscard]] uint32_t inside_material() const {
     return static_cast<uint32_t>(palette.materials.size());

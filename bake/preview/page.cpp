@@ -4,27 +4,14 @@
 #include <sstream>
 
 #include "bake/embedded/embedded.h"
+#include "io/files/base64.h"
 #include "sim/scene/model.h"
 
 namespace vatbake::bake {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-template <class Array>
-std::string base64(const Array& array) {
-  constexpr std::string_view digits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  const std::span<const std::byte> bytes = std::as_bytes(std::span(array));
-  std::string text;
-  for (size_t i = 0; i < bytes.size(); i += 3) {
-    const size_t count = std::min<size_t>(3, bytes.size() - i);
-    uint32_t group = 0;
-    for (size_t k = 0; k < count; ++k) group |= static_cast<uint32_t>(bytes[i + k]) << (16 - 8 * k);
-    for (size_t k = 0; k < 4; ++k) text += k <= count ? digits[group >> (18 - 6 * k) & 63] : '=';
-  }
-  return text;
-}
+using io::base64;
 
 std::string floats_of(std::span<const Vec3> points) {
   return base64(std::vector<Vec3f>(points.begin(), points.end()));

@@ -19,7 +19,20 @@ struct BakeFiles {
   std::map<std::string, Model> meshes;
   Notes mesh_notes;
   std::vector<Event> events;
+  Rubble rubble;
 };
+
+Rubble rubble_in(const Model& model) {
+  Rubble rubble;
+  for (Part& part : parts_of(model)) {
+    if (part.name.starts_with("UCX_")) {
+      rubble.hulls.push_back(std::move(part.mesh));
+    } else {
+      append(rubble.mesh, std::move(part.mesh));
+    }
+  }
+  return rubble;
+}
 
 auto role_named(std::string_view name) {
   return std::ranges::find(texture_roles, name, &TextureRole::name);
@@ -35,6 +48,8 @@ BakeFiles read_bake_files(const Manifest& manifest, const io::Path& folder) {
     files.hashes[role] = io::hash_of(bytes);
     if (role.starts_with("mesh") && !role.ends_with("fbx"))
       files.meshes[role] = io::decode_model(bytes, path, {}, files.mesh_notes).model;
+    if (role == "rubble")
+      files.rubble = rubble_in(io::decode_model(bytes, path, {}, files.mesh_notes).model);
     if (role == "events") files.events = blaming(path.string(), [&] { return read_events(bytes); });
     if (role_named(role) != texture_roles.end()) {
       files.textures[role] = blaming(path.string(), [&] { return decode_texture(bytes); });
@@ -213,6 +228,7 @@ LoadedBake load_bake(const io::Path& manifest_path) {
   for (const TextureRole& role : texture_roles)
     *loaded.bake.*role.texture = std::move(files.textures[role.name].texture);
   loaded.bake->events = std::move(files.events);
+  loaded.bake->rubble = std::move(files.rubble);
   for (auto& [role, model] : files.meshes) loaded.bake->more_meshes.push_back(std::move(model));
   return loaded;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "bake/format/costs.h"
+#include "bake/verify/ending.h"
 #include "bake/verify/load.h"
 #include "bake/verify/skeletal.h"
 #include "sim/core/names.h"
@@ -183,6 +184,9 @@ Verdict verify(const io::Path& manifest_path) {
   if (bake.manifest.mode == Mode::vertex) return verdict;
   checks.push_back(warned("jumps", jump_problem(bake, outlines), "none"));
   checks.push_back(warned("turns", turn_problem(bake), "slow enough to interpolate"));
+  const sim::Backdrop& backdrop = bake.manifest.backdrop;
+  if (backdrop.ground_level && backdrop.gravity != 0) checks.push_back(check_support(bake));
+  if (bake.manifest.files.contains("rubble")) checks.push_back(check_rubble(bake));
   return verdict;
 }
 

@@ -1,5 +1,6 @@
 #include "sim/chips/chips.h"
 
+#include "sim/collapse/moments.h"
 #include "sim/core/assert.h"
 #include "sim/core/parallel.h"
 #include "sim/geometry/distance.h"
@@ -11,7 +12,6 @@ namespace vatbake::sim {
 namespace {
 
 // Of the median piece's size.
-constexpr double parted = 0.015;
 constexpr double smallest_chip = 0.018;  // its radius
 constexpr double largest_chip = 0.06;
 
@@ -31,47 +31,26 @@ struct Break {
   double weight = 0;
 };
 
-Vec3 placed(const Motion& motion, size_t piece, size_t frame, const Vec3& point) {
-  return place(point, motion.pivots[piece], motion.at(piece, frame));
-}
-
-void add_partings(std::span<const Bond> bonds, const ChipWorld& world, double size, size_t frames,
-                  std::vector<Break>& breaks) {
+std::vector<Break> breaks_in(std::span<const Bond> bonds, const ChipWorld& world, double size) {
   const Motion& motion = world.motion;
+  const auto latest = static_cast<size_t>(latest_share * static_cast<double>(motion.frames));
+  std::vector<Break> breaks;
   for (const Bond& bond : bonds) {
-    const auto [a, b] = bond.pieces;
-    for (size_t frame = 1; frame < frames; ++frame) {
-      const Vec3 at = placed(motion, a, frame, bond.center);
-      const double turn = angle_between(motion.at(a, frame).rotation, motion.at(b, frame).rotation);
-      if ((at - placed(motion, b, frame, bond.center)).length() + turn * std::sqrt(bond.area) / 2 <
-          parted * size)
-        continue;
-      for (const uint32_t piece : bond.pieces) {
-        if (at.y > world.ground_level)
-          breaks.push_back({frame - 1, piece, &bond, Vec3(0), std::sqrt(bond.area) / size / 2});
-      }
-      break;
-    }
+    const size_t frame = parting_frame(motion, bond, size).value_or(latest);
+    if (frame >= latest ||
+        point_at(motion, bond.pieces[0], frame, bond.center).y <= world.ground_level)
+      continue;
+    for (const uint32_t piece : bond.pieces)
+      breaks.push_back({frame - 1, piece, &bond, Vec3(0), std::sqrt(bond.area) / size / 2});
   }
-}
-
-void add_landings(const ChipWorld& world, double size, size_t frames, std::vector<Break>& breaks) {
-  const Motion& motion = world.motion;
   const double least = hard_landing * std::sqrt(world.gravity * size);
-  for (size_t frame = 1; frame + 1 < frames; ++frame) {
-    for (size_t i = 0; i < world.bodies.size(); ++i) {
-      const Vec3 before =
-          Vec3(motion.at(i, frame).offset - motion.at(i, frame - 1).offset) * motion.fps;
-      const Vec3 after =
-          Vec3(motion.at(i, frame + 1).offset - motion.at(i, frame).offset) * motion.fps;
-      const Vec3 jolt = after - before;
-      const bool is_in_sight = placed(motion, i, frame, motion.pivots[i]).y > world.ground_level &&
-                               motion.at(i, frame).scale > 0.7;
-      if (is_in_sight && jolt.length() > least + world.gravity / motion.fps && jolt.dot(before) < 0)
-        breaks.push_back({frame, i, nullptr, jolt,
-                          jolt.length() / least * diameter_of(world.bodies[i]) / size / 2});
-    }
+  for (const auto& [frame, piece, jolt] :
+       landings_in(motion, world.bodies, world.ground_level, world.gravity, least)) {
+    if (frame + 1 < latest)
+      breaks.push_back({frame, piece, nullptr, jolt,
+                        jolt.length() / least * diameter_of(world.bodies[piece]) / size / 2});
   }
+  return breaks;
 }
 
 /// Where a chip comes from on the piece at rest, and the way that it leaves.
@@ -157,10 +136,7 @@ Polytope chip_shape(MadeOf kind, const Vec3& center, double radius, Random& rand
 Chips make_chips(const ChipSources& sources, const ChipWorld& world, size_t count, uint64_t seed) {
   VATBAKE_ASSERT(sources.parts.size() == world.bodies.size());
   const double size = typical_size(world.bodies);
-  const auto frames = static_cast<size_t>(latest_share * static_cast<double>(world.motion.frames));
-  std::vector<Break> breaks;
-  add_partings(sources.bonds, world, size, frames, breaks);
-  add_landings(world, size, frames, breaks);
+  const std::vector<Break> breaks = breaks_in(sources.bonds, world, size);
   std::vector<double> weight_so_far;
   double total = 0;
   for (const Break& each : breaks)

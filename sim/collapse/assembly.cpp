@@ -18,7 +18,7 @@ Assembly::Assembly(const Setup& setup, const std::optional<Ground>& ground,
 }
 
 long Assembly::steps_since(double time) const {
-  return step_ - steps_in(time, step_seconds_);
+  return step_ - stage_step_ - steps_in(time, step_seconds_);
 }
 
 std::optional<size_t> Assembly::piece_of(BodyId body) const {

@@ -27,7 +27,11 @@ class Assembly {
   [[nodiscard]] double step_seconds() const { return step_seconds_; }
   /// The start of the coming step, in seconds.
   [[nodiscard]] double time() const { return static_cast<double>(step_) * step_seconds_; }
-  /// 0 in the first step that starts at or after `time`, and negative before it.
+  /// The same, from the start of this stage of damage.
+  [[nodiscard]] double stage_time() const {
+    return static_cast<double>(step_ - stage_step_) * step_seconds_;
+  }
+  /// 0 in the first step that starts at or after that time of the stage, and negative before it.
   [[nodiscard]] long steps_since(double time) const;
 
   /// For bodies that are no pieces, and for what does not change which pieces are held or together.
@@ -89,6 +93,7 @@ class Assembly {
   std::vector<Impact> step(std::optional<double> least_speed);
   /// Moves the clock on, once the step's impacts have been dealt with.
   void end_step() { ++step_; }
+  void begin_stage() { stage_step_ = step_; }
 
  private:
   struct Chunk {
@@ -118,6 +123,7 @@ class Assembly {
   std::vector<Push> pushes_;
   size_t changes_ = 0;
   long step_ = 0;
+  long stage_step_ = 0;  // the first of this stage
 };
 
 /// How many steps of that length it takes to reach `time`.

@@ -136,7 +136,7 @@ class Bearing : public Force {
   void check(Assembly& assembly) {
     if (settings_.until) {
       const double left =
-          std::clamp((1 - assembly.time() / *settings_.until) / fading_share, 0.0, 1.0);
+          std::clamp((1 - assembly.stage_time() / *settings_.until) / fading_share, 0.0, 1.0);
       if (std::exchange(health_, left * left * left) != left * left * left) set_strengths(assembly);
     }
     const std::span<const Section> sections = structure_->sections();

@@ -39,7 +39,8 @@ Setup setup_of(const Building& building, const CollapseSettings& settings, uint6
           .seed = seed};
 }
 
-Forces make_forces(const ForceSettings& settings, const Setup& setup, Notes& notes) {
+template <class... Kinds>
+Forces make_forces(const std::tuple<Kinds...>& settings, const Setup& setup, Notes& notes) {
   Forces forces;
   std::apply([&](const auto&... each) { (forces.push_back(make_force(each, setup, notes)), ...); },
              settings);
@@ -109,14 +110,95 @@ void step(Assembly& assembly, std::span<Force* const> forces) {
   assembly.end_step();
 }
 
-void record_frame(Assembly& assembly, std::span<Force* const> forces, Outcome& outcome) {
-  for (const Force* force : forces) force->record(assembly, outcome.thrown);
-  ++outcome.thrown.frames;
-  Motion& motion = outcome.motion;
-  for (size_t i = 0; i < motion.pivots.size(); ++i)
-    motion.placements.push_back(assembly.placement(i));
-  ++motion.frames;
+/// A stage of damage, ready to act.
+struct Act {
+  Forces blows;
+  size_t frames = 0;
+  double busy_until = 0;  // s, from its start
+};
+
+/// Adds what they will do to the forecast.
+std::vector<Act> make_acts(const CollapseSettings& settings, const Setup& setup, Forecast& forecast,
+                           Notes& notes) {
+  const std::vector<ClipRange> clips = clips_of(settings.damage, settings.frames);
+  std::vector<Act> acts;
+  for (size_t k = 0; k < clips.size(); ++k) {
+    Setup own = setup;
+    own.frames = clips[k].frames;
+    Forces blows = make_forces(settings.damage[k].blows, own, notes);
+    Forecast more = forecast_of(blows, setup.pieces());
+    for (size_t i = 0; i < setup.pieces(); ++i)
+      forecast.throw_speeds[i] = std::max(forecast.throw_speeds[i], more.throw_speeds[i]);
+    for (SweepBox& box : more.boxes) {
+      for (BoxKey& key : box.keys) key.time += static_cast<double>(clips[k].first) / setup.fps;
+      forecast.boxes.push_back(std::move(box));
+    }
+    acts.push_back({std::move(blows), own.frames, more.busy_until});
+  }
+  return acts;
 }
+
+std::vector<Force*> preceded_by(const Forces& first, std::vector<Force*> rest) {
+  for (size_t i = first.size(); i-- > 0;) rest.insert(rest.begin(), first[i].get());
+  return rest;
+}
+
+std::vector<Box3> collider_boxes(std::span<const MovingCollider> colliders, double frame) {
+  std::vector<Box3> boxes;
+  for (const auto& [body, motion] : colliders) {
+    for (const Polytope& hull : body.hulls) {
+      Box3& box = boxes.emplace_back();
+      for (const Vec3& vertex : hull.vertices)
+        box.extendBy(place(vertex, body.mass.center, placement_at(motion, 0, frame)));
+    }
+  }
+  return boxes;
+}
+
+/// Steps the assembly a frame at a time, and keeps each frame.
+struct Filming {
+  Assembly& assembly;
+  Outcome& outcome;
+  std::vector<Force*> all;
+  int substeps;
+  size_t planned_frames;
+  const Progress& progress;
+
+  void record() const {
+    for (const Force* force : all) force->record(assembly, outcome.thrown);
+    ++outcome.thrown.frames;
+    Motion& motion = outcome.motion;
+    for (size_t i = 0; i < motion.pivots.size(); ++i)
+      motion.placements.push_back(assembly.placement(i));
+    ++motion.frames;
+  }
+
+  void advance(std::span<Force* const> acting) const {
+    progress("simulate", std::min(static_cast<double>(outcome.motion.frames - 1) /
+                                      static_cast<double>(planned_frames),
+                                  0.99));
+    for (int substep = 0; substep < substeps; ++substep) step(assembly, acting);
+    record();
+  }
+
+  /// Whether all is down, or has had long enough since that time of a clip that began at `first`.
+  [[nodiscard]] bool has_landed_since(size_t first, double time) const {
+    const Motion& motion = outcome.motion;
+    return has_landed(assembly.setup().building.bodies, outcome, motion.frames - 1) ||
+           motion.frames - first >= frames_after(time, motion.fps);
+  }
+
+  void play(const Act& act, const std::vector<Force*>& lasting) const {
+    const std::vector<Force*> acting = preceded_by(act.blows, lasting);
+    const size_t first = outcome.motion.frames - 1;
+    const double end =
+        std::max(act.busy_until, static_cast<double>(act.frames - 1) / outcome.motion.fps);
+    assembly.begin_stage();
+    while (outcome.motion.frames - first < act.frames || !has_landed_since(first, end))
+      advance(acting);
+    outcome.stage_ends.push_back(outcome.motion.frames - 1);
+  }
+};
 
 }  // namespace
 
@@ -131,7 +213,12 @@ Settings settings_of(CollapseSettings& collapse) {
   };
   const Settings forces =
       std::apply([](auto&... each) { return joined({settings_of(each)...}); }, collapse.forces);
-  return joined({own, forces, settings_of(collapse.physics), settings_of(collapse.floor)});
+  const Settings stages{Setting("damage", collapse.damage, list_of(table_of<Damage>()),
+                                "Stages of damage, each with its own blows. Each is a clip that "
+                                "starts where the last one ended, and ends at rest.")
+                            .shown_as("[[damage]]\nname = \"hit\"\nframes = 60\nblast = {position "
+                                      "= [0, 2, 2], speed = 6, radius = 1.5}")};
+  return joined({own, forces, stages, settings_of(collapse.physics), settings_of(collapse.floor)});
 }
 
 std::string RunOptions::key() const {
@@ -145,16 +232,16 @@ Outcome simulate(const Building& building, const CollapseSettings& settings,
   progress("simulate", 0);
   const Setup setup = setup_of(building, settings, options.seed, notes);
   const Forces forces = make_forces(settings.forces, setup, notes);
-  const Forecast forecast = forecast_of(forces, setup.pieces());
-  warn_of_unreached(setup, forecast, settings, notes);
+  Forecast forecast = forecast_of(forces, setup.pieces());
+  const std::vector<Act> acts = make_acts(settings, setup, forecast, notes);
+  if (acts.empty()) warn_of_unreached(setup, forecast, settings, notes);
 
   Outcome outcome{
       .motion = {settings.fps}, .releases = ReleaseTimes(setup.pieces()), .thrown = {settings.fps}};
-  outcome.gravity = setup.gravity;
   outcome.backdrop = {
       setup.ground_level,
       fitted_bowl(settings.floor, setup, forecast.throw_speeds, settings.physics, notes),
-      forecast.boxes};
+      forecast.boxes, setup.gravity};
   const std::optional<Ground> ground = ground_of(settings.floor.kind, outcome.backdrop);
   const size_t frames =
       options.calm_speed ? frames_after(forecast.busy_until, settings.fps) : settings.frames;
@@ -163,32 +250,34 @@ Outcome simulate(const Building& building, const CollapseSettings& settings,
 
   Assembly assembly(setup, ground, settings.physics, 1 / (settings.fps * substeps));
   EventRecorder recorder(setup);
-  std::vector<Force*> acting;
-  for (const auto& force : forces) acting.push_back(force.get());
-  if (options.records_events) acting.push_back(&recorder);
-  for (Force* force : acting) force->start(assembly);
+  std::vector<Force*> lasting = preceded_by(forces, {});
+  if (options.records_events) lasting.push_back(&recorder);
+  Filming filming{assembly, outcome, lasting, substeps, acts.empty() ? settings.frames : 0,
+                  progress};
+  for (const Act& act : acts) {
+    for (const auto& blow : act.blows) filming.all.push_back(blow.get());
+    filming.planned_frames += act.frames;
+  }
+  for (Force* force : filming.all) force->start(assembly);
 
   Motion& motion = outcome.motion;
   for (const Body& body : building.bodies) motion.pivots.push_back(body.mass.center);
-  motion.placements.reserve(options.calm_speed ? 0 : frames * setup.pieces());
+  motion.placements.reserve(options.calm_speed ? 0 : filming.planned_frames * setup.pieces());
   const auto is_over = [&] {
     const bool is_calm =
         options.calm_speed &&
         static_cast<double>(motion.frames) / motion.fps > forecast.busy_until + shortest_fall &&
         has_died_down(building.bodies, outcome, *options.calm_speed);
     if (!is_calm && motion.frames < frames) return false;
-    return !options.waits_for_landing || has_landed(building.bodies, outcome, motion.frames - 1) ||
-           motion.frames >=
-               frames_after(std::max(forecast.busy_until, setup.clip_end()), motion.fps);
+    return !options.waits_for_landing ||
+           filming.has_landed_since(0, std::max(forecast.busy_until, setup.clip_end()));
   };
-  for (record_frame(assembly, acting, outcome); !is_over();) {
-    progress("simulate",
-             std::min(static_cast<double>(motion.frames - 1) / static_cast<double>(settings.frames),
-                      0.99));
-    for (int substep = 0; substep < substeps; ++substep) step(assembly, acting);
-    record_frame(assembly, acting, outcome);
-  }
+  filming.record();
+  for (const Act& act : acts) filming.play(act, lasting);
+  while (acts.empty() && !is_over()) filming.advance(lasting);
 
+  outcome.backdrop.colliders =
+      collider_boxes(building.colliders, static_cast<double>(motion.frames - 1));
   for (const auto& [piece, time] : assembly.releases()) outcome.releases[piece] = time;
   if (options.records_events) outcome.events = recorder.events(assembly);
   progress("simulate", 1);

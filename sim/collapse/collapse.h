@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/collapse/bowl.h"
-#include "sim/collapse/forces.h"
+#include "sim/collapse/damage.h"
 #include "sim/collapse/outcome.h"
 
 namespace vatbake::sim {
@@ -14,6 +14,7 @@ struct CollapseSettings {
   PhysicsSettings physics;
   FloorSettings floor;
   ForceSettings forces;
+  std::vector<Damage> damage;
 
   template <class Kind>
   [[nodiscard]] Kind& force() {
@@ -22,6 +23,14 @@ struct CollapseSettings {
   template <class Kind>
   [[nodiscard]] const Kind& force() const {
     return std::get<Kind>(forces);
+  }
+  /// The job's own, and then those of each stage.
+  template <class Kind, class Item>
+  [[nodiscard]] std::vector<Item> all(std::vector<Item> Kind::*list) const {
+    std::vector<Item> items = force<Kind>().*list;
+    for (const Damage& stage : damage)
+      std::ranges::copy(std::get<Kind>(stage.blows).*list, std::back_inserter(items));
+    return items;
   }
 };
 

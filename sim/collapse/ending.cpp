@@ -39,8 +39,8 @@ bool is_under_way(const Body& body, const Outcome& outcome, size_t column, size_
     return Vec3(motion.at(column, frame - std::min(strides * stride, frame)).offset);
   };
   const double rate = motion.fps / static_cast<double>(stride);
-  const bool is_falling =
-      (2 * offset(1).y - offset(0).y - offset(2).y) * rate * rate > 0.6 * outcome.gravity;
+  const bool is_falling = (2 * offset(1).y - offset(0).y - offset(2).y) * rate * rate >
+                          0.6 * outcome.backdrop.gravity.value();
   const Placement& now = motion.at(column, frame);
   return now.scale > 0 && (is_falling || (offset(0) - offset(1)).length() * rate > speed) &&
          top_of(body, now) > outcome.backdrop.ground_level.value();
@@ -58,10 +58,37 @@ void retime(std::span<const double> sources, Outcome& outcome) {
   std::erase_if(outcome.events,
                 [&](const Event& event) { return event.time * old.fps > sources.back(); });
   for (Event& event : outcome.events) {
-    const auto after = std::ranges::lower_bound(sources.subspan(1), event.time * old.fps);
-    const double share = (event.time * old.fps - after[-1]) / (after[0] - after[-1]);
+    // One on the border of two stages belongs to the later, also once its time has been rounded.
+    const auto after = std::ranges::upper_bound(sources.subspan(1, sources.size() - 2),
+                                                event.time * old.fps + 1e-6);
+    const bool starts_stage = after - sources.begin() > 1 && after[-1] == after[-2];
+    const double share = std::max((event.time * old.fps - after[-1]) / (after[0] - after[-1]),
+                                  starts_stage ? 0.01 : 0);
     event.time = (static_cast<double>(after - sources.begin() - 1) + share) / old.fps;
   }
+}
+
+/// Adds `frames` that go from `first` to `landed`, and gives their highest pace. They follow a
+/// cubic that starts at real time and ends still. The more there is to make up, the sooner it
+/// starts.
+double add_slowing(size_t first, size_t landed, size_t frames, double least_span,
+                   std::vector<double>& sources) {
+  const auto last = static_cast<double>(frames - 1);
+  const auto length = static_cast<double>(landed - first);
+  const double span = std::clamp(2 * (length - last), std::min(least_span, last), last);
+  const double covered = length - (last - span);
+  double fastest = 1;
+  for (size_t frame = 0; frame < frames; ++frame) {
+    const double u = (static_cast<double>(frame) - (last - span)) / span;
+    const double source =
+        static_cast<double>(first) +
+        (u <= 0 ? static_cast<double>(frame)
+                : last - span + span * u * (1 - u) * (1 - u) + covered * u * u * (3 - 2 * u));
+    if (frame > 0) fastest = std::max(fastest, source - sources.back());
+    sources.push_back(source);
+  }
+  sources.back() = static_cast<double>(landed);
+  return fastest;
 }
 
 }  // namespace
@@ -108,8 +135,9 @@ bool has_died_down(std::span<const Body> bodies, const Outcome& outcome, double 
 }
 
 bool has_landed(std::span<const Body> bodies, const Outcome& outcome, size_t frame) {
-  if (outcome.gravity == 0) return true;  // nothing ever will
-  const double speed = landed_speed * std::sqrt(outcome.gravity * typical_size(bodies));
+  if (outcome.backdrop.gravity.value() == 0) return true;  // nothing ever will
+  const double speed =
+      landed_speed * std::sqrt(outcome.backdrop.gravity.value() * typical_size(bodies));
   for (size_t i = 0; i < bodies.size(); ++i) {
     if (is_under_way(bodies[i], outcome, i, frame, speed)) return false;
   }
@@ -117,45 +145,40 @@ bool has_landed(std::span<const Body> bodies, const Outcome& outcome, size_t fra
 }
 
 void settle(std::span<const Body> bodies, std::span<const Body> chips, const EndingSettings& ending,
-            size_t frames, Outcome& outcome, Notes& notes) {
-  VATBAKE_ASSERT(frames >= 2 && outcome.motion.frames >= frames);
-  const auto last = static_cast<double>(frames - 1);
-  const double least_span = std::min(ending.duration * outcome.motion.fps, last);
-  auto landed = static_cast<size_t>(std::ceil(last - least_span / 2));
-  while (landed + 1 < outcome.motion.frames && !has_landed(bodies, outcome, landed)) ++landed;
-  std::vector<size_t> airborne_chips;
-  for (size_t i = 0; i < chips.size(); ++i) {
-    if (is_under_way(chips[i], outcome, bodies.size() + i, landed,
-                     std::sqrt(outcome.gravity * diameter_of(chips[i]))))
-      airborne_chips.push_back(bodies.size() + i);
+            std::span<const ClipRange> clips, Outcome& outcome, Notes& notes) {
+  const double least_span = ending.duration * outcome.motion.fps;
+  std::vector<size_t> ends = outcome.stage_ends;
+  if (ends.empty()) {
+    const auto last = static_cast<double>(clips[0].frames - 1);
+    ends = {static_cast<size_t>(std::ceil(last - std::min(least_span, last) / 2))};
+    while (ends[0] + 1 < outcome.motion.frames && !has_landed(bodies, outcome, ends[0])) ++ends[0];
   }
-
-  // A cubic that starts at real time and ends still. The more there is to make up, the sooner it
-  // starts.
-  const double span = std::clamp(2 * (static_cast<double>(landed) - last), least_span, last);
-  const double covered = static_cast<double>(landed) - (last - span);
+  VATBAKE_ASSERT(ends.size() == clips.size());
   std::vector<double> sources;
-  double fastest = 1;
-  for (size_t frame = 0; frame < frames; ++frame) {
-    const double u = (static_cast<double>(frame) - (last - span)) / span;
-    sources.push_back(u <= 0 ? static_cast<double>(frame)
-                             : last - span + span * u * (1 - u) * (1 - u) +
-                                   covered * u * u * (3 - 2 * u));
-    if (frame > 0) fastest = std::max(fastest, sources[frame] - sources[frame - 1]);
+  std::vector<std::pair<size_t, double>>
+      airborne_chips;  // each column, and the frame that it is gone by
+  for (size_t k = 0; k < clips.size(); ++k) {
+    const size_t first = k == 0 ? 0 : ends[k - 1];
+    const double fastest = add_slowing(first, ends[k], clips[k].frames, least_span, sources);
+    for (size_t i = 0; i < chips.size(); ++i) {
+      const double speed = std::sqrt(outcome.backdrop.gravity.value() * diameter_of(chips[i]));
+      if (is_under_way(chips[i], outcome, bodies.size() + i, ends[k], speed))
+        airborne_chips.emplace_back(bodies.size() + i, sources.size() - 1);
+    }
+    if (fastest < hurried_pace) continue;
+    notes.info(
+        "hurried_ending",
+        fmt::format("The debris takes {} to land, so the end of the clip \"{}\" plays at up to "
+                    "{:.2g} times its speed. More frames would avoid that.",
+                    counted(ends[k] - first + 1, "frame"), clips[k].name, fastest),
+        ends[k] - first + 1);
   }
-  sources.back() = static_cast<double>(landed);
   retime(sources, outcome);
-  for (const size_t column : airborne_chips) {
-    for (size_t frame = 0; frame < frames; ++frame)
-      outcome.motion.at(column, frame).scale *=
-          static_cast<float>(eased(last - static_cast<double>(frame), least_span / 2));
+  for (const auto& [column, gone] : airborne_chips) {
+    for (size_t frame = 0; frame < sources.size(); ++frame)
+      outcome.motion.at(column, frame).scale *= static_cast<float>(
+          eased(gone - static_cast<double>(frame), std::min(least_span, gone) / 2));
   }
-  if (fastest < hurried_pace) return;
-  notes.info("hurried_ending",
-             fmt::format("The debris takes {} to land, so the end of the clip plays at up to "
-                         "{:.2g} times its speed. More frames would avoid that.",
-                         counted(landed + 1, "frame"), fastest),
-             landed + 1);
 }
 
 void fit(const EndingSettings& ending, size_t frames, Outcome& outcome, Notes& notes) {
@@ -172,26 +195,29 @@ void fit(const EndingSettings& ending, size_t frames, Outcome& outcome, Notes& n
   std::vector<double> sources;
   for (size_t frame = 0; frame < frames; ++frame)
     sources.push_back(pace * static_cast<double>(frame));
-  outcome.gravity *= pace * pace;
+  outcome.backdrop.gravity.value() *= pace * pace;
   retime(sources, outcome);
 }
 
 void clear_debris(std::span<const Body> bodies, size_t first, const EndingSettings& ending,
                   Outcome& outcome) {
-  if (ending.debris == Debris::stay) return;
-  const Motion old = outcome.motion;
+  if (ending.debris != Debris::sink && ending.debris != Debris::shrink) return;
+  Motion old{outcome.motion.fps, outcome.motion.frames, {Vec3(0)}};  // one column at a time
   const auto last = static_cast<double>(old.frames - 1);
   const double span = std::min(ending.duration * old.fps, last);
   for (size_t i = first; i < first + bodies.size(); ++i) {
     if (!outcome.releases[i]) continue;
-    const Placement stopped = placement_at(old, i, last - span / 2);
+    old.placements.clear();
+    for (size_t frame = 0; frame < old.frames; ++frame)
+      old.placements.push_back(outcome.motion.at(i, frame));
+    const Placement stopped = placement_at(old, 0, last - span / 2);
     const double depth =
         std::max(top_of(bodies[i - first], stopped) - outcome.backdrop.ground_level.value(), 0.0) +
         0.05 * diameter_of(bodies[i - first]);
     for (auto frame = static_cast<size_t>(last - span) + 1; frame < old.frames; ++frame) {
       const double since = static_cast<double>(frame) - (last - span);
       Placement& now = outcome.motion.at(i, frame);
-      now = placement_at(old, i,
+      now = placement_at(old, 0,
                          last - span + since - since * since / (2 * span));  // time slows to a stop
       if (ending.debris == Debris::sink)
         now.offset.y -= static_cast<float>(depth * eased(since, span));

@@ -33,10 +33,10 @@ struct EndingSettings {
 /// Whether time could stop at that frame, as no piece in sight is in the air or moves quickly.
 [[nodiscard]] bool has_landed(std::span<const Body> bodies, const Outcome& outcome, size_t frame);
 
-/// Makes it `frames` long, and slows time to a stop at a moment when all has landed. If that comes
-/// after the clip's end, time first speeds up to reach it.
+/// Makes it as long as the clips, one for each stage. In each, time slows to a stop at a moment
+/// when all has landed. If that comes after the clip's end, time first speeds up to reach it.
 void settle(std::span<const Body> bodies, std::span<const Body> chips, const EndingSettings& ending,
-            size_t frames, Outcome& outcome, Notes& notes);
+            std::span<const ClipRange> clips, Outcome& outcome, Notes& notes);
 
 /// Stretches or squeezes all of it, events too, into `frames`, leaving time to clear the debris.
 void fit(const EndingSettings& ending, size_t frames, Outcome& outcome, Notes& notes);

@@ -1,10 +1,17 @@
-// What a game is told of a collapse: when pieces break off, and when they land.
+// What a game is told of a collapse: when pieces break off, crack apart, fly and land.
 #pragma once
 
 #include "sim/collapse/force.h"
-#include "sim/scene/event.h"
+#include "sim/collapse/outcome.h"
 
 namespace vatbake::sim {
+
+struct EventSettings {
+  size_t count = 0;
+  std::vector<EventKind> kinds{EventKind::release, EventKind::impact};
+};
+
+[[nodiscard]] Settings settings_of(EventSettings& events);
 
 /// Listens to the loop as a force does, and changes nothing.
 class EventRecorder : public Force {
@@ -22,9 +29,16 @@ class EventRecorder : public Force {
   std::vector<Event> impacts_;
 };
 
-/// At most `count`, strong ones first but spread over time and place. Strengths are scaled to a
-/// largest of 1 for each kind, and they come in order of time.
-[[nodiscard]] std::vector<Event> thinned(std::vector<Event> events, size_t count,
-                                         double model_size);
+/// The releases and impacts that a motion shows, for one that no recorder has heard.
+[[nodiscard]] std::vector<Event> events_seen_in(const Outcome& outcome, const Building& building);
+
+/// From the outcome's releases and impacts, and its cracks and trails: strong ones first, but
+/// spread over time and place. Strengths are scaled to a largest of 1 for each kind, and they come
+/// in order of time.
+[[nodiscard]] std::vector<Event> chosen_events(const Outcome& outcome, const Building& building,
+                                               const EventSettings& settings);
+
+/// Gives each its piece's velocity, size and material.
+void describe(std::span<Event> events, const Motion& motion, const Building& building);
 
 }  // namespace vatbake::sim

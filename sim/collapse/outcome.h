@@ -12,8 +12,8 @@ struct Outcome {
   ReleaseTimes releases;
   std::vector<Event> events;
   Backdrop backdrop;
-  double gravity = 0;  // m/s², as the motion shows it
-  Motion thrown;       // of the projectiles that are baked
+  Motion thrown;                   // of the projectiles that are baked
+  std::vector<size_t> stage_ends;  // the last frame of each stage of damage, before it is retimed
 };
 
 }  // namespace vatbake::sim

@@ -16,6 +16,7 @@ struct Flight {
   Vec3 velocity{0};  // then
   Body body;
   BodyId id;
+  bool is_thrown = false;
 };
 
 class Projectiles : public Force {
@@ -48,9 +49,10 @@ class Projectiles : public Force {
   }
 
   void before_step(Assembly& assembly) override {
-    for (const Flight& flight : flights_) {
+    for (Flight& flight : flights_) {
       const long age = assembly.steps_since(flight.start);
       if (age == 0) {
+        flight.is_thrown = true;
         assembly.world().release(flight.id);
         assembly.world().add_velocity(flight.id, flight.velocity, Vec3(0));
       }
@@ -63,7 +65,7 @@ class Projectiles : public Force {
       if (!flight.projectile.is_baked) continue;
       if (thrown.frames == 0) thrown.pivots.push_back(flight.body.mass.center);
       thrown.placements.push_back(assembly.world().placement(flight.id));
-      if (assembly.steps_since(flight.start) < 0) thrown.placements.back().scale = 0;
+      if (!flight.is_thrown) thrown.placements.back().scale = 0;
     }
   }
 

@@ -50,6 +50,7 @@ class Removals : public Force {
       const long age = assembly.steps_since(each.time);
       if (age < 0) return false;
       if (age == 0) {
+        if (assembly.placement(each.piece).scale < 1) return true;  // an earlier stage took it
         if (assembly.is_rider(each.piece)) assembly.detach(each.piece);
         assembly.release_together(std::span(&each.piece, 1));
         assembly.world().soften(BodyId(each.piece));

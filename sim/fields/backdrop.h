@@ -10,6 +10,8 @@ struct Backdrop {
   std::optional<double> ground_level;  // m; none for a bake that is no collapse
   std::optional<Bowl> bowl;
   std::vector<SweepBox> boxes;
+  std::optional<double> gravity;  // m/s², as the motion shows it
+  std::vector<Box3> colliders;    // the box of each of their hulls, where it ends
 };
 
 }  // namespace vatbake::sim

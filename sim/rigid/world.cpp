@@ -360,6 +360,7 @@ void World::drive(BodyId body, const Placement& from, const Placement& to) {
   PieceBody& own = state_->at(body);
   own.setCollisionFlags(btCollisionObject::CF_KINEMATIC_OBJECT);
   own.forceActivationState(DISABLE_DEACTIVATION);
+  own.is_parked = false;
   own.setWorldTransform(state_->placed(own, from));
   own.setLinearVelocity(to_bullet(Vec3(to.offset - from.offset) / state_->unit) /
                         state_->step_seconds);

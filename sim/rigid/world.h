@@ -71,7 +71,8 @@ class World {
   /// Takes a body out of play, until it is released.
   void park(BodyId body);
   void place(BodyId body, const Placement& placement);
-  /// Carries a held body from one placement to another in the next step. Nothing can stop it.
+  /// Carries a held or parked body from one placement to another in the next step. Nothing can stop
+  /// it.
   void drive(BodyId body, const Placement& from, const Placement& to);
 
   /// For that long, the body slips `play` metres into what is held or in a section.

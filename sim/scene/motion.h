@@ -37,7 +37,7 @@ struct Motion {
   std::vector<Placement> placements;  // by frame, and then by piece
   /// Empty unless some scale is uneven. Then each placement has a symmetric matrix, applied first.
   std::vector<Imath::M33f> stretches;
-  std::vector<ClipRange> clips;  // none for a collapse
+  std::vector<ClipRange> clips;  // none for a collapse of one stage
 
   [[nodiscard]] Placement& at(size_t piece, size_t frame) {
     return placements[frame * pivots.size() + piece];
@@ -50,16 +50,19 @@ struct Motion {
 /// Adds the columns of `more` after those of `motion`. If it is shorter, they hold their end.
 void add_columns(Motion& motion, const Motion& more);
 
-/// Between frames, as a shader plays it. Past the end, the last frame holds.
-[[nodiscard]] inline Placement placement_at(const Motion& motion, size_t piece, double frame) {
-  const size_t whole = std::min(static_cast<size_t>(frame), motion.frames - 1);
-  const Placement& a = motion.at(piece, whole);
-  const Placement& b = motion.at(piece, std::min(whole + 1, motion.frames - 1));
-  const double share = frame - static_cast<double>(whole);
+/// As a shader mixes two frames.
+[[nodiscard]] inline Placement mixed(const Placement& a, const Placement& b, double share) {
   if (a == b || share == 0) return a;
   return {mix<Vec3>(a.offset, b.offset, share),
           static_cast<float>(mix<double>(a.scale, b.scale, share)),
           nlerp(a.rotation, b.rotation, share)};
+}
+
+/// Between frames. Past the end, the last frame holds.
+[[nodiscard]] inline Placement placement_at(const Motion& motion, size_t piece, double frame) {
+  const size_t whole = std::min(static_cast<size_t>(frame), motion.frames - 1);
+  return mixed(motion.at(piece, whole), motion.at(piece, std::min(whole + 1, motion.frames - 1)),
+               frame - static_cast<double>(whole));
 }
 
 }  // namespace vatbake

@@ -15,7 +15,7 @@ from harness import ROOT, OutsideTest
 from unreal_mock.editor import API, INTERCHANGE, Editor, connect, parameters_of
 from unreal_mock.shader import shade
 
-KITS = ROOT / "bake" / "kits" / "files"
+KITS = ROOT / "bake/export/kits/files"
 PLAIN = {"name": "stone", "base_color": [0.5, 0.4, 0.3, 0.8], "metallic": 1, "roughness": 0.5, "emissive": [1, 2, 3],
          "alpha_mode": "OPAQUE", "double_sided": False, "base_color_map": "", "normal_map": "", "emissive_map": "",
          "metallic_roughness_map": "", "uv_scale": [2, 3], "uv_offset": [0.25, 0.5]}

@@ -10,6 +10,7 @@
 #include "bake/embedded/embedded.h"
 #include "bake/format/hooks.h"
 #include "io/fbx/writer.h"
+#include "io/gltf/writer.h"
 #include "io/image/picture.h"
 #include "sim/core/names.h"
 
@@ -47,10 +48,11 @@ std::string identifier(const std::string& name) {
 /// With only the materials that it uses, under names that engines leave alone.
 Model engine_model(Model model) {
   UsedPalette used = used_palette(model);
-  for (Triangle& triangle : model.meshes[0].triangles)
-    triangle.material = used.new_index[triangle.material];
+  for (Mesh& mesh : model.meshes) {
+    for (Triangle& triangle : mesh.triangles) triangle.material = used.new_index[triangle.material];
+  }
   model.palette = std::move(used.palette);
-  model.nodes[0].name = identifier(model.nodes[0].name);
+  for (Node& node : model.nodes) node.name = identifier(node.name);
   std::set<std::string> taken;  // engines merge slots of one name, in any case
   for (Material& material : model.palette.materials) {
     material.name = identifier(material.name);
@@ -72,6 +74,10 @@ Palette engine_palette(const Bake& bake) {
     }
   }
   return palette;
+}
+
+bool has_rubble(const Bake& bake) {
+  return !bake.rubble.mesh.triangles.empty();
 }
 
 std::string image_name(const std::string& id, const Palette& palette, size_t image) {
@@ -145,8 +151,11 @@ Blanks blanks_for(const Bake& bake, const std::string& name, const Json& descrip
   }
   return {
       {"id", description["name"]},
-      {"hooks", hooks_json(bake).dump(-1, ' ', false, Json::error_handler_t::replace)},
+      {"hooks", hooks_with_dust(bake).dump(-1, ' ', false, Json::error_handler_t::replace)},
       {"clips", clips},
+      {"rubble_scene", has_rubble(bake) ? description["name"].get<std::string>() + "_rubble"
+                                        : description["name"].get<std::string>()},
+      {"has_rubble", has_rubble(bake) ? "true" : "false"},
       {"first_clip",
        description["clips"][0]["name"].dump(-1, ' ', false, Json::error_handler_t::replace)},
       {"kind", list(description["kind"])},
@@ -189,6 +198,10 @@ FileSet data_files(const Bake& bake, const Kit& kit, const std::string& name,
     files[file] = encoded.at(fmt::format("mesh_{}{}", i, is_fbx ? "_fbx" : ""));
     description["more_meshes"].push_back(file);
   }
+  description["files"]["rubble"] = "";
+  if (has_rubble(bake) && is_fbx) copy("rubble", "rubble_fbx", id + "_rubble.fbx");
+  if (has_rubble(bake) && !is_fbx)
+    files[id + "_rubble.glb"] = io::encode_glb(rubble_model(bake, "Rubble", HullNames::godot));
   if (!is_fbx) return files;
 
   const Palette palette = engine_palette(bake);
@@ -231,12 +244,33 @@ void add_kit(const Kit& kit, const Bake& bake, const std::string& name, const Fi
   }
   for (size_t i = 1; i <= bake.more_meshes.size(); ++i)
     files[fmt::format("{}_mesh_{}.glb.import", stem, i)] = files.at(stem + ".glb.import");
+  if (has_rubble(bake)) files[stem + "_rubble.glb.import"] = files.at(stem + ".glb.import");
 }
 
 }  // namespace
 
 io::Bytes engine_fbx(const Mesh& mesh, const Palette& palette, const std::string& name) {
   return io::encode_fbx(engine_model(model_of({{name, mesh}}, palette)));
+}
+
+Model rubble_model(const Bake& bake, const std::string& name, HullNames names) {
+  std::vector<Part> parts{{name, bake.rubble.mesh}};
+  for (Mesh hull : bake.rubble.hulls) {
+    // A material of their own would be one more slot in an engine.
+    for (Triangle& triangle : hull.triangles)
+      triangle.material = bake.rubble.mesh.triangles[0].material;
+    hull.uv_sets.assign(bake.rubble.mesh.uv_sets.size(),
+                        std::vector(hull.positions.size(), Vec2f(0)));
+    parts.push_back({names == HullNames::unreal
+                         ? fmt::format("UCX_{}_{:02}", name, parts.size() - 1)
+                         : fmt::format("Hull{:02}-convcolonly", parts.size() - 1),
+                     std::move(hull)});
+  }
+  return model_of(std::move(parts), bake.palette);
+}
+
+io::Bytes rubble_fbx(const Bake& bake, const std::string& name) {
+  return io::encode_fbx(engine_model(rubble_model(bake, identifier(name), HullNames::unreal)));
 }
 
 FileSet kit_files(Engine engine, const Bake& bake, const std::string& name,

@@ -17,6 +17,14 @@ using FileSet = std::map<std::string, io::Bytes>;
 [[nodiscard]] io::Bytes engine_fbx(const Mesh& mesh, const Palette& palette,
                                    const std::string& name);
 
+/// Unreal takes UCX_MESH_00 as a convex collider of MESH, and Godot takes a name that ends in
+/// -convcolonly as one.
+enum class HullNames { unreal, godot };
+
+/// The rubble's mesh, and then a node for each hull.
+[[nodiscard]] Model rubble_model(const Bake& bake, const std::string& name, HullNames names);
+[[nodiscard]] io::Bytes rubble_fbx(const Bake& bake, const std::string& name);
+
 /// By path from the bake's folder. `encoded` holds the bake's own files, by role.
 [[nodiscard]] FileSet kit_files(Engine engine, const Bake& bake, const std::string& name,
                                 const FileSet& encoded);

@@ -22,10 +22,11 @@ struct Take {
   Take(std::vector<Part> parts, const CollapseJob& job, const bake::Scenery& scenery = {})
       : pieces(std::move(parts)) {
     const std::vector<Body> bodies = sim::make_bodies(pieces, job.collision, notes);
-    outcome =
-        bake::simulate_pieces({pieces}, bodies, {}, std::vector<sim::Substance>(pieces.size()),
-                              scenery, job.motion, {job.seed}, notes, no_progress);
-    outcome = finish_collapse(outcome, bodies, {}, scenery, job.motion, job.finish, notes);
+    const sim::Building building{bodies, names_of(pieces),
+                                 std::vector<sim::Substance>(pieces.size()), bounds_of(pieces),
+                                 scenery.colliders};
+    outcome = simulate(building, job.motion, {job.seed}, notes, no_progress);
+    outcome = bake::finish_collapse(outcome, bodies, {}, scenery, job.motion, job.ending, notes);
   }
 
   [[nodiscard]] sim::Ground ground() const {

@@ -69,9 +69,9 @@ TEST_F(Stages, OnlyThoseAfterAChangeRunAgain) {
   EXPECT_THAT(after_setting("inside.color", "[0, 1, 0]"), ElementsAre("dress", "encode"));
   EXPECT_THAT(after_setting("inside.uv_density", "3"), ElementsAre("dress", "encode"));
   EXPECT_THAT(after_setting("rough", "1"), ElementsAre("dress", "encode"));
-  EXPECT_THAT(after_setting("ending.debris", "sink"), ElementsAre("finish", "encode"));
+  EXPECT_THAT(after_setting("ending.debris", "sink"), ElementsAre("finish", "events", "encode"));
   EXPECT_THAT(after_setting("physics.friction", "0.9"),
-              ElementsAre("simulate", "chips", "finish", "encode"));
+              ElementsAre("simulate", "chips", "finish", "events", "encode"));
   expect_as_if_baked_afresh();
   EXPECT_THAT(after_setting("pieces", "7"),
               testing::AllOf(testing::Contains("cut"), testing::Not(testing::Contains("repair"))));
@@ -98,7 +98,7 @@ TEST_F(Stages, ACancelledBakeWritesNothingAndResumesWhereItStopped) {
   stop = {};
   progress = no_progress;
   EXPECT_THAT(after_setting("seed", "1"),
-              ElementsAre("simulate", "chips", "finish", "dress", "encode"));
+              ElementsAre("simulate", "chips", "finish", "events", "dress", "encode"));
   expect_as_if_baked_afresh();
 }
 

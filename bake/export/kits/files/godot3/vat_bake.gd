@@ -3,13 +3,14 @@ tool
 class_name VatBake
 extends Spatial
 
-# `time` has passed an event going forward. The keys are kind ("release" or "impact"), time,
-# position (in world space), strength and piece.
+# `time` has passed an event going forward. The keys are kind, time, position and velocity (in world
+# space), strength, piece, size, material and color.
 signal event_passed(event)
 
 enum Mode { ONCE, LOOP, PING_PONG, REVERSE }
 
 const SHADER: Shader = preload("vatbake.shader")
+const DUST: Script = preload("vat_dust.gd")
 const COPIED: Array = [
 	"albedo_color", "albedo_texture", "metallic", "roughness", "roughness_texture", "normal_enabled",
 	"normal_texture", "emission", "emission_texture", "uv1_scale", "uv1_offset"]
@@ -26,6 +27,9 @@ export var fade: float = 0.0
 export var rewind_target: NodePath
 export var rewind_near: float = 0.0
 export var rewind_far: float = 0.0
+export var shows_dust: bool = true
+# Once the last clip has ended, the static rubble and its colliders take the bake's place.
+export var uses_rubble: bool = true
 # Your own ShaderMaterials, by surface. The others are made from the imported materials.
 export(Array, ShaderMaterial) var overrides: Array = []
 
@@ -37,8 +41,12 @@ export var clips: Dictionary = {}  # by name: first frame, frames, frames a seco
 export var bounds: AABB
 export var vertex_colors: bool = false
 export var hooks: Dictionary = {"events": [], "sockets": []}
+export var has_rubble: bool = false
+export var rubble_scene: PackedScene
 
 var materials: Array = []
+var dust: MultiMeshInstance
+var rubble: Spatial
 
 
 func _ready() -> void:
@@ -52,6 +60,12 @@ func _ready() -> void:
 		_send("vat_" + role, textures[role])
 	_send("vat_grid", grid)
 	_send("vat_kind", kind)
+	if "dust" in hooks:
+		dust = DUST.new()
+		dust.fill(hooks["dust"])
+		add_child(dust)
+	if has_rubble:
+		_add_rubble(mesh.mesh)
 	_process(0.0)
 
 
@@ -67,6 +81,11 @@ func _process(_delta: float) -> void:
 	_send("vat_delay", delay)
 	_send("vat_mode", mode)
 	_send("vat_time", time)
+	if dust:
+		dust.visible = shows_dust
+		dust.show_at((_numbers_of(clip).x + _frame()) / _numbers_of(clip).z)
+	if rubble:
+		_show_rubble(uses_rubble and is_over() and not (target and rewind_far > 0.0))
 
 
 func set_time(seconds: float) -> void:
@@ -75,6 +94,28 @@ func set_time(seconds: float) -> void:
 	_send("vat_time", time)
 	if seconds > before and mode != Mode.REVERSE and is_inside_tree():
 		_fire(before, seconds)
+
+
+# The name of the clip after the current one. Empty if that is the last.
+func next_stage() -> String:
+	var numbers: Plane = _numbers_of(clip)
+	for clip_name in clips:
+		if clips[clip_name][0] == numbers.x + numbers.y:
+			return clip_name
+	return ""
+
+
+# Shows the end of a stage, and fires none of its events.
+func jump_to(stage: String) -> void:
+	clip = stage
+	set_block_signals(true)
+	set_time(delay + duration())
+	set_block_signals(false)
+
+
+# Whether the last clip has played to its end.
+func is_over() -> bool:
+	return mode == Mode.ONCE and next_stage() == "" and time - delay > duration() - 1e-4
 
 
 func duration() -> float:
@@ -86,7 +127,7 @@ func duration() -> float:
 func socket(socket_name: String) -> Transform:
 	for each in hooks["sockets"]:
 		if each["name"] == socket_name:
-			var frame: float = _frame()
+			var frame: float = _numbers_of(clip).x + _frame()
 			var before: Transform = _pose(each["frames"], int(frame))
 			var after: Transform = _pose(each["frames"], int(frame) + 1)
 			return global_transform * before.interpolate_with(after, frame - floor(frame))
@@ -112,13 +153,42 @@ func _frame() -> float:
 func _fire(before: float, now: float) -> void:
 	var span: float = duration()
 	var lap: float = [INF, span, 2.0 * span][mode]
+	var numbers: Plane = _numbers_of(clip)
 	for event in hooks["events"]:
-		var due: float = delay + clamp(event["time"], 1e-6, span)  # one at 0 fires as playback starts
+		var frame: float = event["time"] * numbers.z - numbers.x
+		if frame < 0.0 or frame >= numbers.y:
+			continue
+		var due: float = delay + clamp(frame / numbers.z, 1e-6, span)  # one at 0 fires as playback starts
 		if now >= due and (before < due or floor((before - due) / lap) < floor((now - due) / lap)):
 			var passed: Dictionary = event.duplicate()
 			var at: Array = event["position"]
 			passed["position"] = to_global(Vector3(at[0], at[1], at[2]))
+			at = event["velocity"]
+			passed["velocity"] = global_transform.basis.xform(Vector3(at[0], at[1], at[2]))
 			emit_signal("event_passed", passed)
+
+
+# With copies of the bake's own materials, held at its first frame, so that the swap cannot be seen.
+func _add_rubble(moving: Mesh) -> void:
+	rubble = rubble_scene.instance()
+	add_child(rubble)
+	var heap: MeshInstance = _find_mesh(rubble)
+	for surface in heap.mesh.get_surface_count():
+		for own in moving.get_surface_count():
+			if moving.surface_get_material(own).resource_name == heap.mesh.surface_get_material(surface).resource_name:
+				var still: ShaderMaterial = materials[own].duplicate()
+				still.set_shader_param("vat_clip", Plane(0, 1, 1, 0))
+				heap.set_surface_material(surface, still)
+
+
+func _show_rubble(shown: bool) -> void:
+	if rubble.visible == shown:
+		return
+	rubble.visible = shown
+	_find_mesh(self).visible = not shown
+	for body in rubble.get_children():
+		for shape in body.get_children():
+			shape.set_deferred("disabled", not shown)
 
 
 func _numbers_of(clip_name: String) -> Plane:

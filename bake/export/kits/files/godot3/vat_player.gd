@@ -14,6 +14,7 @@ export var autoplay: bool = false
 
 var _bakes: Array = []
 var _elapsed: float = 0.0
+var _has_begun: bool = false
 
 
 func _ready() -> void:
@@ -32,10 +33,37 @@ func _process(delta: float) -> void:
 
 func play() -> void:
 	reset()
+	_has_begun = true
 	set_process(true)
 
 
+# Plays the first stage of damage, and at each later call the next. False if none is left.
+func play_next() -> bool:
+	var stage: String = _bakes[0].next_stage() if _has_begun else _bakes[0].clip
+	if stage != "":
+		play_stage(stage)
+	return stage != ""
+
+
+# From its start, with no delay.
+func play_stage(stage: String) -> void:
+	_begin(stage)
+	for bake in _bakes:
+		bake.time = 0.0
+	_elapsed = delay
+	set_process(true)
+
+
+# Shows the end of a stage at once, as when a game is loaded.
+func jump_to(stage: String) -> void:
+	_begin(stage)
+	for bake in _bakes:
+		bake.jump_to(bake.clip)
+	set_process(false)
+
+
 func reset() -> void:
+	_has_begun = false
 	_elapsed = 0.0
 	for bake in _bakes:
 		bake.time = 0.0  # or a replay would miss its first events
@@ -60,6 +88,16 @@ func advance(seconds: float) -> void:
 	if is_over:
 		set_process(false)
 		emit_signal("finished")
+
+
+func _begin(stage: String) -> void:
+	if not stage in _bakes[0].clips:
+		push_error('%s has no stage "%s". It has: %s.' % [name, stage, _bakes[0].clips.keys()])
+	_has_begun = true
+	_show_bakes(true)
+	for bake in _bakes:
+		if stage in bake.clips:
+			bake.clip = stage
 
 
 func _show_bakes(shown: bool) -> void:

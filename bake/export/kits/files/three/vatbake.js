@@ -21,14 +21,18 @@ export const Mode = Object.freeze({ once: 0, loop: 1, pingPong: 2, reverse: 3 })
  * @property {number[]} [origin]
  * @property {Record<string, string>} files
  *
- * @typedef {{kind: string, time: number, strength: number, piece: number}} VatEvent
+ * @typedef {{kind: string, time: number, strength: number, piece: number, size?: number, material?: string,
+ *            color?: number[]}} VatEvent
+ * @typedef {{side: number, sprite: string, puffs: number[]}} Dust
  *
  * @typedef {object} Bake
  * @property {Manifest} manifest
  * @property {THREE.Mesh<THREE.BufferGeometry, THREE.Material>[][]} models The mesh, and then any that
  *   share its textures, each as one mesh for each material.
  * @property {Record<string, THREE.Texture>} textures
- * @property {(VatEvent & {position: number[]})[]} events
+ * @property {(VatEvent & {position: number[], velocity?: number[]})[]} events
+ * @property {Dust} [dust]
+ * @property {THREE.Mesh<THREE.BufferGeometry, THREE.Material>[]} rubble Its meshes, and its hulls, named UCX_*.
  * @property {{name: string, piece: number, frames: number[]}[]} sockets
  */
 
@@ -57,14 +61,15 @@ export async function loadBake(manifestUrl) {
   const exr = new EXRLoader().setDataType(isHalf ? THREE.HalfFloatType : THREE.FloatType);
   const rolesOf = (/** @type {string} */ ending) =>
     Object.keys(manifest.files).filter((role) => manifest.files[role].endsWith(ending));
-  const [scenes, images, { events, sockets }] = await Promise.all([
+  const [scenes, images, { events, sockets, dust }] = await Promise.all([
     Promise.all(rolesOf(".glb").map((role) => new GLTFLoader().loadAsync(urlOf(role)))),
     Promise.all(rolesOf(".exr").map((role) => exr.loadAsync(urlOf(role)))),
     manifest.files.events ? fetchJson(urlOf("events")) : { events: [], sockets: [] }]);
   for (const image of images) image.minFilter = image.magFilter = THREE.NearestFilter;
   const models = /** @type {Bake["models"]} */ (scenes.map(({ scene }) => scene.getObjectsByProperty("isMesh", true)));
+  const rubble = manifest.files.rubble ? models.splice(rolesOf(".glb").indexOf("rubble"), 1)[0] : [];
   const textures = Object.fromEntries(rolesOf(".exr").map((role, i) => [role, images[i]]));
-  return { manifest, models, textures, events, sockets };
+  return { manifest, models, textures, events, sockets, dust, rubble };
 }
 
 /** @template {{name: string}} T @param {T[]} list @param {string} name @param {string} noun */
@@ -74,6 +79,10 @@ function named(list, name, noun) {
   const names = list.map((each) => each.name).join(", ");
   throw new Error(`There is no ${noun} "${name}". ${names ? `Use one of: ${names}` : "The bake has none"}.`);
 }
+
+/** As the shader's vat_frame, before it clamps. @param {number} span @param {number} played @param {number} mode */
+const placeIn = (span, played, mode) =>
+  [played, played % span, span - Math.abs(played % (2 * span) - span), span - played][mode];
 
 /** @param {string} pieceTime */
 const vertexCode = (pieceTime) => `
@@ -130,9 +139,62 @@ const MOVE_VERTEX = `#include <begin_vertex>
   transformed = vatPosition;
 `;
 
-/** One bake in the scene. Set `time` in each frame. */
+const DUST_VERTEX = `
+uniform float time;
+attribute vec2 span; // when it appears, and for how long
+attribute vec3 start;
+attribute vec4 growth, look; // its drift and its size; its colour and its opacity
+varying vec2 spot;
+varying vec4 tint;
+void main() {
+  float age = clamp((time - span.x) / span.y, 0.0, 1.0), left = 1.0 - age, spread = 1.0 - left * left * left;
+  tint = vec4(look.rgb, look.a * min(8.0 * age, 1.0) * left * left);
+  float size = tint.a > 0.0 ? growth.w * (0.35 + 0.65 * spread) * length(modelViewMatrix[0].xyz) : 0.0;
+  vec2 turn = vec2(cos(1e3 * growth.w), sin(1e3 * growth.w));
+  spot = mat2(turn.x, turn.y, -turn.y, turn.x) * position.xy + 0.5;
+  // It stands a little toward the camera, so that the ground cuts less of it.
+  vec4 center = modelViewMatrix * vec4(start + growth.xyz * spread, 1.0);
+  gl_Position = projectionMatrix * (center + vec4(position.xy, 0.3, 0.0) * size);
+}`;
+
+const DUST_FRAGMENT = `
+uniform sampler2D sprite;
+uniform vec3 light;
+varying vec2 spot;
+varying vec4 tint;
+void main() {
+  gl_FragColor = vec4(tint.rgb * light, tint.a * texture2D(sprite, spot).r);
+  #include <tonemapping_fragment>
+  #include <colorspace_fragment>
+}`;
+
+/** @param {Dust} dust @param {{value: unknown}} time In seconds, through all of the bake's clips. */
+function dustMesh({ side, sprite, puffs }, time) {
+  const quad = new THREE.PlaneGeometry();
+  const geometry = new THREE.InstancedBufferGeometry().setIndex(quad.index).setAttribute("position", quad.attributes.position);
+  const numbers = new THREE.InstancedInterleavedBuffer(new Float32Array(puffs), 13);
+  for (const [name, [width, offset]] of Object.entries({ span: [2, 0], start: [3, 2], growth: [4, 5], look: [4, 9] })) {
+    geometry.setAttribute(name, new THREE.InterleavedBufferAttribute(numbers, width, offset));
+  }
+  geometry.instanceCount = numbers.count;
+  const texture = new THREE.DataTexture(Uint8Array.from(atob(sprite), (c) => c.charCodeAt(0)), side, side, THREE.RedFormat);
+  Object.assign(texture, { minFilter: THREE.LinearFilter, magFilter: THREE.LinearFilter, needsUpdate: true });
+  const material = new THREE.ShaderMaterial({
+    vertexShader: DUST_VERTEX, fragmentShader: DUST_FRAGMENT, transparent: true, depthWrite: false,
+    uniforms: { time, sprite: { value: texture }, light: { value: new THREE.Color("white") } },
+  });
+  return Object.assign(new THREE.Mesh(geometry, material), { frustumCulled: false });
+}
+
+/** @param {() => unknown} read */
+const live = (read) => ({ get value() { return read(); } });
+
+/** One bake in the scene. Set `time` in each frame, or call `advance`. */
 export class VatPlayer extends THREE.Group {
   #time = 0;
+  #playing = false;
+  /** Once the last clip has ended, the static rubble takes the bake's place. */
+  usesRubble = true;
   delay = 0;
   /** @type {number | undefined} By default a clip loops if it can, and otherwise plays once. */
   mode;
@@ -140,7 +202,7 @@ export class VatPlayer extends THREE.Group {
   next = { clip: "", time: 0, fade: 0 };
   /** Pieces within `near` of the point, in world space, are back at rest. A `far` of 0 turns this off. */
   rewind = { point: new THREE.Vector3(), near: 0, far: 0 };
-  /** @type {((event: VatEvent & {position: THREE.Vector3, instance: number}) => void) | undefined} */
+  /** @type {((event: VatEvent & {position: THREE.Vector3, velocity: THREE.Vector3, instance: number}) => void) | undefined} */
   onEvent;
 
   /**
@@ -169,6 +231,16 @@ export class VatPlayer extends THREE.Group {
     this.position.fromArray(manifest.origin ?? [0, 0, 0]);
     this.meshes = bake.models[model].map((source) => this.#meshFor(source, manifest, count));
     this.add(...this.meshes);
+    const isHull = (/** @type {THREE.Mesh} */ mesh) => mesh.name.startsWith("UCX_");
+    /** The rubble's convex hulls, for a physics engine, in the player's space. */
+    this.hulls = bake.rubble.filter(isHull).map((mesh) => mesh.geometry);
+    const isPlain = count === 0 && pieceTime === "seconds";
+    this.rubble = bake.rubble.filter((mesh) => isPlain && !isHull(mesh)).map(({ geometry, material }) => {
+      const own = bake.models[0].find((source) => source.material.name === material.name)?.material ?? material;
+      return Object.assign(new THREE.Mesh(geometry, own.clone()), { castShadow: true, receiveShadow: true });
+    });
+    this.dust = bake.dust && count === 0 ? dustMesh(bake.dust, live(() => this.#frameOf(0) / this.fps)) : undefined;
+    for (const extra of [...this.rubble, this.dust]) if (extra) this.add(extra);
   }
 
   get time() { return this.#time; }
@@ -185,6 +257,45 @@ export class VatPlayer extends THREE.Group {
   get duration() {
     const [, frames, fps, loops] = this.#numbersOf(this.clip);
     return (frames - 1 + loops) / fps;
+  }
+
+  /** Whether the last clip has played to its end. */
+  get isOver() {
+    const { delay, mode, span } = this.#timingOf(0);
+    return mode === Mode.once && this.clip === this.clips.at(-1)?.name && this.time - delay >= span - 1e-6;
+  }
+
+  /** Starts a clip, which `advance` then plays. @param {string} name */
+  play(name = this.clip) {
+    this.clip = named(this.clips, name, "clip").name;
+    [this.#time, this.#playing] = [0, true];
+  }
+
+  /** Plays the first stage of damage, and at each later call the next. False if none is left. */
+  playNext() {
+    const hasBegun = this.#playing || this.time > 0;
+    const next = this.clips[this.clips.findIndex(({ name }) => name === this.clip) + Number(hasBegun)];
+    if (next) this.play(next.name);
+    return Boolean(next);
+  }
+
+  /** Shows the end of a stage at once, and fires none of its events. @param {string} name */
+  jumpTo(name) {
+    this.play(name);
+    this.#time = this.delay + this.duration;
+  }
+
+  /** Moves time on, once a clip has been started. @param {number} seconds */
+  advance(seconds) {
+    if (this.#playing) this.time += seconds;
+  }
+
+  /** The renderer calls this before each frame. @param {boolean} [force] */
+  updateMatrixWorld(force) {
+    const isStill = this.usesRubble && this.isOver && this.rewind.far === 0 && this.next.fade === 0;
+    for (const mesh of this.rubble) mesh.visible = isStill;
+    for (const mesh of this.rubble.length ? this.meshes : []) mesh.visible = !isStill;
+    super.updateMatrixWorld(force);
   }
 
   /**
@@ -209,10 +320,7 @@ export class VatPlayer extends THREE.Group {
   /** The world matrix of a socket at the current time. @param {string} name */
   socket(name, instance = 0) {
     const numbers = named(this.sockets, name, "socket").frames;
-    const { delay, mode, span } = this.#timingOf(instance);
-    const played = Math.max(this.time - delay, 0);
-    const seconds = [played, played % span, span - Math.abs(played % (2 * span) - span), span - played][mode];
-    const frame = THREE.MathUtils.clamp(seconds * this.fps || 0, 0, numbers.length / 7 - 1);
+    const frame = Math.min(this.#frameOf(instance), numbers.length / 7 - 1);
     const [a, b] = [7 * Math.floor(frame), 7 * Math.ceil(frame)];
     const place = (/** @type {number} */ at) => new THREE.Vector3().fromArray(numbers, at);
     const turn = (/** @type {number} */ at) => new THREE.Quaternion().fromArray(numbers, at + 3).normalize();
@@ -241,12 +349,24 @@ export class VatPlayer extends THREE.Group {
     const { delay, mode, span } = this.#timingOf(instance);
     if (mode === Mode.reverse) return;
     const lap = [Infinity, span, 2 * span][mode];
+    const [first, frames] = this.#numbersOf(this.clip);
     for (const event of this.events) {
-      const due = delay + THREE.MathUtils.clamp(event.time, 1e-6, span); // one at 0 fires as playback starts
+      const frame = event.time * this.fps - first;
+      if (frame < 0 || frame >= frames) continue;
+      const due = delay + THREE.MathUtils.clamp(frame / this.fps, 1e-6, span); // one at 0 fires as playback starts
       if (now < due || (before >= due && Math.floor((before - due) / lap) === Math.floor((now - due) / lap))) continue;
-      const position = new THREE.Vector3().fromArray(event.position).applyMatrix4(this.#toWorld(instance));
-      this.onEvent?.({ ...event, position, instance });
+      const toWorld = this.#toWorld(instance);
+      const position = new THREE.Vector3().fromArray(event.position).applyMatrix4(toWorld);
+      const velocity = new THREE.Vector3(...event.velocity ?? []).applyMatrix3(new THREE.Matrix3().setFromMatrix4(toWorld));
+      this.onEvent?.({ ...event, position, velocity, instance });
     }
+  }
+
+  /** Counted through all of the bake's clips. @param {number} instance */
+  #frameOf(instance) {
+    const { delay, mode, span } = this.#timingOf(instance);
+    const seconds = THREE.MathUtils.clamp(placeIn(span, Math.max(this.time - delay, 0), mode) || 0, 0, span);
+    return this.#numbersOf(this.clip)[0] + seconds * this.fps;
   }
 
   /** @param {number} instance */
@@ -280,7 +400,6 @@ export class VatPlayer extends THREE.Group {
   /** @param {Bake} bake @returns {Record<string, {value: unknown}>} */
   #uniformsFor({ manifest, textures }) {
     const { width, rows_per_frame: rows, layout } = manifest.texture;
-    const live = (/** @type {() => unknown} */ read) => ({ get value() { return read(); } });
     return {
       vatPositions: { value: textures.position },
       vatRotations: { value: textures.rotation },

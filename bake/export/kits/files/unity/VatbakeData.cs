@@ -15,7 +15,7 @@ public sealed class VatbakeClip {
   public Vector4 range;
 }
 
-public enum VatbakeEventKind { Release, Impact }
+public enum VatbakeEventKind { Release, Impact, Crack, Trail }
 
 [Serializable]
 public struct VatbakeEvent {
@@ -27,6 +27,13 @@ public struct VatbakeEvent {
   [Tooltip("From 0 to 1.")]
   public float strength;
   public int piece;
+  [Tooltip("Of the piece, in the same space as the position.")]
+  public Vector3 velocity;
+  [Tooltip("The piece's diameter.")]
+  public float size;
+  [Tooltip("What the piece is made of, such as stone or wood.")]
+  public string material;
+  public Color color;
 }
 
 [Serializable]

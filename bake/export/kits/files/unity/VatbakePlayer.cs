@@ -41,10 +41,15 @@ public sealed class VatbakePlayer : MonoBehaviour {
   public float rewindFar = 8;
 
   [Header("Events")]
-  [Tooltip("Called as playback passes each release or impact. Its position is in world space.")]
+  [Tooltip("Called as playback passes each event. Its position is in world space.")]
   public UnityEvent<VatbakeEvent> onEvent = new UnityEvent<VatbakeEvent>();
 
+  [Tooltip("Emits at each event, with its place, size and colour. It must simulate in world space.")]
+  public ParticleSystem dust;
+
   [Header("From the importer")]
+  [Tooltip("With its colliders, it takes the bake's place once the last clip has ended.")]
+  public GameObject rubble;
   public VatbakeClip[] clips = new VatbakeClip[0];
   public VatbakeEvent[] events = new VatbakeEvent[0];
   public VatbakeSocket[] sockets = new VatbakeSocket[0];
@@ -91,6 +96,21 @@ public sealed class VatbakePlayer : MonoBehaviour {
     Require(clipName);
     clip = clipName;
     Play();
+  }
+
+  /// Plays the first stage of damage, and at each later call the next. False if none is left.
+  public bool PlayNext() {
+    int next = Array.IndexOf(clips, FindClip(clip, this)) + (IsPlaying ? 1 : 0);
+    if (next < 0 || next >= clips.Length) return false;
+    Play(clips[next].name);
+    return true;
+  }
+
+  /// Shows the end of a stage at once, and fires none of its events. Throws as Play does.
+  public void JumpTo(string clipName) {
+    Play(clipName);
+    Vector4 range = FindClip(clip, this).range;
+    time = delay + range.y / range.z;
   }
 
   /// Starts a clip without the delay, and fades the present one out. Throws as Play does.
@@ -150,8 +170,23 @@ public sealed class VatbakePlayer : MonoBehaviour {
     // Last, because a listener may call Play or Stop.
     while (due.Count > 0) {
       var (player, passed) = due.Dequeue();
+      if (player.dust != null) player.Emit(passed);
       player.onEvent.Invoke(passed);
     }
+  }
+
+  void Emit(VatbakeEvent passed) {
+    var puff = new ParticleSystem.EmitParams {
+      position = passed.position, applyShapeToPosition = true, startSize = passed.size,
+      startColor = Color.Lerp(passed.color, Color.gray, 0.5f)
+    };
+    dust.Emit(puff, 1 + (int)(3 * passed.strength));
+  }
+
+  bool IsOver(float seconds, VatbakePlayer lead) {
+    VatbakeClip found = FindClip(lead.clip, lead);
+    return lead.IsPlaying && found == clips[clips.Length - 1] && lead.rewindTarget == null &&
+           lead.ModeOf(found) == VatbakeMode.Once && seconds * found.range.z >= found.range.y - 1;
   }
 
   void Advance() {
@@ -198,7 +233,7 @@ public sealed class VatbakePlayer : MonoBehaviour {
   }
 
   bool Carries(Renderer part) {
-    return Array.IndexOf(moreMeshes, part) >= 0 ||
+    return Array.IndexOf(moreMeshes, part) >= 0 || part.gameObject == rubble ||
            Array.Exists(sockets, socket => socket.Holds(part.transform));
   }
 
@@ -234,6 +269,7 @@ public sealed class VatbakePlayer : MonoBehaviour {
       float before = VatbakeClock.Passes(found.range, how, drawnSeconds, passed.time);
       if (VatbakeClock.Passes(found.range, how, seconds, passed.time) <= before) continue;
       passed.position = bake.transform.TransformPoint(passed.position);
+      passed.velocity = bake.transform.TransformVector(passed.velocity);
       lead.due.Enqueue((this, passed));
     }
   }
@@ -242,6 +278,10 @@ public sealed class VatbakePlayer : MonoBehaviour {
     if (bake == null) return;
     Place();
     Swap(lead.IsPlaying);
+    if (rubble != null) {
+      rubble.SetActive(IsOver(seconds, lead));
+      bake.enabled = bake.enabled && !rubble.activeSelf;
+    }
     Vector3 point = lead.rewindTarget != null ? lead.rewindTarget.position : Vector3.zero;
     if (lead.jumped || lead.fadeBegins) {
       drawnOldSeconds = lead.jumped ? oldSeconds : drawnSeconds;

@@ -16,6 +16,7 @@ INTERCHANGE = "Interchange.FeatureFlags.Import.FBX"
 ORIGIN_SOCKET = "ModelOrigin"
 CLIP_SOCKET = "VatClip"
 HOOKS_SOCKET = "VatHooks"
+RUBBLE_SOCKET = "VatRubble"
 BOUNDS_SLACK = 1.0  # cm by which the mesh at rest may pass the bake's bounds
 
 
@@ -92,6 +93,7 @@ def fbx_options() -> Any:
            import_translation=unreal.Vector(0, 0, 0), import_rotation=unreal.Rotator(0, 0, 0),
            import_uniform_scale=1.0, convert_scene=True, convert_scene_unit=True, force_front_x_axis=False,
            transform_vertex_to_absolute=True, combine_meshes=True, remove_degenerates=False,
+           one_convex_hull_per_ucx=True,
            auto_generate_collision=False, build_nanite=False, generate_lightmap_u_vs=False,
            normal_import_method=unreal.FBXNormalImportMethod.FBXNIM_IMPORT_NORMALS,
            normal_generation_method=unreal.FBXNormalGenerationMethod.MIKK_T_SPACE,
@@ -157,7 +159,9 @@ def store_hooks(mesh: Any, events: list[dict[str, Any]], sockets: list[dict[str,
     if not events and not sockets:
         mesh.remove_socket(socket)
         return
-    events = [{**event, "kind": event["kind"].title(), "position": dict(zip("xyz", event["position"]))}
+    structs = {"position": "xyz", "velocity": "xyz", "color": "rgba"}
+    events = [{**event, "kind": event["kind"].title(),
+               **{key: dict(zip(fields, [*event[key], 1])) for key, fields in structs.items() if key in event}}
               for event in events]
     assign(socket, tag=json.dumps({"events": events, "sockets": sockets}, separators=(",", ":")))
 
@@ -175,3 +179,18 @@ def import_mesh(file: Path, path: str, bake: dict[str, Any]) -> Any:
     list_clips(mesh, bake["clips"])
     store_hooks(mesh, bake.get("events", []), bake.get("sockets", []))
     return mesh
+
+
+def import_rubble(file: Path, path: str, bake_mesh: Any) -> Any:
+    """Unreal makes collision of its UCX_ hulls. The player finds it by a socket of the bake's mesh."""
+    mesh = import_fbx(file, path)
+    editor = unreal.get_editor_subsystem(unreal.StaticMeshEditorSubsystem)
+    editor.set_lod_build_settings(mesh, 0, assign(
+        editor.get_lod_build_settings(mesh, 0), use_full_precision_u_vs=True, recompute_normals=False))
+    assign(socket_of(bake_mesh, RUBBLE_SOCKET), tag=f"{path}.{mesh.get_name()}")
+    return mesh
+
+
+def forget_rubble(bake_mesh: Any) -> None:
+    if (stale := bake_mesh.find_socket(RUBBLE_SOCKET)) is not None:
+        bake_mesh.remove_socket(stale)

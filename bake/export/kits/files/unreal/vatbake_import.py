@@ -121,6 +121,9 @@ def import_bake(file: Path, material: Any, blanks: dict[str, Any]) -> None:
     folder = f"{ROOT}/{name}"
     meshes = [assets.import_mesh(source / fbx, f"{folder}/SM_{Path(fbx).stem}", bake)
               for fbx in [bake["files"]["mesh"], *bake["more_meshes"]]]
+    assets.forget_rubble(meshes[0])
+    if rubble := bake["files"].get("rubble"):
+        meshes.append(assets.import_rubble(source / rubble, f"{folder}/SM_{name}_rubble", meshes[0]))
     data = {parameter: assets.import_texture(source / bake["files"][key], f"{folder}/T_{name}_{key}", bake["precision"])
             if bake["files"][key] else blanks["Linear"] for key, parameter in DATA.items()}
     images = import_images(bake, source, folder)

@@ -17,7 +17,7 @@ sealed class VatbakeDescription {
 
   [Serializable]
   public sealed class Files {
-    public string mesh, position, rotation, pieces, scale;
+    public string mesh, position, rotation, pieces, scale, rubble;
   }
 
   [Serializable]
@@ -37,9 +37,10 @@ sealed class VatbakeDescription {
 
   [Serializable]
   public sealed class Event {
-    public string kind;
-    public float time, strength;
+    public string kind, material;
+    public float time, strength, size;
     public float[] position;
+    public float[] velocity = new float[3], color = new float[3];  // an older bake has neither
     public int piece;
   }
 

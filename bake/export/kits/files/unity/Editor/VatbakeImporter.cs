@@ -9,7 +9,7 @@ using UnityEngine;
 namespace Vatbake {
 
 // Late in the queue, after the shader, the textures and the mesh.
-[ScriptedImporter(3, "vatbake", 3000)]
+[ScriptedImporter(4, "vatbake", 3000)]
 public sealed class VatbakeImporter : ScriptedImporter {
   const string LitName = "vatbake/Lit";
   const string LitFile = "VatbakeLit.shader";
@@ -39,6 +39,8 @@ public sealed class VatbakeImporter : ScriptedImporter {
     // Everything that can fail comes before the first GameObject, which would be left behind.
     Part main = LoadPart(context, bake.files.mesh, materials);
     Part[] more = Array.ConvertAll(bake.more_meshes, file => LoadPart(context, file, materials));
+    bool hasRubble = !string.IsNullOrEmpty(bake.files.rubble);
+    Part heap = hasRubble ? LoadPart(context, bake.files.rubble, materials) : default(Part);
 
     // Scenes refer to these by their names, which must not change with a rebake.
     var root = new GameObject(bake.name);
@@ -48,6 +50,11 @@ public sealed class VatbakeImporter : ScriptedImporter {
     for (int i = 0; i < more.Length; ++i) {
       player.moreMeshes[i] = AddPart(more[i], $"Mesh {i + 1}", player.bake.transform);
       player.moreMeshes[i].gameObject.SetActive(false);  // a LOD would draw over the main mesh
+    }
+    if (hasRubble) {
+      player.rubble = AddPart(heap, "Rubble", player.bake.transform).gameObject;
+      AddHulls(Load<GameObject>(context, bake.files.rubble), player.rubble);
+      player.rubble.SetActive(false);
     }
     player.clips = Array.ConvertAll(bake.clips, clip => new VatbakeClip {
       name = clip.name, range = VatbakeDescription.ToVector4(clip.clip)
@@ -62,10 +69,24 @@ public sealed class VatbakeImporter : ScriptedImporter {
 
   static VatbakeEvent ToEvent(VatbakeDescription.Event read) {
     return new VatbakeEvent {
-      kind = read.kind == "impact" ? VatbakeEventKind.Impact : VatbakeEventKind.Release,
+      kind = (VatbakeEventKind)Enum.Parse(typeof(VatbakeEventKind), read.kind, true),
       time = read.time, position = VatbakeDescription.ToVector3(read.position),
-      strength = read.strength, piece = read.piece
+      strength = read.strength, piece = read.piece,
+      velocity = VatbakeDescription.ToVector3(read.velocity), size = read.size,
+      material = read.material,
+      color = new Color(read.color[0], read.color[1], read.color[2], 1).gamma
     };
+  }
+
+  static bool IsHull(Component part) { return part.gameObject.name.StartsWith("UCX_"); }
+
+  static void AddHulls(GameObject model, GameObject rubble) {
+    foreach (MeshFilter part in model.GetComponentsInChildren<MeshFilter>(true)) {
+      if (!IsHull(part)) continue;
+      var hull = rubble.AddComponent<MeshCollider>();
+      hull.convex = true;
+      hull.sharedMesh = part.sharedMesh;
+    }
   }
 
   static VatbakeSocket AddSocket(VatbakeDescription.Socket read, VatbakePlayer player) {
@@ -78,7 +99,8 @@ public sealed class VatbakeImporter : ScriptedImporter {
 
   // Unity may reorder a mesh's slots, so they are matched by name.
   static Part LoadPart(AssetImportContext context, string file, Material[] materials) {
-    var source = Load<GameObject>(context, file).GetComponentInChildren<MeshRenderer>(true);
+    var parts = Load<GameObject>(context, file).GetComponentsInChildren<MeshRenderer>(true);
+    MeshRenderer source = Array.Find(parts, part => !IsHull(part));
     Material[] slots = Array.ConvertAll(source.sharedMaterials, slot => {
       int index = slot == null ? -1 : Array.FindIndex(materials, made => made.name == slot.name);
       if (index >= 0) return materials[index];

@@ -78,7 +78,7 @@ sealed class VatbakePostprocessor : AssetPostprocessor {
   // With the bounds of the mesh at rest, pieces would be culled in mid-fall.
   void OnPostprocessModel(GameObject model) {
     VatbakeDescription bake = MeshDescription();
-    if (bake == null) return;
+    if (bake == null || Path.GetFileName(assetPath) == bake.files.rubble) return;
     var bounds = new Bounds();
     bounds.SetMinMax(VatbakeDescription.ToVector3(bake.bounds.min),
                      VatbakeDescription.ToVector3(bake.bounds.max));
@@ -91,9 +91,11 @@ sealed class VatbakePostprocessor : AssetPostprocessor {
     string file = Path.GetFileName(assetPath);
     VatbakeDescription bake = Description(Path.GetFileNameWithoutExtension(file));
     if (bake != null && bake.files.mesh == file) return bake;
-    int end = file.LastIndexOf("_mesh_", StringComparison.Ordinal);
+    int end = Math.Max(file.LastIndexOf("_mesh_", StringComparison.Ordinal),
+                       file.LastIndexOf("_rubble.", StringComparison.Ordinal));
     bake = end < 0 ? null : Description(file.Substring(0, end));
-    return bake != null && Array.IndexOf(bake.more_meshes, file) >= 0 ? bake : null;
+    if (bake == null) return null;
+    return bake.files.rubble == file || Array.IndexOf(bake.more_meshes, file) >= 0 ? bake : null;
   }
 
   VatbakeDescription Description(string id) {

@@ -95,6 +95,7 @@ bool UVatBakePlayer::PlayClip(const FString& Name, float FadeSeconds) {
 
 void UVatBakePlayer::Stop() {
   for (const FShown& Item : Shown) {
+    if (Item.Rubble.IsValid()) Item.Rubble->DestroyComponent();
     if (Item.Component.IsValid()) Item.Component->DestroyComponent();
   }
   for (const FHidden& Item : Hidden) {
@@ -114,6 +115,7 @@ void UVatBakePlayer::TickComponent(float DeltaTime, ELevelTick TickType,
   Super::TickComponent(DeltaTime, TickType, TickFunction);
   if (!GetWorld()->IsPaused()) Time += DeltaTime * Speed;
   UpdateMaterials();
+  UpdateRubble();
   UpdateHooks();
 }
 
@@ -159,6 +161,7 @@ void UVatBakePlayer::Show(const FVatBakeEntry& Entry) {
   Item.Current.Start = Entry.Delay;
   Item.Next = Item.Current;
   Item.EventSeconds = SecondsOf(Item, Item.Next);
+  AddRubble(Entry, Item);
 
   const UStaticMeshSocket* Hooks = Entry.Mesh->FindSocket(TEXT("VatHooks"));
   if (Hooks && !FJsonObjectConverter::JsonObjectStringToUStruct(Hooks->Tag, &Item.Hooks, 0, 0)) {

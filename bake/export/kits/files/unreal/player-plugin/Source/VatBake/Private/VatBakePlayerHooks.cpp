@@ -87,6 +87,7 @@ void UVatBakePlayer::UpdateHooks() {
       const float Before = VatPasses(Clip, How, Item.EventSeconds, Event.Time);
       if (VatPasses(Clip, How, Seconds, Event.Time) <= Before) continue;
       Event.Position = Item.Component->GetComponentTransform().TransformPosition(Event.Position);
+      Event.Velocity = Item.Component->GetComponentTransform().TransformVector(Event.Velocity);
       Due.Add(Event);
     }
     Item.EventSeconds = Seconds;

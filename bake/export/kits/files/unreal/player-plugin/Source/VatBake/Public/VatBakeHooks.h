@@ -6,7 +6,7 @@
 #include "VatBakeHooks.generated.h"
 
 UENUM(BlueprintType)
-enum class EVatBakeEventKind : uint8 { Release, Impact };
+enum class EVatBakeEventKind : uint8 { Release, Impact, Crack, Trail };
 
 USTRUCT(BlueprintType)
 struct VATBAKE_API FVatBakeEvent {
@@ -29,6 +29,21 @@ struct VATBAKE_API FVatBakeEvent {
 
   UPROPERTY(BlueprintReadOnly, Category = "VatBake")
   int32 Piece = 0;
+
+  /** Of the piece, in centimetres a second, in the same space as Position. */
+  UPROPERTY(BlueprintReadOnly, Category = "VatBake")
+  FVector Velocity = FVector::ZeroVector;
+
+  /** The piece's diameter, in centimetres. */
+  UPROPERTY(BlueprintReadOnly, Category = "VatBake")
+  float Size = 0.0f;
+
+  /** What the piece is made of, such as stone or wood. */
+  UPROPERTY(BlueprintReadOnly, Category = "VatBake")
+  FName Material;
+
+  UPROPERTY(BlueprintReadOnly, Category = "VatBake")
+  FLinearColor Color = FLinearColor::Gray;
 };
 
 USTRUCT()

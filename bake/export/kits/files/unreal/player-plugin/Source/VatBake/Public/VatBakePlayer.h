@@ -33,6 +33,13 @@ struct VATBAKE_API FVatBakeEntry {
   UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "VatBake")
   FTransform Offset;
 
+  /**
+   * Takes the bake's place once its last clip has ended. Left empty, it is the rubble that came
+   * with the bake, if a packaged game has that. Setting it here makes sure that it is packaged.
+   */
+  UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "VatBake")
+  TObjectPtr<UStaticMesh> Rubble = nullptr;
+
   /** Seconds from Play until this bake starts to move. */
   UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "VatBake")
   float Delay = 0.0f;
@@ -93,7 +100,7 @@ class VATBAKE_API UVatBakePlayer : public USceneComponent {
   UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "VatBake")
   float RewindFar = 1000.0f;
 
-  /** Called as playback passes each release or impact of the bake or a prop. */
+  /** Called as playback passes each event of the bake or a prop. Spawn your dust from it. */
   UPROPERTY(BlueprintAssignable, Category = "VatBake")
   FVatBakeEventSignature OnEvent;
 
@@ -104,6 +111,14 @@ class VATBAKE_API UVatBakePlayer : public USceneComponent {
   /** Starts this clip in every playing bake that has it. False if none does. */
   UFUNCTION(BlueprintCallable, Category = "VatBake")
   bool PlayClip(const FString& Name, float FadeSeconds = 0.0f);
+
+  /** Plays the first stage of damage, and at each later call the next. False if none is left. */
+  UFUNCTION(BlueprintCallable, Category = "VatBake")
+  bool PlayNext();
+
+  /** Shows the end of a stage at once, and fires none of its events. False if there is none. */
+  UFUNCTION(BlueprintCallable, Category = "VatBake")
+  bool JumpTo(const FString& Name);
 
   /** Removes the bakes and brings the intact meshes back. */
   UFUNCTION(BlueprintCallable, Category = "VatBake")
@@ -128,6 +143,7 @@ class VATBAKE_API UVatBakePlayer : public USceneComponent {
 
   struct FShown {
     TWeakObjectPtr<UStaticMeshComponent> Component;
+    TWeakObjectPtr<UStaticMeshComponent> Rubble;
     TWeakObjectPtr<UCurveFloat> TimeCurve;
     FTrack Current;
     FTrack Next;
@@ -147,6 +163,8 @@ class VATBAKE_API UVatBakePlayer : public USceneComponent {
   void Show(const FVatBakeEntry& Entry);
   float SecondsOf(const FShown& Item, const FTrack& Track) const;
   void UpdateClips(FShown& Item);
+  void AddRubble(const FVatBakeEntry& Entry, FShown& Item);
+  void UpdateRubble();
   void UpdateMaterials();
   void UpdateHooks();
   TOptional<FTransform> FindPose(FName Name) const;  // in this component's space
