@@ -1,11 +1,11 @@
 add_layer(vatbake_bake
   PUBLIC vatbake_io
-  PRIVATE tomlplusplus::tomlplusplus)
+  PRIVATE PkgConfig::httplib tomlplusplus::tomlplusplus)
 target_compile_definitions(vatbake_bake PRIVATE VATBAKE_VERSION="${PROJECT_VERSION}")
 
 # Kits and the preview page are compiled in, so that the program is one file.
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
-     export/kits/files/* preview/page/*)
+     export/kits/files/* preview/page/* tune/page/*)
 list(FILTER embedded EXCLUDE REGEX "__pycache__")
 add_custom_command(OUTPUT embedded_files.cpp DEPENDS embedded/embed.cmake ${embedded} VERBATIM
   COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_CURRENT_SOURCE_DIR} "-DFILES=${embedded}"

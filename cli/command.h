@@ -43,6 +43,7 @@ struct Command {
 [[nodiscard]] Command bones_command();
 [[nodiscard]] Command verify_command();
 [[nodiscard]] Command preview_command();
+[[nodiscard]] Command tune_command();
 [[nodiscard]] Command inspect_command();
 [[nodiscard]] Command init_command();
 [[nodiscard]] Command run_command();

@@ -1,7 +1,8 @@
-"""Makes docs/images by running the commands that the guide shows. usage: pictures.py VATBAKE
+"""Makes docs/images by running the commands that the guide shows. usage: pictures.py VATBAKE [NAME]...
 
 To add a picture, put `![What it shows](../images/NAME.png)` on a guide page. The page's commands run in order,
-among the samples, until one has written NAME.png, or NAME.html to take a screenshot of.
+among the samples, until one has written NAME.png, or NAME.html to take a screenshot of. The picture of `vatbake tune`
+is a screenshot of its page.
 """
 import os
 import re
@@ -10,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 DOCS = Path(__file__).resolve().parent
@@ -34,14 +36,27 @@ def commands_of(page: Path, folder: Path) -> Iterator[str]:
             yield command or "vatbake collapse wall.glb --job part.toml -o part"
 
 
+@contextmanager
+def serving(command: str, folder: Path) -> Iterator[str]:
+    """Runs a `vatbake tune` command, which would never end, and gives its address."""
+    with subprocess.Popen(f"exec {command.partition('#')[0]} --no-browser", shell=True, cwd=folder,
+                          stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield next(line for line in server.stdout or [] if line.startswith("http")).strip()
+        finally:
+            server.terminate()
+
+
 def make_picture(page: Path, name: str, folder: Path) -> None:
     picture, web_page = folder / f"{name}.png", folder / f"{name}.html"
     for command in commands_of(page, folder):
-        done = subprocess.run(command, shell=True, cwd=folder, capture_output=True, text=True)
-        if done.returncode != 0:
+        if command.startswith("vatbake tune"):
+            with serving(command, folder) as address:
+                subprocess.run(["node", DOCS / "screenshot.mjs", address, picture], check=True)
+        elif (done := subprocess.run(command, shell=True, cwd=folder, capture_output=True, text=True)).returncode != 0:
             sys.exit(f"{page}: {command}\n{done.stderr}")
         if web_page.exists():
-            subprocess.run(["node", DOCS / "screenshot.mjs", web_page, picture], check=True)
+            subprocess.run(["node", DOCS / "screenshot.mjs", web_page.as_uri(), picture], check=True)
         if picture.exists():
             # A palette of 256 colours makes the file about a quarter of the size.
             subprocess.run(["pngquant", "--force", "--strip", "--output", DOCS / "images" / picture.name, picture],
@@ -55,6 +70,8 @@ def main() -> None:
     os.environ["OMP_NUM_THREADS"] = "1"  # so that pngquant's palette cannot depend on the number of cores
     for page in sorted(DOCS.glob("guide/*.md")):
         for name in PICTURE.findall(page.read_text()):
+            if name not in (sys.argv[2:] or [name]):
+                continue
             with tempfile.TemporaryDirectory(prefix="vatbake-docs-") as folder:
                 make_picture(page, name, Path(folder))
 

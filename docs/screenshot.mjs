@@ -1,13 +1,12 @@
-// Takes a picture of a preview page, paused part of the way through. usage: node screenshot.mjs PAGE PICTURE
-import { pathToFileURL } from "node:url";
+// Takes a picture of a preview page, paused part of the way through. usage: node screenshot.mjs ADDRESS PICTURE
 import { openPage } from "../tests/outside/web/browser.mjs";
 
 const share = 0.4; // of the clip
 
-const { browser, page } = await openPage();
+const { browser, page } = await openPage({ width: 1100, height: 680 });
 try {
-  await page.goto(pathToFileURL(process.argv[2]).href);
-  await page.locator("#play[aria-pressed=true]").waitFor();
+  await page.goto(process.argv[2]);
+  await page.locator("#play[aria-pressed=true]").waitFor({ timeout: 120e3 });
   await page.locator("#clock", { hasText: "frame" }).waitFor();
   const frame = Math.round(share * Number(await page.getAttribute("#scrub", "max")));
   await page.locator("#scrub").fill(String(frame));

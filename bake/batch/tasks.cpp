@@ -1,35 +1,12 @@
 #include "bake/batch/tasks.h"
 
-#include <variant>
-
-#include "bake/bones/job.h"
-#include "bake/collapse/job.h"
-#include "bake/fracture/fracture.h"
+#include "bake/batch/any_job.h"
 #include "bake/job/file_codecs.h"
 #include "io/files/glob.h"
 #include "sim/core/assert.h"
 
 namespace vatbake::bake {
 namespace {
-
-using AnyJob = std::variant<CollapseJob, FractureJob, PackJob, BonesJob>;
-
-Settings choose_kind(const JobFile& file, AnyJob& job) {
-  const Codec<size_t> kinds = codec::one_of({"collapse", "fracture", "pack", "bones"});
-  if (!file.kind)
-    throw Error(Fault::usage, "{}: has no kind. Set it to {}.", file.files.back().string(),
-                kinds.allowed);
-  size_t kind = 0;
-  apply({{"kind", kind, kinds, ""}}, "kind", *file.kind);
-  if (kind == 0) return settings_of(job.emplace<CollapseJob>());
-  if (kind == 1) return settings_of(job.emplace<FractureJob>());
-  if (kind == 2) return settings_of(job.emplace<PackJob>());
-  return settings_of(job.emplace<BonesJob>());
-}
-
-Job& common_part(AnyJob& job) {
-  return std::visit([](Job& common) -> Job& { return common; }, job);
-}
 
 std::vector<io::Path> texture_products(const io::Path& folder, const OutputSettings& files,
                                        const io::Path& model) {

@@ -127,6 +127,10 @@ BonesReport run_bones(BonesJob job, Context& context) {
 
   const std::vector<io::OutputFile> files =
       encode(std::move(file).take().model, std::move(solved), job.output, settings);
+  if (context.rehearsal != nullptr) {
+    context.rehearsal->files = files;
+    return result;
+  }
   io::write_files(files, inputs);
   for (const io::OutputFile& written : files) result.files.push_back(written.path);
   if (job.texture_folder)

@@ -169,11 +169,15 @@ BakeReport run_collapse(CollapseJob job, Context& context) {
   CollapseInput input = read_collapse(job, context);
   const Destination destination{job.output, job.files.name.value_or(default_name(job.input)),
                                 job.files, context.inputs.paths()};
-  check_destination(destination, job.pack.texture.precision);
+  if (context.rehearsal == nullptr) check_destination(destination, job.pack.texture.precision);
 
   const size_t source_triangles = triangle_count(input.pieces.source->parts);
   const auto bake =
       run_job(job, context, [&] { return bake_collapse(job, std::move(input), context); });
+  if (context.rehearsal != nullptr) {
+    *context.rehearsal = {std::make_shared<Bake>(*bake), {}, current_values(settings_of(job))};
+    return {};
+  }
   BakeReport report =
       write_bake(*bake, recorded_values(settings_of(job)), destination, context.notes);
   report.source_triangles = source_triangles;

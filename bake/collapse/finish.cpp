@@ -3,6 +3,20 @@
 #include "bake/collapse/advice.h"
 
 namespace vatbake::bake {
+namespace {
+
+/// For previews to draw. `start` is that of their clip, in seconds.
+template <class Blows>
+void add_spheres(const Blows& blows, double start, sim::Backdrop& backdrop) {
+  for (sim::SweepSphere sphere : std::get<sim::SweepSettings>(blows).spheres) {
+    sphere.start += start;
+    backdrop.spheres.push_back(sphere);
+  }
+  for (const sim::Blast& blast : std::get<sim::BlastSettings>(blows).blasts)
+    backdrop.blasts.push_back({blast.position, blast.radius, start + blast.time});
+}
+
+}  // namespace
 
 sim::Outcome finish_collapse(sim::Outcome outcome, const std::vector<Body>& bodies,
                              const sim::Chips& chips, const Scenery& scenery,
@@ -26,6 +40,10 @@ sim::Outcome finish_collapse(sim::Outcome outcome, const std::vector<Body>& bodi
   clear_debris(bodies, 0, ending, outcome);
   clear_debris(chips.bodies, bodies.size(), ending, outcome);
   outcome.motion.clips = stages;
+  add_spheres(collapse.forces, 0, outcome.backdrop);
+  for (size_t i = 0; i < stages.size(); ++i)
+    add_spheres(collapse.damage[i].blows, static_cast<double>(stages[i].first) / collapse.fps,
+                outcome.backdrop);
   check_stages(outcome, bodies, notes);
   check_ending(outcome, bodies, collapse, notes);
   if (ending.trims) trim(bodies, outcome);

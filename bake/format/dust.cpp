@@ -109,9 +109,9 @@ const std::vector<uint8_t>& dust_sprite() {
   return sprite;
 }
 
-nlohmann::ordered_json dust_json(const Bake& bake) {
+nlohmann::ordered_json dust_json(std::span<const Puff> puffs) {
   std::vector<double> numbers;
-  for (const auto& [time, life, at, drift, size, color, opacity] : dust_of(bake)) {
+  for (const auto& [time, life, at, drift, size, color, opacity] : puffs) {
     for (const double number : {time, life, at.x, at.y, at.z, drift.x, drift.y, drift.z, size,
                                 color.x, color.y, color.z, opacity})
       numbers.push_back(std::floor(number * 1e4) / 1e4);  // down, so that none outlives its clip

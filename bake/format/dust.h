@@ -27,6 +27,6 @@ inline constexpr size_t sprite_side = 48;
 [[nodiscard]] const std::vector<uint8_t>& dust_sprite();
 
 /// The sprite and the puffs, as docs/reference/format.md gives them. Null if there is no dust.
-[[nodiscard]] nlohmann::ordered_json dust_json(const Bake& bake);
+[[nodiscard]] nlohmann::ordered_json dust_json(std::span<const Puff> puffs);
 
 }  // namespace vatbake::bake

@@ -72,7 +72,7 @@ nlohmann::ordered_json hooks_json(const Bake& bake, const Mat4& to_engine) {
 
 nlohmann::ordered_json hooks_with_dust(const Bake& bake) {
   nlohmann::ordered_json json = hooks_json(bake);
-  if (nlohmann::ordered_json dust = dust_json(bake); !dust.is_null())
+  if (nlohmann::ordered_json dust = dust_json(dust_of(bake)); !dust.is_null())
     json["dust"] = std::move(dust);
   return json;
 }

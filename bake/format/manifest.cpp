@@ -27,6 +27,13 @@ Json json_of(const sim::SweepBox& box) {
   return {{"keys", keys}};
 }
 
+Json json_of(const sim::SweepSphere& sphere) {
+  return {{"center", bake::json_of(sphere.center)},
+          {"radius", sphere.radius},
+          {"start", sphere.start},
+          {"duration", sphere.duration}};
+}
+
 Json json_of(const sim::Backdrop& backdrop) {
   Json json = Json::object();
   if (backdrop.ground_level) json["ground_level"] = *backdrop.ground_level;
@@ -37,6 +44,9 @@ Json json_of(const sim::Backdrop& backdrop) {
                     {"drop", bowl->drop}};
   }
   for (const sim::SweepBox& box : backdrop.boxes) json["boxes"].push_back(json_of(box));
+  for (const sim::SweepSphere& sphere : backdrop.spheres)
+    json["spheres"].push_back(json_of(sphere));
+  for (const sim::SweepSphere& blast : backdrop.blasts) json["blasts"].push_back(json_of(blast));
   if (backdrop.gravity) json["gravity"] = *backdrop.gravity;
   for (const Box3& box : backdrop.colliders) json["colliders"].push_back(bake::json_of(box));
   return json;
@@ -133,8 +143,17 @@ std::map<std::string, std::string> read_kit_hashes(const Input& hashes) {
   return hashes;
 }
 
+std::vector<sim::SweepSphere> spheres_in(const Input& json, const char* key) {
+  std::vector<sim::SweepSphere> spheres;
+  for (const Input& sphere : io::list_in(json, key))
+    spheres.push_back({vector_in(sphere, "center"), field(sphere, "radius"), field(sphere, "start"),
+                       field(sphere, "duration")});
+  return spheres;
+}
+
 sim::Backdrop read_backdrop(const Input& json) {
-  sim::Backdrop backdrop;
+  sim::Backdrop backdrop{.spheres = spheres_in(json, "spheres"),
+                         .blasts = spheres_in(json, "blasts")};
   if (json.contains("ground_level")) backdrop.ground_level = json["ground_level"].get<double>();
   if (json.contains("gravity")) backdrop.gravity = json["gravity"].get<double>();
   for (const Input& box : io::list_in(json, "colliders"))

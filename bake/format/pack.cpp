@@ -108,6 +108,9 @@ sim::Backdrop moved_by(sim::Backdrop backdrop, const Vec3& move) {
   for (sim::SweepBox& box : backdrop.boxes) {
     for (sim::BoxKey& key : box.keys) key.position += move;
   }
+  for (auto* spheres : {&backdrop.spheres, &backdrop.blasts}) {
+    for (sim::SweepSphere& sphere : *spheres) sphere.center += move;
+  }
   for (Box3& box : backdrop.colliders) box = {box.min + move, box.max + move};
   return backdrop;
 }

@@ -102,8 +102,7 @@ bool is_skeletal(const io::Path& path) {
   }
 }
 
-SkeletalRecord read_record(const io::Path& path) {
-  const io::Bytes text = io::read_file(path);
+SkeletalRecord parse_record(std::string_view text, const io::Path& path) {
   return blaming(path.string(), [&] {
     try {
       return parse_record(io::parse_json(text, "manifest"));

@@ -37,6 +37,6 @@ struct SkeletalRecord {
 
 /// Whether that file is such a manifest, of a format that this version knows.
 [[nodiscard]] bool is_skeletal(const io::Path& path);
-[[nodiscard]] SkeletalRecord read_record(const io::Path& path);
+[[nodiscard]] SkeletalRecord parse_record(std::string_view text, const io::Path& path);
 
 }  // namespace vatbake::bake

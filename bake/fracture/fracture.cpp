@@ -38,6 +38,10 @@ FractureReport run_fracture(FractureJob job, Context& context) {
 
   const std::array files{io::OutputFile{
       job.output, io::encode_glb(model_of(std::move(pieces.parts), std::move(pieces.palette)))}};
+  if (context.rehearsal != nullptr) {
+    context.rehearsal->files = {files[0]};
+    return report;
+  }
   io::write_files(files, context.inputs.paths());
   enforce_budget(job.budget, {report.pieces, report.triangles}, job.output);
   return report;

@@ -43,19 +43,6 @@ std::string table_cell(std::string_view text) {
   return cell;
 }
 
-nlohmann::ordered_json to_json(const Value& value) {
-  if (value.type == Value::Type::text) return value.text;
-  // By way of text, which drops the noise that radians leave in degrees.
-  if (value.type == Value::Type::number || value.type == Value::Type::boolean)
-    return nlohmann::ordered_json::parse(to_toml(value));
-  nlohmann::ordered_json json = value.type == Value::Type::list ? nlohmann::ordered_json::array()
-                                                                : nlohmann::ordered_json::object();
-  for (const Value& item : value.items) {
-    if (item.is_recorded) (json.is_array() ? json.emplace_back() : json[item.key]) = to_json(item);
-  }
-  return json;
-}
-
 }  // namespace
 
 std::string job_template(std::string_view kind, const Settings& settings,
@@ -94,8 +81,22 @@ std::string reference_table(const Settings& settings) {
   return text;
 }
 
+nlohmann::ordered_json recorded_json(const Value& value) {
+  if (value.type == Value::Type::text) return value.text;
+  // By way of text, which drops the noise that radians leave in degrees.
+  if (value.type == Value::Type::number || value.type == Value::Type::boolean)
+    return nlohmann::ordered_json::parse(to_toml(value));
+  nlohmann::ordered_json json = value.type == Value::Type::list ? nlohmann::ordered_json::array()
+                                                                : nlohmann::ordered_json::object();
+  for (const Value& item : value.items) {
+    if (item.is_recorded)
+      (json.is_array() ? json.emplace_back() : json[item.key]) = recorded_json(item);
+  }
+  return json;
+}
+
 nlohmann::ordered_json recorded_values(const Settings& settings) {
-  return to_json(current_values(settings));
+  return recorded_json(current_values(settings));
 }
 
 }  // namespace vatbake::bake

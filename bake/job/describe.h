@@ -21,6 +21,9 @@ template <class T>
   return "\n### " + heading + "\n\n" + reference_table(settings_of(defaults));
 }
 
+/// Less the items of its tables that are not recorded.
+[[nodiscard]] nlohmann::ordered_json recorded_json(const Value& value);
+
 /// The current values of the settings that shape the result, by key.
 [[nodiscard]] nlohmann::ordered_json recorded_values(const Settings& settings);
 

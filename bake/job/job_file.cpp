@@ -18,12 +18,11 @@ std::optional<Value> take_key(Value& table, std::string_view key) {
   return taken;
 }
 
-void add_layers(const io::Path& path, size_t depth, JobFile& job, io::Inputs& inputs) {
+void add_layers(Value table, const io::Path& path, size_t depth, JobFile& job, io::Inputs& inputs) {
   if (depth + job.layers.size() > most_presets) {
     throw Error(Fault::usage, "{}: extends itself, or over {} presets. Break the circle.",
                 path.string(), most_presets);
   }
-  Value table = read_toml(path, inputs);
   if (const std::optional<Value> extends = take_key(table, "extends")) {
     std::vector<io::Path> presets;
     apply({{"extends", presets, codec::list_of(codec::path()), ""}}, "extends", *extends);
@@ -31,7 +30,8 @@ void add_layers(const io::Path& path, size_t depth, JobFile& job, io::Inputs& in
       if (std::error_code ignored; !std::filesystem::exists(preset, ignored))
         blaming(extends->where,
                 [&] { return read_toml(preset, inputs); });  // fails, and says where it is named
-      add_layers(preset.lexically_normal(), depth + 1, job, inputs);
+      const io::Path normal = preset.lexically_normal();
+      add_layers(read_toml(normal, inputs), normal, depth + 1, job, inputs);
     }
   }
   if (std::optional<Value> kind = take_key(table, "kind")) job.kind = std::move(kind);
@@ -51,8 +51,12 @@ bool JobFile::sets(std::string_view key) const {
 }
 
 JobFile read_job_file(const io::Path& path, io::Inputs& inputs) {
+  return job_file_of(read_toml(path, inputs), path, inputs);
+}
+
+JobFile job_file_of(Value table, const io::Path& path, io::Inputs& inputs) {
   JobFile job;
-  add_layers(path, 0, job, inputs);
+  add_layers(std::move(table), path, 0, job, inputs);
   return job;
 }
 

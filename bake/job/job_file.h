@@ -17,6 +17,9 @@ struct JobFile {
 
 [[nodiscard]] JobFile read_job_file(const io::Path& path, io::Inputs& inputs);
 
+/// The same for a table that stands for the file at `path`.
+[[nodiscard]] JobFile job_file_of(Value table, const io::Path& path, io::Inputs& inputs);
+
 /// Its `kind` must be this one, if it is given.
 void apply_job_file(const Settings& settings, const JobFile& job, std::string_view kind);
 

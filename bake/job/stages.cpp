@@ -1,6 +1,7 @@
 #include "bake/job/stages.h"
 
 #include "sim/core/parallel.h"
+#include <chrono>
 
 namespace vatbake::bake::detail {
 namespace {
@@ -27,6 +28,7 @@ StageRecord run_or_reuse(Context& context, std::string_view name, std::string ar
 
   StageRecord record{std::move(arguments)};
   Notes notes{.listener = [&](const Note& note) { context.notes.add(note); }};
+  const auto start = std::chrono::steady_clock::now();
   try {
     record.value = stage(record.inputs, notes);
   } catch (...) {
@@ -34,6 +36,7 @@ StageRecord run_or_reuse(Context& context, std::string_view name, std::string ar
     throw;
   }
   context.inputs.include(record.inputs);
+  record.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   record.notes = std::move(notes.all);
   record.key = io::hash_of(std::string(name) + record.arguments + record.inputs.fingerprint());
   if (context.cache != nullptr) {

@@ -23,11 +23,21 @@ struct StageRecord {
   std::shared_ptr<void> value;
   std::vector<Note> notes;
   io::Inputs inputs;
+  double seconds = 0;  // that it took
 };
 
 struct StageCache {
   std::map<std::string, StageRecord, std::less<>> records;  // by the stage's name
   std::vector<std::string> ran;                             // the stages that were not reused
+};
+
+struct Bake;
+
+/// What a bake would have written.
+struct Rehearsal {
+  std::shared_ptr<Bake> bake;         // of a command that writes textures
+  std::vector<io::OutputFile> files;  // of any other
+  std::optional<Value> chosen;        // its settings, if it has filled some in
 };
 
 /// All that a bake shares with its caller.
@@ -37,6 +47,7 @@ struct Context {
   io::Inputs& inputs;
   StageCache* cache = nullptr;  // with none, a result lives only while the bake needs it
   std::stop_token stop;
+  Rehearsal* rehearsal = nullptr;  // with one, nothing is written
 };
 
 /// A stage's result. Two with the same key are equal.

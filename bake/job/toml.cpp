@@ -50,13 +50,18 @@ const char* advice_for(std::string_view toml_error) {
 
 }  // namespace
 
-Value read_toml(const io::Path& path, io::Inputs& inputs) {
+Value parse_toml(std::string_view text, const io::Path& path) {
   try {
-    return convert(toml::parse(io::as_utf8(inputs.read(path))),
-                   {path.string(), path.parent_path(), true});
+    return convert(toml::parse(text), {path.string(), path.parent_path(), true});
   } catch (const toml::parse_error& error) {
     throw Error(Fault::usage, "{}:{}: this is not valid TOML. {}. {}", path.string(),
                 error.source().begin.line, error.description(), advice_for(error.description()));
+  }
+}
+
+Value read_toml(const io::Path& path, io::Inputs& inputs) {
+  try {
+    return parse_toml(io::as_utf8(inputs.read(path)), path);
   } catch (const Error& error) {
     throw Error(Fault::usage, "{}", error.what());
   }

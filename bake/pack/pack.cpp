@@ -67,12 +67,16 @@ BakeReport sample_and_write(PackJob job, const std::string& name, Staged<io::Mod
   });
   const Destination destination{job.output, job.files.name.value_or(name), job.files,
                                 context.inputs.paths()};
-  check_destination(destination, job.pack.texture.precision);
+  if (context.rehearsal == nullptr) check_destination(destination, job.pack.texture.precision);
   const auto bake = run_job(job, context, [&] {
     return run_stage(context, "encode", encode_sampled, std::move(sampled), job.pack);
   });
   context.progress("sample", 1);
   check_format(job, *bake, context.notes);
+  if (context.rehearsal != nullptr) {
+    context.rehearsal->bake = std::make_shared<Bake>(*bake);
+    return {};
+  }
   return write_bake(*bake, recorded_values(settings_of(job)), destination, context.notes);
 }
 

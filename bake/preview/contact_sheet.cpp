@@ -129,7 +129,9 @@ void paste(const io::Picture& tile, int column, int row, io::Picture& sheet) {
 io::Picture tile_of(const Show& show, const Renderer& renderer, size_t in_clip,
                     const std::string& title) {
   const double frame = frame_of(show.bake, in_clip);
-  io::Picture tile = renderer.render(posed_mesh(show.bake, frame));
+  std::vector<Puff> dust;
+  for (const Puff& puff : show.dust) dust.push_back(puff_at(puff, frame / show.bake.manifest.fps));
+  io::Picture tile = renderer.render(posed_mesh(show.bake, frame), dust);
   for (const Overlay& overlay : show.overlays) {
     if (overlay.shown)
       renderer.draw(overlay.frames[std::min(static_cast<size_t>(frame), overlay.frames.size() - 1)],

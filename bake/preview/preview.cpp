@@ -23,9 +23,10 @@ Show load_show(const io::Path& manifest, const PreviewJob& job, std::vector<io::
   }
   LoadedBake loaded = load_sound_bake(manifest);
   std::ranges::copy(loaded.files, std::back_inserter(files));
-  std::vector<ClipRange>& ranges = loaded.bake->manifest.clips;
+  Show show = show_of(std::move(*loaded.bake), loaded.files[0].stem().stem().string(), job.camera);
+  std::vector<ClipRange>& ranges = show.bake.manifest.clips;
   ranges = picked_clips(std::move(ranges), job.clips);
-  return show_of(std::move(*loaded.bake), loaded.files[0].stem().stem().string(), job.camera);
+  return show;
 }
 
 Codec<Camera> camera_codec() {
@@ -66,7 +67,7 @@ Settings preview_settings(PreviewJob& job) {
        "Where the camera is. A bearing of 0 is on the +x side, and 90 is on the +z side. By "
        "default the side that shows most of what moves."},
       {"no_overlays", "--no-overlays", job.hides_overlays, boolean(),
-       "Leaves out the guides on the result of `vatbake bones`, such as its colliders and limits."},
+       "Leaves out all lines that are drawn over the bake, such as blasts, colliders and limits."},
       {"clips", "--clip", job.clips, patterns(),
        "The clips to show; by default all. A contact sheet shows only the first of them."},
   };

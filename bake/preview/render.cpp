@@ -81,6 +81,8 @@ Vec3 Renderer::shade(const Frame& frame, int x, int y) const {
     const Vec3 point = eye + forward_ * layer->depth;
     const Vec4f albedo = colors_.at(frame.mesh, triangle, Vec3(layer->weights));
     Vec3 own = lit(xyz(albedo), normal, sunlight(frame, point, normal));
+    const Material& material = palette_.materials[triangle.material];
+    if (find_map(material, slot::emissive) == nullptr) own += Vec3(material.emissive);
     // What a player will not see is dim and blue.
     if (ground_ && point.y < ground_->center.y - 1e-3 * ground_->radius)
       own *= Vec3(0.3, 0.38, 0.55);
@@ -115,16 +117,47 @@ void Renderer::draw(std::span<const Vec3> ends, const Vec3& color, io::Picture& 
   }
 }
 
-io::Picture Renderer::render(const Mesh& mesh) const {
+void Renderer::add_dust(const Frame& frame, const Puff& puff, std::vector<Vec3>& colors) const {
+  const Vec3 at = puff.position * camera_.to_screen;
+  const double side = puff.size / camera_.metres_a_pixel();
+  const auto range = [&](double middle, int size) {
+    return std::pair(static_cast<int>(std::clamp(middle - side / 2 + 1, 0.0, 1.0 * size)),
+                     static_cast<int>(std::clamp(middle + side / 2, 0.0, 1.0 * size)));
+  };
+  const auto texel = [&](double from_middle) {
+    return std::min(static_cast<size_t>((from_middle / side + 0.5) * sprite_side), sprite_side - 1);
+  };
+  const auto [left, right] = range(at.x, camera_.width);
+  const auto [top, bottom] = range(at.y, camera_.height);
+  for (int y = top; y < bottom; ++y) {
+    for (int x = left; x < right; ++x) {
+      const size_t pixel = static_cast<size_t>(y) * camera_.width + x;
+      // It is a ball, and so fades where something stands within it.
+      const double depth = eased(frame.seen[pixel].depth - at.z + puff.size / 2, puff.size / 2);
+      const double alpha = dust_sprite()[texel(y - at.y) * sprite_side + texel(x - at.x)] / 255.0;
+      colors[pixel] = mix(colors[pixel], puff.color, puff.opacity * alpha * depth);
+    }
+  }
+}
+
+io::Picture Renderer::render(const Mesh& mesh, std::span<const Puff> dust) const {
   const Frame frame{mesh, rasterise(mesh, palette_, Layer::opaque, camera_),
                     rasterise(mesh, palette_, Layer::shadow, sun_),
                     rasterise(mesh, palette_, Layer::blended, camera_)};
+  std::vector<Vec3> colors;
+  for (int y = 0; y < camera_.height; ++y) {
+    for (int x = 0; x < camera_.width; ++x) colors.push_back(shade(frame, x, y));
+  }
+  for (const Puff& puff : dust) {
+    if (puff.opacity > 0) add_dust(frame, puff, colors);
+  }
   io::Picture picture{camera_.width / samples, camera_.height / samples};
   for (int y = 0; y < picture.height; ++y) {
     for (int x = 0; x < picture.width; ++x) {
       Vec3 sum(0);
       for (int i = 0; i < samples * samples; ++i)
-        sum += shade(frame, x * samples + i % samples, y * samples + i / samples);
+        sum += colors[static_cast<size_t>(y * samples + i / samples) * camera_.width + x * samples +
+                      i % samples];
       sum /= samples * samples;
       picture.pixels.push_back({to_srgb(sum.x), to_srgb(sum.y), to_srgb(sum.z), 255});
     }

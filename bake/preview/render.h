@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "bake/format/dust.h"
 #include "bake/preview/camera.h"
 #include "bake/preview/raster.h"
 #include "io/image/surface_colors.h"
@@ -20,7 +21,8 @@ class Renderer {
   Renderer(Palette palette, std::span<const Vec3> subject, const Camera& camera,
            const std::optional<GroundDisc>& ground, int width, int height);
 
-  [[nodiscard]] io::Picture render(const Mesh& mesh) const;
+  /// The puffs are as they look at that moment.
+  [[nodiscard]] io::Picture render(const Mesh& mesh, std::span<const Puff> dust = {}) const;
 
   /// Lines between pairs of points, over all else. The colour is sRGB.
   void draw(std::span<const Vec3> ends, const Vec3& color, io::Picture& picture) const;
@@ -31,6 +33,8 @@ class Renderer {
   [[nodiscard]] Vec3 lit(const Vec3& albedo, const Vec3& normal, double sun) const;
   [[nodiscard]] double sunlight(const Frame& frame, const Vec3& point, const Vec3& normal) const;
   [[nodiscard]] Vec3 shade(const Frame& frame, int x, int y) const;
+
+  void add_dust(const Frame& frame, const Puff& puff, std::vector<Vec3>& colors) const;
 
   Palette palette_;
   io::SurfaceColors colors_;

@@ -47,6 +47,10 @@ Show show_of(Bake bake, std::string title, const std::optional<Camera>& camera) 
             .ground_level = manifest.backdrop.ground_level ? *manifest.backdrop.ground_level
                                                            : lowest_point(bake)};
   show.camera = camera ? *camera : camera_for(bake);
+  show.dust = dust_of(bake);
+  std::vector<ClipRange>& clips = bake.manifest.clips;
+  if (manifest.backdrop.ground_level && clips.size() > 1)
+    clips.insert(clips.begin(), {"all stages", 0, manifest.layout.frames});
   show.bake = std::move(bake);
   return show;
 }

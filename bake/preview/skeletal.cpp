@@ -167,13 +167,17 @@ Show show_of(LoadedSkeletal loaded, std::span<const std::string> clips,
   join(motion, std::move(after));
   append(mesh, std::move(twin));
 
-  Show show = show_of(pack({Mode::bone, std::move(mesh), model.palette}, motion, {}, {}),
+  std::vector<std::string> names;
+  for (size_t i = 0; i < 2 * bindings.size(); ++i)
+    names.push_back(model.nodes[bindings[i % bindings.size()].node].name);
+  Show show = show_of(pack({Mode::bone, std::move(mesh), model.palette, names}, motion, {}, {}),
                       loaded.record.files.at("model"), camera);
   show.ground_level = std::min(
       {show.ground_level, 0.0, played_bounds(show.bake, false).min.y + 0.1 * shift.length()});
   show.overlays = guide_overlays(loaded, timelines, shift - show.bake.manifest.origin);
   for (const ClipRecord& clip : records) show.plots[clip.name] = clip.parameters;
-  show.facts = "Before on the left, and after on the right";
+  show.facts = "Before and after the bake";
+  show.before_shift = shift;
   return show;
 }
 

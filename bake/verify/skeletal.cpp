@@ -98,18 +98,17 @@ Check check_solver(const SkeletalRecord& record) {
                 figures);
 }
 
-void read_files(LoadedSkeletal& loaded, const io::Path& folder) {
+void read_files(LoadedSkeletal& loaded, const io::Path& folder, const FileReader& read) {
   std::vector<std::string> changed;
   for (const auto& [role, name] : loaded.record.files) {
-    if (io::hash_of(io::read_file(loaded.files.emplace_back(folder / name))) !=
-        loaded.record.hashes[role])
+    if (io::hash_of(read(loaded.files.emplace_back(folder / name))) != loaded.record.hashes[role])
       changed.push_back(name);
   }
   loaded.verdict.checks.push_back(hash_check(changed, loaded.record.files.size()));
   Notes unused;
   const auto model_of_role = [&](const char* role) {
     const io::Path path = folder / loaded.record.files.at(role);
-    return io::decode_model(io::read_file(path), path, {}, unused).model;
+    return io::decode_model(read(path), path, {}, unused).model;
   };
   loaded.model = model_of_role("model");
   const Model before = model_of_role("before");
@@ -122,12 +121,13 @@ void read_files(LoadedSkeletal& loaded, const io::Path& folder) {
 
 }  // namespace
 
-LoadedSkeletal load_skeletal(const io::Path& manifest_path) {
-  LoadedSkeletal loaded{.record = read_record(manifest_path), .files = {manifest_path}};
+LoadedSkeletal load_skeletal(const io::Path& manifest_path, const FileReader& read) {
+  LoadedSkeletal loaded{.record = parse_record(read(manifest_path), manifest_path),
+                        .files = {manifest_path}};
   std::vector<Check>& checks = loaded.verdict.checks;
   loaded.verdict.skeletal_clips = loaded.record.clips.size();
   try {
-    read_files(loaded, manifest_path.parent_path());
+    read_files(loaded, manifest_path.parent_path(), read);
   } catch (const Error& error) {
     checks.push_back({"files", Status::fault, error.what()});
     return loaded;

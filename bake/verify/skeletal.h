@@ -14,7 +14,10 @@ struct LoadedSkeletal {
   std::vector<io::Path> files;
 };
 
+using FileReader = std::function<io::Bytes(const io::Path&)>;
+
 /// Fails only on the manifest itself.
-[[nodiscard]] LoadedSkeletal load_skeletal(const io::Path& manifest_path);
+[[nodiscard]] LoadedSkeletal load_skeletal(const io::Path& manifest_path,
+                                           const FileReader& read = io::read_file);
 
 }  // namespace vatbake::bake

@@ -12,6 +12,8 @@ struct Backdrop {
   std::vector<SweepBox> boxes;
   std::optional<double> gravity;  // m/s², as the motion shows it
   std::vector<Box3> colliders;    // the box of each of their hulls, where it ends
+  std::vector<SweepSphere> spheres;
+  std::vector<SweepSphere> blasts;  // each has its whole radius from its start
 };
 
 }  // namespace vatbake::sim

@@ -77,3 +77,17 @@ def run_quality(vatbake: Path, work: Path) -> None:
     for (scene, quality), bake, timing in zip(cases, bakes, timings):
         print_row(f"{scene.kind} {scene.pieces}", quality, f"{timing.seconds:.2f} s", f"{timing.megabytes:.0f} MB",
                   figures(bake)["overlap_p99"])
+
+
+def run_structure(vatbake: Path, work: Path) -> None:
+    print_heading("Scene", "Without", "With --structure", "Ratio", "Peak memory", "Same bytes on one thread")
+    scenes = [Scene("tower", pieces, 120, "down", "y") for pieces in (100, 1000, 10_000)]
+    for scene, rounds in zip(scenes, (5, 5, 3)):
+        command = prepare(vatbake, work, scene)[1]
+        bonded, single = work / f"structure_{scene.pieces}", work / f"structure_{scene.pieces}_single"
+        plain, borne = timed_in_turn([[*command, "-o", work / "structure_none"],
+                                      [*command, "--structure", "-o", bonded]], rounds)
+        timed([*command, "--structure", "-o", single, "--threads", 1])
+        print_row(f"tower {scene.pieces}", f"{plain.seconds:.2f} s", f"{borne.seconds:.2f} s",
+                  f"{borne.seconds / plain.seconds:.2f}×", f"{borne.megabytes:.0f} MB",
+                  "yes" if contents(bonded) == contents(single) else "NO")

@@ -121,7 +121,7 @@ TEST_F(Bearing, BricksThatABlastFreesDoNotJamInTheWall) {
       motion_of("collapse " + sample("wall") +
                 "--exclude ball --frames 60 --sweep none --support --gravity-scale 1 "
                 "--floor ground --debris settle --set "
-                "'blast={time=0.15,position=[0,1.7,-3],radius=3.12,speed=7,falloff=0}'");
+                "'blast={time=0.15,position=[0,1.7,-0.6],radius=1.05,speed=7,falloff=0}'");
   EXPECT_GT(moved_count(motion, 1), 0.8 * static_cast<double>(moved_count(motion, 0)));
   EXPECT_GE(moved_count(motion, 1), 10);
 }

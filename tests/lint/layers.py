@@ -20,6 +20,7 @@ PRIVATE_LIBRARIES = {
     r"OpenEXR/": ("io/image/",),
     r"tiny_gltf": ("io/gltf/",),
     r"toml\+\+/": ("bake/job/",),
+    r"httplib": ("bake/tune/",),
     r"CLI/|spdlog/": ("cli/",),
     r"tbb/": ("sim/core/",),
     r"hwy/": ("sim/rigid/",),

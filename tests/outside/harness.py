@@ -1,6 +1,7 @@
 """What the checks by outside programs share."""
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -43,6 +44,20 @@ class OutsideTest(unittest.TestCase):
         """What the `run` of a module in web/ returns in Chromium."""
         (self.folder / "request.json").write_text(json.dumps(request, default=lambda array: array.tolist()))
         return json.loads(self.call("node", HERE / "web/browser.mjs", module))
+
+    def godot_3(self, script: str) -> str:
+        """Imports the kit in out/, and returns what a script of godot/ prints."""
+        project = self.folder / "out/godot3"
+        shutil.copytree(HERE / "godot", project / "addons/quit")
+        (project / "addons/quit/plugin.cfg").write_text(
+            '[plugin]\nname="quit"\ndescription=""\nauthor=""\nversion="1"\nscript="quit.gd"\n')
+        (project / "project.godot").write_text('config_version=4\n[editor_plugins]\nenabled=PoolStringArray("quit")\n')
+        godot = ("env", f"HOME={self.folder}", "timeout", 120, "xvfb-run", "-a", "godot3", "--audio-driver", "Dummy",
+                 "--path", project)
+        self.call(*godot, "-e")
+        said = self.call("sh", "-c", '"$@" 2>&1', "-", *godot, "-s", f"addons/quit/{script}")
+        self.assertNotRegex(said, "SCRIPT ERROR|SHADER ERROR")
+        return said
 
     def collapse(self, kind: str, pieces: int, *flags: object) -> Bake:
         """A benchmark scene, baked into out/."""

@@ -6,7 +6,7 @@ import unittest
 from pathlib import Path
 
 from harness import OutsideTest
-from pictures import PICTURE, commands_of
+from pictures import PICTURE, commands_of, serving
 from timing import ROOT
 
 GUIDE = sorted(ROOT.glob("docs/guide/*.md"))
@@ -29,7 +29,11 @@ class Docs(OutsideTest):
             self.folder = top / page.relative_to(ROOT)
             for command in commands_of(page, self.folder):
                 with self.subTest(page=page.name, command=command):
-                    self.call("env", path, "sh", "-c", command)
+                    if command.startswith("vatbake tune"):
+                        with serving(f"env '{path}' {command}", self.folder) as address:
+                            self.assertIn("token=", address)
+                    else:
+                        self.call("env", path, "sh", "-c", command)
                     count += 1
         self.assertGreater(count, 60)
 
@@ -58,7 +62,7 @@ class Docs(OutsideTest):
                 opening = page.read_text().split("\n## ")[0]
                 names = PICTURE.findall(opening.split("\n\n")[1])
                 self.assertTrue(names, "Put a picture under the title, as docs/pictures.py describes.")
-                self.assertRegex(opening, rf"\n    vatbake .* -o {names[0]}\.(png|html)\b")
+                self.assertRegex(opening, rf"\n    vatbake (tune |.* -o {names[0]}\.(png|html)\b)")
 
     def test_every_picture_is_small_and_made_by_one_guide_page(self) -> None:
         pictures = list(ROOT.glob("docs/images/*"))

@@ -1,12 +1,11 @@
 """Real engines load a bake through its kit, and show the pieces where they should be."""
 import json
 import re
-import shutil
 import unittest
 from typing import Any
 
 import numpy as np
-from harness import HERE, ROOT, OutsideTest
+from harness import ROOT, OutsideTest
 from measure import Bake, piece_of
 from playback import frames_at, likeness, played, rewound, sampled, silhouette
 from scipy.spatial import cKDTree
@@ -52,20 +51,6 @@ class Engines(OutsideTest):
             pose[:3, :3] = (rotation * Rotation.from_quat(socket["frames"][3:7])).as_matrix().T
             pose[3, :3] = pivot + move[0, :3] + rotation.apply(socket["frames"][:3] - pivot)
             np.testing.assert_allclose(np.reshape(step["socket"], (4, 4)), pose @ matrix, atol=0.01)
-
-    def godot_3(self, script: str) -> str:
-        """Imports the kit in out/, and returns what a script of godot/ prints."""
-        project = self.folder / "out/godot3"
-        shutil.copytree(HERE / "godot", project / "addons/quit")
-        (project / "addons/quit/plugin.cfg").write_text(
-            '[plugin]\nname="quit"\ndescription=""\nauthor=""\nversion="1"\nscript="quit.gd"\n')
-        (project / "project.godot").write_text('config_version=4\n[editor_plugins]\nenabled=PoolStringArray("quit")\n')
-        godot = ("env", f"HOME={self.folder}", "timeout", 120, "xvfb-run", "-a", "godot3", "--audio-driver", "Dummy",
-                 "--path", project)
-        self.call(*godot, "-e")
-        said = self.call("sh", "-c", '"$@" 2>&1', "-", *godot, "-s", f"addons/quit/{script}")
-        self.assertNotRegex(said, "SCRIPT ERROR|SHADER ERROR")
-        return said
 
     def test_three(self) -> None:
         bake = self.collapse("tower", 40, "--engine", "three", "--max-width", 16, "--name", "a #1 é")
@@ -133,12 +118,6 @@ class Engines(OutsideTest):
         self.assertEqual(set(found["materials"]), set(self.vatbake("inspect", "out/watchtower_vat.glb")["materials"]))
         self.assertEqual(found["color_sets"], 2)
         self.assertEqual([width > 0 for width in found["image_widths"]], [True] * 4)  # one a textured material
-
-    def test_the_preview_page(self) -> None:
-        name = "a&amp; {{script}} 'b'"
-        self.collapse("tower", 40, "--name", name)
-        self.vatbake("preview", "out", "-o", "page.html")
-        self.call("node", HERE / "web/preview_controls.mjs", "page.html", name)
 
 
 if __name__ == "__main__":

@@ -234,8 +234,25 @@ class Scripts(OutsideTest):
                              ("PingPong", [[], [0], [1], [], [], [1, 2], [], [0]]), ("Reverse", [[]] * 8)):
             frames = self.hooks(mode, 0, 0.5, 1.5, 1.5, 0.5, 2.5, 3.5, 4.5)
             self.assertEqual([[event[4] for event in frame["fired"]] for frame in frames], pieces, mode)
-        self.assertEqual(self.hooks("Once", 0, 1.5)[1]["fired"],
+        self.assertEqual([event[:5] for event in self.hooks("Once", 0, 1.5)[1]["fired"]],
                          [["Release", 0, [101, 2, -47], 0.5, 0], ["Impact", 1, [101, 2, -47], 0.5, 1]])
+
+    def test_stages_play_in_turn_with_dust_and_end_in_rubble(self) -> None:
+        (self.folder / f"{BAKE}_rubble.fbx").touch()
+        crack = {"kind": "crack", "position": [1, 2, 3], "strength": 1, "piece": 0, "velocity": [0, -1, 0], "size": 0.5,
+                 "material": "wood", "color": [1, 0, 0]}
+        self.describe(frames=6, files={**FILES, "rubble": "old_hut_rubble.fbx"},
+                      clips=[{"name": "hit", "clip": [0, 3, 2, 0]}, {"name": "fall", "clip": [3, 3, 2, 0]}],
+                      events=[{**crack, "time": 0.5}, {**crack, "time": 2}])
+        found = self.drive("Stages", f"{BAKE}.vatbake", 40, 6, "RGBAFloat", "next", 9, "next", 9, "next", "hit", "fall")
+        # The clip, whether there was one more, whether the bake and the rubble show, and the puffs so far.
+        self.assertEqual(found["steps"], [["hit", True, True, False, 0], ["hit", True, True, False, 1],
+                                          ["fall", True, True, False, 1], ["fall", True, False, True, 2],
+                                          ["fall", False, False, True, 2], ["hit", True, True, False, 2],
+                                          ["fall", True, False, True, 2]])
+        self.assertEqual(found["dust"][0], {"position": [101, 2, -47], "startSize": 0.5, "count": 4})
+        self.assertEqual((found["heap"], found["hulls"]), ("heap", [True, True]))
+        self.assertEqual(self.drive("Preprocess", f"{BAKE}_rubble.fbx")["settings"]["globalScale"], 1)
 
     def test_a_socket_follows_its_frames_and_what_it_holds_stays_shown(self) -> None:
         for mode, *heights in (("Once", 0.5, 4), ("Loop", 0.5, 1.5), ("PingPong", 0.5, 2.5), ("Reverse", 3.5, 0)):

@@ -121,12 +121,15 @@ class Import(KitTest):
         self.assertIs(instance.parameters["VatScales"], self.asset("T_VatBakeLinear"))
 
     def test_events_and_sockets_are_stored_as_the_player_reads_them(self) -> None:
-        event = {"kind": "impact", "time": 1.25, "position": [1, 2, 3], "strength": 0.5, "piece": 4}
+        event = {"kind": "impact", "time": 1.25, "position": [1, 2, 3], "strength": 0.5, "piece": 4,
+                 "velocity": [0, 0, -9], "size": 40, "material": "wood", "color": [1, 0.5, 0]}
         socket = {"name": "SOCKET_fire", "piece": 3, "frames": [5, 6, 7, 0, 0, 0, 1] * FRAMES}
         self.bake("hut", events=[event], sockets=[socket])
         self.run_script()
         hooks = json.loads(self.asset("hut/SM_hut").find_socket("VatHooks").values["tag"])
-        self.assertEqual(hooks, {"events": [{**event, "kind": "Impact", "position": {"x": 1, "y": 2, "z": 3}}],
+        structs = {"position": {"x": 1, "y": 2, "z": 3}, "velocity": {"x": 0, "y": 0, "z": -9},
+                   "color": {"r": 1, "g": 0.5, "b": 0, "a": 1}}
+        self.assertEqual(hooks, {"events": [{**event, "kind": "Impact", **structs}],
                                  "sockets": [socket]})
         header = next(self.kit.rglob("VatBakeHooks.h")).read_text()
         self.assertEqual([name.lower() for name in re.findall(r"UPROPERTY.*\n +\S+ (\w+)", header)],
@@ -135,6 +138,22 @@ class Import(KitTest):
         self.bake("hut", events=[], sockets=[])
         self.run_script()
         self.assertIsNone(self.asset("hut/SM_hut").find_socket("VatHooks"))
+
+    def test_rubble_is_imported_with_its_hulls_and_named_for_the_player(self) -> None:
+        self.bake("hut")
+        description = self.kit / "hut/hut.vatbake"
+        description.write_text(description.read_text().replace('"files": {', '"files": {"rubble": "hut_rubble.fbx", '))
+        (self.kit / "hut/hut_rubble.fbx").touch()
+        self.run_script()
+        rubble = self.asset("hut/SM_hut_rubble")
+        self.assertEqual((rubble.saved, rubble.materials), (True, {"stone": self.asset("hut/MI_hut_stone")}))
+        self.assert_values(rubble.options.values["static_mesh_import_data"].values, one_convex_hull_per_ucx=True)
+        self.assertEqual(self.asset("hut/SM_hut").find_socket("VatRubble").values["tag"],
+                         "/Game/VatBake/hut/SM_hut_rubble.SM_hut_rubble")
+        self.assertIn('FindSocket(TEXT("VatRubble"))', next(self.kit.rglob("VatBakePlayerStages.cpp")).read_text())
+        self.bake("hut")
+        self.run_script()
+        self.assertIsNone(self.asset("hut/SM_hut").find_socket("VatRubble"))
 
     def test_a_rest_pose_outside_every_clip_only_warns(self) -> None:
         self.bake("fox", bounds={"min": [-10, -10, 0], "max": [10, 10, 400]})

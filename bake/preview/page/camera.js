@@ -1,8 +1,19 @@
 // An orbiting camera, and the sun's view.
 
-/** @typedef {{target: number[], turn: number, tilt: number, distance: number}} Orbit Angles in degrees. */
+/**
+ * @typedef {{target: number[], turn: number, tilt: number, distance: number}} Orbit Angles in degrees.
+ * @typedef {{min: number[], max: number[]}} Box
+ */
 
 const FOCAL = 2.6; // half the view's height is 1 at this distance
+
+/** @param {number[]} a @param {number[]} b @param {number} share Of `b`. */
+export const plus = (a, b, share = 1) => a.map((value, i) => value + share * b[i]);
+
+/** @param {Box} box */
+export function measure({ min, max }) {
+  return { middle: min.map((low, i) => (low + max[i]) / 2), size: Math.max(...plus(max, min, -1)) };
+}
 
 /** @param {Orbit} orbit */
 export function toWorld({ target, turn, tilt, distance }) {
@@ -11,7 +22,7 @@ export function toWorld({ target, turn, tilt, distance }) {
 
 /** @param {Orbit} orbit @param {number} aspect */
 export function perspective(orbit, aspect) {
-  const [near, far] = [orbit.distance / 50, orbit.distance * 50];
+  const [near, far] = [orbit.distance / 50, orbit.distance * 200];
   const focal = FOCAL * Math.min(aspect, 1);
   const lens = [focal / aspect, 0, 0, 0, 0, focal, 0, 0, 0, 0, (far + near) / (near - far), -1,
     0, 0, (2 * far * near) / (near - far), 0];
@@ -28,6 +39,21 @@ export function orthographic(orbit) {
 export function project(matrix, point) {
   const { x, y, z, w } = matrix.transformPoint(new DOMPoint(...point));
   return [x / w, y / w, z / w];
+}
+
+/**
+ * As near as lets the box fill that share of the view.
+ * @param {Box} box @param {number[]} angles Turn and tilt. @param {number} aspect @param {number} share
+ * @returns {Orbit}
+ */
+export function fitted(box, [turn, tilt], aspect, share) {
+  const orbit = { target: measure(box).middle, turn, tilt, distance: 0 };
+  const [toView, focal] = [toWorld(orbit).inverse(), (FOCAL * Math.min(aspect, 1)) / share];
+  for (let corner = 0; corner < 8; ++corner) {
+    const [x, y, z] = project(toView, box.min.map((low, i) => (corner >> i & 1 ? box.max[i] : low)));
+    orbit.distance = Math.max(orbit.distance, z + focal * Math.max(Math.abs(x) / aspect, Math.abs(y)));
+  }
+  return orbit;
 }
 
 /**

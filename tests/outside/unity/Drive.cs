@@ -66,6 +66,15 @@ static class Drive {
   }
 
   static UnityEngine.Object Asset(string path) {
+    if (path.EndsWith("_rubble.fbx")) {
+      var both = new GameObject("both");
+      foreach (string name in new[] { "UCX_heap_00", "heap", "UCX_heap_01" }) {
+        GameObject part = Model();
+        part.name = part.GetComponent<MeshFilter>().sharedMesh.name = name;
+        part.transform.SetParent(both.transform, false);
+      }
+      return both;
+    }
     if (path.EndsWith(".fbx")) return Model();
     if (path.EndsWith(".shader")) return new Shader { name = path };
     return new Texture2D {
@@ -122,6 +131,24 @@ static class Drive {
       Frames(1, player);
       return new { fired, socket.position, socket.localRotation, hidden = fire.forceRenderingOff };
     });
+  }
+
+  // PATH WIDTH HEIGHT FORMAT, then "next", a number of frames, or a clip to jump to.
+  static object Stages() {
+    var player = ((GameObject)RunImporter().mainObject).GetComponent<VatbakePlayer>();
+    player.dust = new GameObject("dust").AddComponent<ParticleSystem>();
+    var steps = words.Skip(4).Select(word => {
+      int count;
+      bool more = word != "next" || player.PlayNext();
+      if (!int.TryParse(word, out count) && word != "next") player.JumpTo(word);
+      Frames(Math.Max(count, 1), player);
+      return new object[] { player.clip, more, player.bake.enabled, player.rubble.activeSelf,
+                            player.dust.FakeEmitted.Count };
+    }).ToArray();
+    return new {
+      steps, dust = player.dust.FakeEmitted, heap = player.rubble.GetComponent<MeshFilter>().sharedMesh.name,
+      hulls = player.rubble.GetComponentsInChildren<MeshCollider>(true).Select(hull => hull.convex)
+    };
   }
 
   static VatbakePlayer Player() {

@@ -68,6 +68,8 @@ public struct Color {
   public Color(float r, float g, float b, float a) {
     this.r = r; this.g = g; this.b = b; this.a = a;
   }
+  public static Color gray => new Color(0.5f, 0.5f, 0.5f, 1);
+  public static Color Lerp(Color a, Color b, float t) => t < 0.5f ? a : b;
   public Color gamma => new Color(Srgb(r), Srgb(g), Srgb(b), a);
   static float Srgb(float v) =>
       v <= 0.0031308f ? 12.92f * v : (float)(1.055 * Math.Pow(v, 1 / 2.4) - 0.055);
@@ -165,6 +167,7 @@ public class Transform : Component {
   public Transform parent { get; private set; }
   public Vector3 localPosition { get; set; }
   public Vector3 position => parent == null ? localPosition : parent.position + localPosition;
+  public Vector3 TransformVector(Vector3 vector) => vector;
   public Quaternion localRotation { get; set; }
   public Vector3 TransformPoint(Vector3 point) => position + point;
   public bool IsChildOf(Transform other) => this == other || (parent?.IsChildOf(other) ?? false);
@@ -187,6 +190,22 @@ public class Renderer : Component {
 
 public class MeshRenderer : Renderer {}
 public sealed class MeshFilter : Component { public Mesh sharedMesh { get; set; } }
+public sealed class MeshCollider : Component {
+  public Mesh sharedMesh { get; set; }
+  public bool convex { get; set; }
+}
+
+public sealed class ParticleSystem : Component {
+  public struct EmitParams {
+    public Vector3 position { get; set; }
+    public bool applyShapeToPosition { get; set; }
+    public float startSize { get; set; }
+    public Color startColor { get; set; }
+  }
+  public readonly List<object> FakeEmitted = new List<object>();
+  public void Emit(EmitParams puff, int count) => FakeEmitted.Add(new { puff.position, puff.startSize, count });
+}
+
 public class MonoBehaviour : Component {}
 
 // Fills the public fields that share a name with a key, and passes over other keys.

@@ -34,6 +34,7 @@ CLASSES = {
                    "static_mesh_import_data:FbxStaticMeshImportData",
     "FbxStaticMeshImportData": "import_translation:Vector import_rotation:Rotator import_uniform_scale:float "
                                "convert_scene convert_scene_unit force_front_x_axis transform_vertex_to_absolute "
+                               "one_convex_hull_per_ucx "
                                "combine_meshes remove_degenerates auto_generate_collision build_nanite "
                                "generate_lightmap_u_vs normal_import_method:FBXNormalImportMethod "
                                "normal_generation_method:FBXNormalGenerationMethod "

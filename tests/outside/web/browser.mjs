@@ -8,12 +8,13 @@ import { chromium } from "playwright-core";
 const here = dirname(fileURLToPath(import.meta.url));
 const imports = { three: "/three/build/three.module.js", "three/addons/": "/three/examples/jsm/" };
 
-/** Any error in the page fails the process. */
-export async function openPage() {
+/** Any error in the page fails the process, unless it is `expected`. The other options are Playwright's. */
+export async function openPage(viewport = { width: 960, height: 600 }, { expected, ...options } = {}) {
   const executablePath = process.env.PATH.split(delimiter).map((path) => join(path, "chromium")).find(existsSync);
   const browser = await chromium.launch({ executablePath, args: ["--enable-unsafe-swiftshader"] });
-  const page = await browser.newPage({ viewport: { width: 960, height: 600 } });
+  const page = await browser.newPage({ viewport, ...options });
   const fail = (message) => {
+    if (expected?.test(message)) return;
     console.error(message);
     process.exitCode = 1;
   };

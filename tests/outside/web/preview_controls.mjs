@@ -1,37 +1,12 @@
 // Works each control of a preview page, offline. usage: node preview_controls.mjs PAGE TITLE
 import assert from "node:assert/strict";
-import { pathToFileURL } from "node:url";
 import { openPage } from "./browser.mjs";
+import { lookingAt } from "./looking.mjs";
 
 const { browser, page } = await openPage();
+const { open, picture, changes, drag, seek, clock } = lookingAt(page);
 await page.context().setOffline(true);
-await page.goto(pathToFileURL(process.argv[2]).href);
-await page.locator("#play[aria-pressed=true]").waitFor();
-await page.addStyleTag({ content: ".bare :is(aside, footer, header, #handle) { opacity: 0 }" });
-
-async function picture() {
-  await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
-  await page.evaluate(() => document.body.classList.add("bare"));
-  const bytes = await page.screenshot();
-  await page.evaluate(() => document.body.classList.remove("bare"));
-  return bytes.toString("base64");
-}
-
-async function changes(what, action) {
-  const before = await picture();
-  await action();
-  assert.ok(before !== await picture(), `${what} changed nothing`);
-}
-
-async function drag(x, y, by) {
-  await page.mouse.move(x, y);
-  await page.mouse.down();
-  await page.mouse.move(x + by, y, { steps: 2 });
-  await page.mouse.up();
-}
-
-const seek = (frame) => page.locator("#scrub").fill(String(frame));
-const clock = (text) => page.locator("#clock", { hasText: text }).waitFor();
+await open(process.argv[2]);
 
 try {
   assert.equal(await page.textContent("h1"), process.argv[3]);
@@ -64,7 +39,7 @@ try {
   await seek(118);
   await changes("the rewind", () => page.check("#rewind"));
   const handle = await page.locator("#handle").boundingBox();
-  await changes("dragging the rewind point", () => drag(handle.x + 12, handle.y + 12, 90));
+  await changes("dragging the rewind point", () => drag(handle.x + 11, handle.y + 11, 90));
   assert.ok(Math.abs((await page.locator("#handle").boundingBox()).x - handle.x - 90) < 2, "the point left the pointer");
   await changes("the rewind's reach", () => page.locator("#reach").fill("1.2"));
 } finally {
