@@ -9,6 +9,8 @@ namespace vatbake::sim {
 namespace {
 
 constexpr int sight_lines = 96;
+constexpr size_t direction_stride = 37;  // prime to their number, so that any few are spread out
+constexpr double large_face = 1;         // of the room; the side of a face that gets every look
 constexpr double grazing = 0.1;     // the cosine below which a face is too edge-on to be missed
 constexpr int clump_grid = 12;      // cells along the heap's longest side
 constexpr double most_waste = 1.5;  // air that joining two clumps may add, over what they hold
@@ -22,6 +24,17 @@ std::vector<Vec3> even_directions() {
     directions.emplace_back(across * std::cos(angle), height, across * std::sin(angle));
   }
   return directions;
+}
+
+/// Its centre, and a point near each corner and near the middle of each edge.
+std::array<Vec3, 7> spread_over(const TrianglePoints& corners) {
+  std::array<Vec3, 7> points;
+  points.fill(center_of(corners));
+  for (size_t k = 0; k < 3; ++k) {
+    points.at(1 + k) = mix(points[0], corners.at(k), 0.85);
+    points.at(4 + k) = mix(points[0], (corners.at(k) + corners.at((k + 1) % 3)) / 2, 0.85);
+  }
+  return points;
 }
 
 double box_volume(const Box3& box) {
@@ -88,24 +101,30 @@ std::vector<Triangle> exposed_triangles(const Mesh& heap, const Palette& palette
   }
   const TriangleTree tree(std::move(opaque));
   const std::vector<Vec3> directions = even_directions();
-  const auto is_seen = [&](const Vec3& point, const Vec3& normal) {
-    return point.y > ground_level && std::ranges::any_of(directions, [&](const Vec3& way) {
-             if (way.dot(normal) < grazing || point.y + way.y * room < ground_level) return false;
-             // From behind, a face is the inside of a piece that this point is sunk in.
-             const std::optional<Hit> hit = tree.first_hit(point + normal * (1e-4 * room), way);
-             return !hit || (hit->is_front && hit->distance > room);
-           });
+  const auto is_seen = [&](const Vec3& point, const Vec3& normal, const Vec3& way) {
+    if (point.y <= ground_level || way.dot(normal) < grazing ||
+        point.y + way.y * room < ground_level)
+      return false;
+    // From behind, a face is the inside of a piece that this point is sunk in.
+    const std::optional<Hit> hit = tree.first_hit(point + normal * (1e-4 * room), way);
+    return !hit || (hit->is_front && hit->distance > room);
   };
   std::vector<uint8_t> is_kept(heap.triangles.size());
   parallel_for(is_kept.size(), 64, [&](size_t i) {
     const TrianglePoints corners = corners_of(heap, heap.triangles[i]);
-    const Vec3 normal = area_vector(corners).normalized();
+    const Vec3 area = area_vector(corners);
+    const Vec3 normal = area.normalized();
     const bool has_back = palette.materials[heap.triangles[i].material].double_sided;
-    const Vec3 center = center_of(corners);
-    for (size_t k = 0; k < 7 && is_kept[i] == 0; ++k) {
-      const Vec3 edge = k < 3 ? corners[k] : (corners[k % 3] + corners[(k + 1) % 3]) / 2;
-      const Vec3 point = mix(center, edge, k == 6 ? 0 : 0.85);
-      is_kept[i] = is_seen(point, normal) || (has_back && is_seen(point, -normal)) ? 1 : 0;
+    const std::array points = spread_over(corners);
+    // The larger a face, the more it would be missed, and so the more looks it gets.
+    const double share = std::clamp(std::sqrt(area.length()) / (large_face * room), 0.04, 1.0);
+    const auto looks =
+        static_cast<size_t>(share * static_cast<double>(points.size() * directions.size()));
+    for (size_t k = 0; k < looks && is_kept[i] == 0; ++k) {
+      const Vec3& point = points.at(k % points.size());
+      const Vec3& way = directions[k * direction_stride % directions.size()];
+      is_kept[i] =
+          is_seen(point, normal, way) || (has_back && is_seen(point, -normal, way)) ? 1 : 0;
     }
   });
   std::vector<Triangle> kept;

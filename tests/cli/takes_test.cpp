@@ -68,7 +68,8 @@ struct Takes : Baking {
     const bake::Bake bake = *bake::load_sound_bake(scratch / folder).bake;
     std::vector<Part> parts(bake.manifest.layout.pieces);
     for (const Triangle& triangle : bake.mesh.triangles)
-      parts[bake::piece_of(bake.mesh.uv_sets[1][triangle.corners[0]]).value()].mesh.triangles.push_back(triangle);
+      parts[bake::piece_of(bake.mesh.uv_sets[1][triangle.corners[0]]).value()]
+          .mesh.triangles.push_back(triangle);
     for (Part& part : parts) part.mesh = with_triangles(bake.mesh, part.mesh.triangles);
     Notes notes;
     const std::vector<Body> bodies = sim::make_bodies(parts, {}, notes);
@@ -91,12 +92,14 @@ struct Takes : Baking {
     const size_t piece = outlier(take);
     const nlohmann::json report = run(job + "--lock take -o out --redo " + names()[piece]);
     std::string also;
-    for (const auto& note : report["notes"]) also += note["code"] == "redone_too" ? note["message"] : "";
+    for (const auto& note : report["notes"])
+      also += note["code"] == "redone_too" ? note["message"] : "";
     const std::vector<size_t> others = changed(take, motion_in("out"));
     EXPECT_THAT(others, Contains(piece));
     EXPECT_LE(others.size(), 3);
     for (const size_t other : others) {
-      EXPECT_TRUE(other == piece || also.find('"' + names()[other] + '"') != std::string::npos) << other;
+      EXPECT_TRUE(other == piece || also.find('"' + names()[other] + '"') != std::string::npos)
+          << other;
     }
     EXPECT_LE(deepest_overlap("out"), deepest_overlap("take"));
   }
@@ -104,22 +107,43 @@ struct Takes : Baking {
 
 TEST_F(Takes, NoSettingOfLooksOrPackingChangesTheMotion) {
   scratch.write("grain.png", io::encode_png({1, 1, {{90, 80, 70, 255}}}));
-  const std::map<std::string, std::string> looks{
-      {"threads", "1"}, {"max_memory", "1G"}, {"timeout", "100"}, {"rough", "1"},
-      {"inside.material", "plaster"}, {"inside.color", "[1,0,0]"}, {"inside.image", "grain.png"},
-      {"inside.uv_density", "2"}, {"chips", "20"}, {"sockets", "none_*"}, {"events.count", "50"},
-      {"events.kinds", "crack,trail"}, {"rubble.on", "true"}, {"rubble.hulls", "3"}, {"name", "a"},
-      {"engine", "godot,unreal"}, {"format", "vatbake"}, {"sidefx.target", "unity"}, {"mesh.fbx", "true"},
-      {"texture.precision", "half"}, {"texture.layout", "piece-rows"}, {"texture.max_width", "7"},
-      {"texture.power_of_two", "true"}, {"mesh.lookup_uv", "3"}, {"budget.pieces", "99"},
-      {"budget.triangles", "99999"}, {"budget.texture_bytes", "9M"}, {"budget.frames", "999"},
-      {"budget.half_error", "9"}, {"colliders.bake", "true"}};
+  const std::map<std::string, std::string> looks{{"threads", "1"},
+                                                 {"max_memory", "1G"},
+                                                 {"timeout", "100"},
+                                                 {"rough", "1"},
+                                                 {"inside.material", "plaster"},
+                                                 {"inside.color", "[1,0,0]"},
+                                                 {"inside.image", "grain.png"},
+                                                 {"inside.uv_density", "2"},
+                                                 {"chips", "20"},
+                                                 {"sockets", "none_*"},
+                                                 {"events.count", "50"},
+                                                 {"events.kinds", "crack,trail"},
+                                                 {"rubble.on", "true"},
+                                                 {"rubble.hulls", "3"},
+                                                 {"name", "a"},
+                                                 {"engine", "godot,unreal"},
+                                                 {"format", "vatbake"},
+                                                 {"sidefx.target", "unity"},
+                                                 {"mesh.fbx", "true"},
+                                                 {"texture.precision", "half"},
+                                                 {"texture.layout", "piece-rows"},
+                                                 {"texture.max_width", "7"},
+                                                 {"texture.power_of_two", "true"},
+                                                 {"mesh.lookup_uv", "3"},
+                                                 {"budget.pieces", "99"},
+                                                 {"budget.triangles", "99999"},
+                                                 {"budget.texture_bytes", "9M"},
+                                                 {"budget.frames", "999"},
+                                                 {"budget.half_error", "9"},
+                                                 {"colliders.bake", "true"}};
   const std::vector<std::string> motion_keys{
-      "input", "output", "seed*", "import.*", "preset", "toward", "pieces", "split", "keep", "made_of",
-      "repair.*", "cut", "at", "brick.*", "scatter.*", "frames", "fps", "sweep.*", "kick.*", "remove",
-      "fell.*", "blast", "projectile", "release.*", "glue.*", "air.*", "wind", "structure.*", "damage",
-      "physics.*", "floor.*", "bowl.*", "piece", "collision.*", "collider*", "ending.*", "motion_seed",
-      "lock", "redo", "edit", "keep_out"};
+      "input",     "output",      "seed*",     "import.*", "preset", "toward",      "pieces",
+      "split",     "keep",        "made_of",   "repair.*", "cut",    "at",          "brick.*",
+      "scatter.*", "frames",      "fps",       "sweep.*",  "kick.*", "remove",      "fell.*",
+      "blast",     "projectile",  "release.*", "glue.*",   "air.*",  "wind",        "structure.*",
+      "damage",    "physics.*",   "floor.*",   "bowl.*",   "piece",  "collision.*", "collider*",
+      "ending.*",  "motion_seed", "lock",      "redo",     "edit",   "keep_out"};
   bake::CollapseJob any;
   for (const Setting& setting : settings_of(any))
     EXPECT_TRUE(looks.contains(setting.key) || matches_any(motion_keys, setting.key))
@@ -130,7 +154,8 @@ TEST_F(Takes, NoSettingOfLooksOrPackingChangesTheMotion) {
     const Motion other = motion_of(job + fmt::format("--set '{}={}'", key, value));
     for (size_t i = 0; i < take.placements.size(); ++i) {
       const Vec3f offset = take.placements[i].offset;
-      const Vec3f expected = key == "texture.precision" ? Vec3f(xyz(io::round_to_half(Vec4f(offset)))) : offset;
+      const Vec3f expected =
+          key == "texture.precision" ? Vec3f(xyz(io::round_to_half(Vec4f(offset)))) : offset;
       ASSERT_EQ(other.at(i % 30, i / 30).offset, expected) << key;
     }
   }
@@ -152,7 +177,8 @@ TEST_F(Takes, ColouringAnInsideThatIsTheModelsOwnMaterialLeavesTheOutsideAlone) 
   const bake::Bake bake = *bake::load_sound_bake(scratch / "out").bake;
   for (const Triangle& triangle : bake.mesh.triangles) {
     const Vec3 at = center_of(corners_of(bake.mesh, triangle));
-    const bool is_outside = std::max({std::abs(at.x) - 1.5, std::abs(at.y - 2.5) - 2.5, std::abs(at.z) - 1}) > -1e-6;
+    const bool is_outside =
+        std::max({std::abs(at.x) - 1.5, std::abs(at.y - 2.5) - 2.5, std::abs(at.z) - 1}) > -1e-6;
     EXPECT_EQ(bake.palette.materials[triangle.material].base_color.x, is_outside ? 1 : 0.25);
   }
 }
@@ -165,9 +191,13 @@ TEST_F(Takes, AnotherMotionSeedKeepsThePieces) {
 }
 
 TEST_F(Takes, ALockedTakePlaysBackExactlyUnderNewLooksAndPhysics) {
-  const Motion take = approve("--chips 15 --events 20 --set 'projectile={target=[0,3,1],bake=true}'");
-  const std::string same = job + "--chips 15 --events 20 --set 'projectile={target=[0,3,1],bake=true}' --lock take ";
-  const Motion locked = motion_of(same + "--rough 1 --layout piece-rows --engine unity --motion-seed 7 --set physics.friction=0.1");
+  const Motion take =
+      approve("--chips 15 --events 20 --set 'projectile={target=[0,3,1],bake=true}'");
+  const std::string same =
+      job + "--chips 15 --events 20 --set 'projectile={target=[0,3,1],bake=true}' --lock take ";
+  const Motion locked = motion_of(
+      same +
+      "--rough 1 --layout piece-rows --engine unity --motion-seed 7 --set physics.friction=0.1");
   EXPECT_EQ(locked.placements, take.placements);
   EXPECT_EQ(locked.pivots, take.pivots);
   const auto times = [&](const char* folder) {
@@ -185,7 +215,8 @@ TEST_F(Takes, ALockedTakePlaysBackExactlyUnderNewLooksAndPhysics) {
 
 TEST_F(Takes, ATakeOfTheFirstReleaseCanBeLocked) {
   const io::Path old = source_file("tests/fixtures/format1");
-  const Motion locked = motion_of(fmt::format("collapse --job '{0}/steps.toml' --lock '{0}' --precision float --events 5", old.string()));
+  const Motion locked = motion_of(fmt::format(
+      "collapse --job '{0}/steps.toml' --lock '{0}' --precision float --events 5", old.string()));
   EXPECT_EQ(locked.placements, motion_in(old).placements);
 }
 
@@ -197,13 +228,17 @@ TEST_F(Takes, OneThatAnotherVersionCutDifferentlyKeepsItsOwnPieces) {
   EXPECT_THAT(scratch.run(job + "--lock take -o out").err, HasSubstr("The model has changed"));
   manifest["version"] = "0.1.0";
   scratch.write("take/a.vat.json", manifest.dump());
-  EXPECT_EQ(motion_of(job + "--lock take --set 'inside.color=[1,0,0]'").placements, take.placements);
-  EXPECT_EQ(bake::load_sound_bake(scratch / "out").bake->palette.materials.back().base_color, Vec4f(1, 0, 0, 1));
+  EXPECT_EQ(motion_of(job + "--lock take --set 'inside.color=[1,0,0]'").placements,
+            take.placements);
+  EXPECT_EQ(bake::load_sound_bake(scratch / "out").bake->palette.materials.back().base_color,
+            Vec4f(1, 0, 0, 1));
 }
 
 TEST_F(Takes, OtherPiecesAreRefusedWithWhatDiffers) {
   approve();
-  const auto refusal = [&](const std::string& more) { return scratch.run(job + "-o out " + more).err; };
+  const auto refusal = [&](const std::string& more) {
+    return scratch.run(job + "-o out " + more).err;
+  };
   EXPECT_THAT(refusal("--lock take --pieces 31"), HasSubstr("pieces was 30 and is now 31"));
   EXPECT_THAT(refusal("--lock take --seed 5"), HasSubstr("seed was 1 and is now 5"));
   EXPECT_THAT(refusal("--lock take --set projectile={bake=true}"), HasSubstr("projectile_0"));
@@ -224,9 +259,12 @@ TEST_F(Takes, WhatRestedOnAChangedPieceIsRedoneToo) {
   scratch.write("hut.glb", glb_of({{"post", box({5, 0, 0}, {6, 1, 1})},
                                    {"low", box({0, 2, 0}, {1, 3, 1})},
                                    {"high", box({0, 4, 0}, {1, 5, 1})}}));
-  job = "collapse hut.glb --name a --split nodes --sweep all --kick 0 --floor ground --gravity-scale 1 ";
+  job =
+      "collapse hut.glb --name a --split nodes --sweep all --kick 0 --floor ground --gravity-scale "
+      "1 ";
   EXPECT_NEAR(center_at(approve(), 2, 119).y, 1.5, 0.05);
-  EXPECT_THAT(codes_in(run(job + R"(--lock take -o out --set 'edit={names="low",hide=true}')")), Contains("redone_too"));
+  EXPECT_THAT(codes_in(run(job + R"(--lock take -o out --set 'edit={names="low",hide=true}')")),
+              Contains("redone_too"));
   const Motion motion = motion_in("out");
   EXPECT_EQ(motion.at(1, 119).scale, 0);
   EXPECT_NEAR(center_at(motion, 2, 119).y, 0.5, 0.05);
@@ -250,8 +288,9 @@ TEST_F(Takes, AnEditDelaysAPieceOrLandsItOnAnArcAndIsMadeOnlyOnce) {
   EXPECT_THAT(center_at(thrown, piece, 89), IsNear(Vec3(-7, 0, 3), 1.5));
   size_t free_frames = 0;
   for (size_t frame = 2; frame < 90; ++frame) {
-    const Vec3 pull = (center_at(thrown, piece, frame) - 2 * center_at(thrown, piece, frame - 1) +
-                       center_at(thrown, piece, frame - 2)) * 900;
+    const Vec3 pull = (center_at(thrown, piece, frame) - center_at(thrown, piece, frame - 1) * 2 +
+                       center_at(thrown, piece, frame - 2)) *
+                      900;
     free_frames += (pull - Vec3(0, -earth_gravity, 0)).length() < 1 ? 1 : 0;
   }
   EXPECT_GT(free_frames, 12);
@@ -261,11 +300,13 @@ TEST_F(Takes, NoDebrisEndsInAKeepOutRegion) {
   const Box3 road({2, -1, -50}, {6, 9, 50});
   const auto trespassers = [&](const char* folder) {
     const bake::Bake bake = *bake::load_sound_bake(scratch / folder).bake;
-    return std::ranges::count_if(posed_mesh(bake, 89).positions, [&](const Vec3& point) { return road.intersects(point); });
+    return std::ranges::count_if(posed_mesh(bake, 89).positions,
+                                 [&](const Vec3& point) { return road.intersects(point); });
   };
   const Motion take = approve("--chips 30");
   ASSERT_GT(trespassers("take"), 0);
-  const nlohmann::json report = run(job + "--chips 30 -o out --set 'keep_out={position=[4,4,0],size=[4,10,100]}'");
+  const nlohmann::json report =
+      run(job + "--chips 30 -o out --set 'keep_out={position=[4,4,0],size=[4,10,100]}'");
   EXPECT_EQ(trespassers("out"), 0);
   EXPECT_THAT(codes_in(report), testing::Not(Contains("hidden_instead")));
   EXPECT_LT(changed(take, motion_in("out")).size(), 45);

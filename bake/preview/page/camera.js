@@ -23,8 +23,7 @@ export function toWorld({ target, turn, tilt, distance }) {
 /** @param {Orbit} orbit @param {number} aspect */
 export function perspective(orbit, aspect) {
   const [near, far] = [orbit.distance / 50, orbit.distance * 200];
-  const focal = FOCAL * Math.min(aspect, 1);
-  const lens = [focal / aspect, 0, 0, 0, 0, focal, 0, 0, 0, 0, (far + near) / (near - far), -1,
+  const lens = [FOCAL / aspect, 0, 0, 0, 0, FOCAL, 0, 0, 0, 0, (far + near) / (near - far), -1,
     0, 0, (2 * far * near) / (near - far), 0];
   return new DOMMatrix(lens).multiply(toWorld(orbit).inverse());
 }
@@ -48,7 +47,7 @@ export function project(matrix, point) {
  */
 export function fitted(box, [turn, tilt], aspect, share) {
   const orbit = { target: measure(box).middle, turn, tilt, distance: 0 };
-  const [toView, focal] = [toWorld(orbit).inverse(), (FOCAL * Math.min(aspect, 1)) / share];
+  const [toView, focal] = [toWorld(orbit).inverse(), FOCAL / share];
   for (let corner = 0; corner < 8; ++corner) {
     const [x, y, z] = project(toView, box.min.map((low, i) => (corner >> i & 1 ? box.max[i] : low)));
     orbit.distance = Math.max(orbit.distance, z + focal * Math.max(Math.abs(x) / aspect, Math.abs(y)));

@@ -58,7 +58,7 @@ function textField(row, set) {
 function fieldsFor(row, set) {
   if (row.fixed) return [textField(row, set)];
   if (typeof row.value === "boolean") return [switchField(set)];
-  if (row.choices.length > 0 && !Array.isArray(row.value)) return [choiceField(row, set)];
+  if (row.choices.length > 0 && /^("[^"]*"|,| |or)+$/.test(row.allowed)) return [choiceField(row, set)];
   return row.key.endsWith(".color") ? [colorField(set), textField(row, set)] : [textField(row, set)];
 }
 

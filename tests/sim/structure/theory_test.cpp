@@ -1,5 +1,6 @@
 // Stresses and breaks, against beam theory and the classic results for masonry.
-#include "bake/collapse/job.h"
+#include "sim/collapse/collapse.h"
+#include "sim/fracture/hulls/bodies.h"
 #include "sim/structure/bonds.h"
 #include "tests/support/scenes.h"
 
@@ -19,8 +20,10 @@ struct Built {
     settings.force<sim::StructureSettings>().is_on = true;
     settings.floor.kind = sim::FloorKind::ground;
     settings.physics.gravity_scale = 1;
-    return bake::simulate_pieces({parts}, bodies, bonds, std::vector<sim::Substance>(parts.size()),
-                                 {}, settings, {}, notes, no_progress);
+    const sim::Building building{
+        bodies, names_of(parts), std::vector<sim::Substance>(parts.size()), bounds_of(parts), {},
+        bonds};
+    return simulate(building, settings, {}, notes, no_progress);
   }
 };
 
