@@ -96,8 +96,12 @@ std::vector<Triangle> exposed_triangles(const Mesh& heap, const Palette& palette
                                         double ground_level, double room) {
   std::vector<TrianglePoints> opaque;
   for (const Triangle& triangle : heap.triangles) {
-    if (palette.materials[triangle.material].alpha_mode == "OPAQUE")
-      opaque.push_back(corners_of(heap, triangle));
+    if (palette.materials[triangle.material].alpha_mode != "OPAQUE") continue;
+    // A little inward, so that of two faces that lie together, a ray first meets the one it leaves
+    // by.
+    TrianglePoints& corners = opaque.emplace_back(corners_of(heap, triangle));
+    const Vec3 inward = area_vector(corners).normalized() * (-2e-5 * room);
+    for (Vec3& corner : corners) corner += inward;
   }
   const TriangleTree tree(std::move(opaque));
   const std::vector<Vec3> directions = even_directions();

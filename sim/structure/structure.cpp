@@ -35,6 +35,14 @@ double use_of(const Stress& stress, const Stress& strength, double health) {
                    (stress.shear - grip) / std::max(health * strength.shear, least)});
 }
 
+/// A joint that is pressed shut does not open, however weak it is, while the thrust stays within
+/// its face. On a rectangle the thrust reaches the edge when the pull there is twice the mean
+/// pressure.
+double use_in_service(Stress stress, const Stress& strength, double health) {
+  if (stress.tension < 2 * stress.pressure) stress.tension = 0;
+  return use_of(stress, strength, health);
+}
+
 Stress times(const Stress& strength, double factor) {
   return {strength.tension * factor, strength.compression * factor, strength.shear * factor};
 }
@@ -280,7 +288,7 @@ std::vector<uint32_t> Structure::overloaded(size_t section, std::span<const Wren
   const std::span<const BondSpring> springs = own.frame.springs();
   std::vector<double> uses;
   for (size_t i = 0; i < all.size(); ++i)
-    uses.push_back(use_of(all[i], strengths_[index_of(springs[i])], health));
+    uses.push_back(use_in_service(all[i], strengths_[index_of(springs[i])], health));
   if (std::ranges::none_of(uses, [](double use) { return use > 1; })) return {};
 
   const auto key_of = [](const BondSpring& spring) {

@@ -19,8 +19,9 @@ class Tune:
         self.token = self.address.partition("token=")[2]
 
     def stop(self) -> None:
-        self.process.terminate()
-        self.process.communicate()
+        if self.process.poll() is None:
+            self.process.terminate()
+            self.process.communicate()
 
     def send(self, method: str, path: str, body: bytes | None = None, headers: dict[str, str] | None = None,
              token: str | None = None) -> tuple[int, bytes]:

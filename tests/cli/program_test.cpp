@@ -146,7 +146,7 @@ TEST_F(Program, InitPrintsAJobThatRuns) {
 
 TEST_F(Program, TheContactSheetShowsTheBuildingSink) {
   scratch.write("red.glb", glb_of(blocks(2, 3, 2), {{{"red", {1, 0, 0, 1}}}}));
-  scratch.run("collapse red.glb -o out");
+  scratch.run("collapse red.glb -o out --kick 0");  // or the framing would follow the debris
   ASSERT_EQ(scratch.run("preview out -o sheet.png --width 400 --color material").code, 0);
   const io::Picture sheet = io::decode_picture(io::read_file(scratch / "sheet.png")).value();
   ASSERT_EQ(std::pair(sheet.width, sheet.height), std::pair(400, 300));

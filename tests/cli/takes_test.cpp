@@ -230,8 +230,9 @@ TEST_F(Takes, OneThatAnotherVersionCutDifferentlyKeepsItsOwnPieces) {
   scratch.write("take/a.vat.json", manifest.dump());
   EXPECT_EQ(motion_of(job + "--lock take --set 'inside.color=[1,0,0]'").placements,
             take.placements);
-  EXPECT_EQ(bake::load_sound_bake(scratch / "out").bake->palette.materials.back().base_color,
-            Vec4f(1, 0, 0, 1));
+  const std::vector<Material> materials =
+      bake::load_sound_bake(scratch / "out").bake->palette.materials;
+  EXPECT_EQ(std::ranges::find(materials, "inside", &Material::name)->base_color, Vec4f(1, 0, 0, 1));
 }
 
 TEST_F(Takes, OtherPiecesAreRefusedWithWhatDiffers) {

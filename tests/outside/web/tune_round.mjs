@@ -39,7 +39,7 @@ try {
   const [x, y] = middleOf(await page.locator("#view").boundingBox());
 
   await type("physics.gravity_scale", "-3");
-  assert.match(await page.locator(".setting", { has: setting("physics.gravity_scale") }).locator(".error").innerText(), /must be/);
+  await page.locator(".setting", { has: setting("physics.gravity_scale") }).locator(".error", { hasText: "must be" }).waitFor();
   await rebake(() => type("physics.gravity_scale", "1.5"));
   assert.equal(await page.locator(".error:visible").count(), 0);
   assert.match(await page.locator("#clock").innerText(), /^frame 12 /);

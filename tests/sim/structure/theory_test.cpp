@@ -77,16 +77,16 @@ TEST(StructureTheory, AFallingChimneyFirstBreaksAboutAThirdOfTheWayUp) {
   std::vector<Part> parts;
   for (int i = 0; i < courses; ++i)
     parts.push_back({"course", box({0, 1.0 * i, 0}, {width, i + 1.0, width})});
-  for (const double strength : {2, 4}) {
+  for (const double strength : {2, 3, 6, 12}) {
     sim::CollapseSettings settings{.frames = 150};
     settings.force<sim::StructureSettings>().strength.weights = strength;
-    // It is only set going, and then falls by itself.
-    settings.force<sim::FellingSettings>() = {.toward = 0, .height = 0, .angle = 1 * degree};
+    // The lowest course is the base that it turns about.
+    settings.force<sim::FellingSettings>() = {.toward = 0, .height = 1};
     const Motion motion = Built{parts}.simulated(settings).motion;
-    const std::optional<double> height = first_break(motion, 0);
+    const std::optional<double> height = first_break(motion, 1);
     ASSERT_TRUE(height);
-    EXPECT_GE(*height, courses / 4.0) << strength;
-    EXPECT_LE(*height, courses / 2.0) << strength;
+    EXPECT_GE(*height - 1, (courses - 1) / 4.0) << strength;
+    EXPECT_LE(*height - 1, (courses - 1) / 2.0) << strength;
   }
 }
 
