@@ -75,7 +75,7 @@ void resolve_stages(CollapseJob& job) {
   if (!job.given.contains("ending.debris")) job.ending.debris = sim::Debris::settle;
   if (!has_stages) return;
 
-  sim::SweepSettings& sweep = job.motion.force<sim::SweepSettings>();
+  auto& sweep = job.motion.force<sim::SweepSettings>();
   if (!job.given.contains("sweep.direction")) sweep.direction = sim::SweepDirection::none;
   const std::array<std::pair<bool, const char*>, 5> blows{
       {{is_on(sweep), "sweep"},

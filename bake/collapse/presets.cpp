@@ -102,7 +102,7 @@ class PresetWriter {
 
   void crumble() {
     fall_in(1.15);
-    sim::SweepSettings& sweep = job_.motion.force<sim::SweepSettings>();
+    auto& sweep = job_.motion.force<sim::SweepSettings>();
     sweep.duration = seconds(2.2);
     sweep.jitter = seconds(0.15);
     // Left to itself, the kick suits the usual gravity.
@@ -197,7 +197,7 @@ class PresetWriter {
   }
 
   sim::StrengthScales& bear(double weights, std::optional<double> until) {
-    sim::StructureSettings& structure = job_.motion.force<sim::StructureSettings>();
+    auto& structure = job_.motion.force<sim::StructureSettings>();
     structure.is_on = true;
     structure.strength.weights = weights;
     if (until) structure.until = seconds(*until);

@@ -55,7 +55,7 @@ class Preview(OutsideTest):
         self.vatbake("bones", ROOT / "samples/warrior/warrior.glb", "-o", "bones.glb", "--chain", "ponytail_1",
                      "--clip", "attack")
         for bake in ("panes", "loops", "wall", "bones.glb"):
-            self.vatbake("preview", bake, "-o", bake.removesuffix(".glb") + ".html")
+            self.vatbake("preview", bake, "-o", bake.removesuffix(".glb") + ".html", "--color", "material")
         self.call("node", HERE / "web/preview_faults.mjs")
 
 

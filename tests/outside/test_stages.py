@@ -11,7 +11,8 @@ class Stages(OutsideTest):
         """The times of the events of each stage, by its name."""
         self.vatbake("collapse", "--job", ROOT / "samples/watchtower/siege.toml", "-o", "out", "--name", "siege",
                      "--engine", engine)
-        manifest, hooks = (json.loads((self.folder / f"out/siege{end}.json").read_text()) for end in (".vat", "_events"))
+        manifest, hooks = (json.loads((self.folder / f"out/siege{end}.json").read_text())
+                           for end in (".vat", "_events"))
         for name in ("siege.glb", "siege_rubble.glb"):
             self.assert_valid_glb(f"out/{name}")
         return {clip["name"]: [event["time"] for event in hooks["events"]

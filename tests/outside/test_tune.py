@@ -45,7 +45,8 @@ class Guards(Tuning):
     def test_it_listens_on_loopback_only_and_keeps_its_port_to_itself(self) -> None:
         tune = self.start()
         listening = [line.split()[1] for name in ("tcp", "tcp6") if (table := Path("/proc/net") / name).exists()
-                     for line in table.read_text().splitlines() if re.match(rf"\s*\d+: \w+:{tune.port:04X} \S+ 0A", line)]
+                     for line in table.read_text().splitlines()
+                     if re.match(rf"\s*\d+: \w+:{tune.port:04X} \S+ 0A", line)]
         self.assertEqual(listening, [f"0100007F:{tune.port:04X}"])
         second = subprocess.run([os.environ["VATBAKE"], "tune", self.job, "--port", str(tune.port)],
                                 capture_output=True, text=True, timeout=20)

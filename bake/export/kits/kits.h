@@ -17,9 +17,9 @@ using FileSet = std::map<std::string, io::Bytes>;
 [[nodiscard]] io::Bytes engine_fbx(const Mesh& mesh, const Palette& palette,
                                    const std::string& name);
 
-/// Unreal takes UCX_MESH_00 as a convex collider of MESH, and Godot takes a name that ends in
-/// -convcolonly as one.
-enum class HullNames { unreal, godot };
+/// Unreal takes UCX_MESH_00 as a convex collider of MESH, and Godot 4 a name that ends in
+/// -convcolonly. Godot 3 would spend minutes decomposing those, and takes -colonly as it is.
+enum class HullNames { unreal, godot4, godot3 };
 
 /// The rubble's mesh, and then a node for each hull.
 [[nodiscard]] Model rubble_model(const Bake& bake, const std::string& name, HullNames names);

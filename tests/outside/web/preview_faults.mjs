@@ -5,11 +5,10 @@ import { test } from "node:test";
 import { openPage } from "./browser.mjs";
 import { lookingAt } from "./looking.mjs";
 
-const ORANGE = "r > 200 && g > 120 && g < 190 && b < 110";
 const RED = "r > 150 && g < 70 && b < 70";
 const PHONE = [{ width: 390, height: 700 }, { hasTouch: true, isMobile: true }];
 
-function check(name, file, body, [viewport, options] = [{ width: 800, height: 480 }]) {
+function check(name, file, body, [viewport, options] = [{ width: 800, height: 520 }]) {
   test(name, async () => {
     const { browser, page } = await openPage(viewport, options);
     try {
@@ -130,7 +129,7 @@ check("the figures are labelled from any side, and before can be a ghost", "bone
 });
 
 check("a clip fills the view, has a name that can be told apart, and stepping stays within it", "loops.html", async (page, look) => {
-  const { top, bottom } = await look.find(`${RED} || ${ORANGE}`);
+  const { top, bottom } = await look.find(RED);
   assert.ok(bottom - top > 0.5 * (await page.locator("#view").boundingBox()).height, "it is framed for the clip that travels");
   assert.deepEqual(await page.locator("#clip option").allTextContents(), ["…Sway", "…Leave"]);
   assert.equal(await page.textContent("#clipName"), "CharacterArmature|CharacterArmature|Sway");
