@@ -114,7 +114,8 @@ class Expansion {
 bool is_baked_mesh(const io::Path& model) {
   const io::Path folder = model.parent_path();
   const std::string stem = model.stem().string();
-  const std::string name = stem.substr(0, stem.rfind("_mesh"));
+  const std::string name =
+      stem.substr(0, stem.rfind(stem.ends_with("_rubble") ? "_rubble" : "_mesh"));
   std::error_code ignored;
   return std::filesystem::exists(manifest_beside(folder / stem), ignored) ||
          std::filesystem::exists(manifest_beside(folder / name), ignored) ||

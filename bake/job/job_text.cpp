@@ -2,7 +2,6 @@
 // each, so that the parser's line and column for every value are all that an edit needs.
 #include "bake/job/job_text.h"
 
-#include <fmt/format.h>
 #include <toml++/toml.h>
 
 #include "bake/job/toml.h"
@@ -41,9 +40,33 @@ void put_in(Value& holder, std::span<const std::string> steps, const std::option
   item->key = steps[0];
 }
 
+/// A clip's name can be a key, and may need quotes.
+std::string toml_key(const std::string& key) {
+  const auto is_bare = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == '-'; };
+  return !key.empty() && std::ranges::all_of(key, is_bare) ? key : to_toml({.text = key});
+}
+
+std::string spelling_of(Value value) {
+  const auto quote_keys = [](const auto& self, Value& each) -> void {
+    for (Value& item : each.items) {
+      item.key = toml_key(item.key);
+      self(self, item);
+    }
+  };
+  quote_keys(quote_keys, value);
+  return to_toml(value);
+}
+
 bool is_list_of_tables(const Value& value) {
   return value.type == Value::Type::list && !value.items.empty() &&
          value.items[0].type == Value::Type::table;
+}
+
+std::string block_of(const std::string& name, const Value& table) {
+  std::string block = "\n[[" + name + "]]\n";
+  for (const Value& item : table.items)
+    block += toml_key(item.key) + " = " + spelling_of(item) + "\n";
+  return block;
 }
 
 /// One parse of the text, and one edit to it.
@@ -119,7 +142,7 @@ class Document {
 
   std::string replace(const toml::node& node, const Value& value) {
     const size_t from = offset_of(node.source().begin);
-    return text_.replace(from, offset_of(node.source().end) - from, to_toml(value));
+    return text_.replace(from, offset_of(node.source().end) - from, spelling_of(value));
   }
 
   std::string change_within(const Statement& holder, const Steps& steps,
@@ -159,10 +182,8 @@ class Document {
   }
 
   std::string add_block(const Steps& list, const std::string& name, const Value& table) {
-    std::string block = "\n[[" + name + "]]\n";
-    for (const Value& item : table.items) block += item.key + " = " + to_toml(item) + "\n";
     const size_t line = last_line_of(list);
-    return text_.insert(line == 0 ? text_.size() : starts_[line], block);
+    return text_.insert(line == 0 ? text_.size() : starts_[line], block_of(name, table));
   }
 
   std::string add(const Steps& steps, const Value& value) {
@@ -187,12 +208,13 @@ class Document {
       }
       line = each.last_line;
     }
-    const std::string key =
-        fmt::format("{}", fmt::join(std::span(steps).subspan(section.size()), "."));
+    std::string key;
+    for (const std::string& step : std::span(steps).subspan(section.size()))
+      key += (key.empty() ? "" : ".") + toml_key(step);
     // `init` shows each setting as a comment, and that is where a reader will look for it.
     const size_t shown = text_.find("\n# " + key + " = ", std::max<size_t>(start, 1) - 1);
     return text_.insert(shown < end ? text_.find('\n', shown + 1) + 1 : starts_[line],
-                        key + " = " + to_toml(value) + "\n");
+                        key + " = " + spelling_of(value) + "\n");
   }
 
   std::string text_;
@@ -204,45 +226,51 @@ class Document {
 /// A new list of tables reads best as [[blocks]].
 bool add_as_blocks(std::string& text, const Steps& steps, const Value& value) {
   if (steps.size() > 1 || !is_list_of_tables(value)) return false;
-  for (const Value& table : value.items) {
-    text += "\n[[" + steps[0] + "]]\n";
-    for (const Value& item : table.items) text += item.key + " = " + to_toml(item) + "\n";
-  }
+  for (const Value& table : value.items) text += block_of(steps[0], table);
   return true;
 }
 
+void update(std::string& text, const Steps& steps, const Value* old, const Value* value);
+
+void update_table(std::string& text, const Steps& steps, const Value& old, const Value& table) {
+  for (const Value& item : table.items)
+    update(text, followed_by(steps, item.key), item_of(old, item.key), &item);
+  for (const Value& item : old.items) {
+    if (item_of(table, item.key) == nullptr)
+      update(text, followed_by(steps, item.key), &item, nullptr);
+  }
+}
+
+/// Those that are gone go first, so that the ones after them keep their own comments.
+void update_tables(std::string& text, const Steps& steps, std::vector<Value> kept,
+                   std::span<const Value> tables) {
+  for (size_t i = 0; kept.size() > tables.size();) {
+    if (i < tables.size() && to_toml(kept[i]) == to_toml(tables[i])) {
+      ++i;
+      continue;
+    }
+    update(text, followed_by(steps, std::to_string(i)), &kept[i], nullptr);
+    kept.erase(kept.begin() + static_cast<std::ptrdiff_t>(i));
+  }
+  for (size_t i = 0; i < tables.size(); ++i)
+    update(text, followed_by(steps, std::to_string(i)), i < kept.size() ? &kept[i] : nullptr,
+           &tables[i]);
+}
+
 void update(std::string& text, const Steps& steps, const Value* old, const Value* value) {
-  const auto edit = [&](const Value* to) {
-    text = Document(text).with(steps, to == nullptr ? std::nullopt : std::optional(*to));
-  };
-  if (old == nullptr) {
-    if (value != nullptr && !add_as_blocks(text, steps, *value)) edit(value);
-  } else if (value == nullptr) {
-    edit(nullptr);
+  if (value == nullptr) {
+    if (old != nullptr) text = Document(text).with(steps, std::nullopt);
+  } else if (old == nullptr) {
+    if (!add_as_blocks(text, steps, *value)) text = Document(text).with(steps, *value);
   } else if (old->type == Value::Type::table && value->type == Value::Type::table) {
-    for (const Value& item : value->items)
-      update(text, followed_by(steps, item.key), item_of(*old, item.key), &item);
-    for (const Value& item : old->items) {
-      if (item_of(*value, item.key) == nullptr)
-        update(text, followed_by(steps, item.key), &item, nullptr);
-    }
+    update_table(text, steps, *old, *value);
   } else if (is_list_of_tables(*old) && is_list_of_tables(*value)) {
-    // Those that are gone go first, so that the ones after them keep their own comments.
-    std::vector<Value> kept = old->items;
-    for (size_t i = 0; kept.size() > value->items.size(); ++i) {
-      if (i < value->items.size() && to_toml(kept[i]) == to_toml(value->items[i])) continue;
-      update(text, followed_by(steps, std::to_string(i)), &kept[i], nullptr);
-      kept.erase(kept.begin() + static_cast<std::ptrdiff_t>(i--));
-    }
-    for (size_t i = 0; i < value->items.size(); ++i)
-      update(text, followed_by(steps, std::to_string(i)), i < kept.size() ? &kept[i] : nullptr,
-             &value->items[i]);
+    update_tables(text, steps, old->items, value->items);
+  } else if (old->type == Value::Type::table || is_list_of_tables(*old)) {
+    update(text, steps, old, nullptr);
+    update(text, steps, nullptr, value);
   } else if (to_toml(*old) != to_toml(*value)) {
-    if (old->type == Value::Type::table || is_list_of_tables(*old)) {
-      edit(nullptr);
-      return update(text, steps, nullptr, value);
-    }
-    edit(value);
+    text = Document(text).with(steps, *value);
   }
 }
 

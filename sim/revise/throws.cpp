@@ -20,7 +20,7 @@ RunUp nudged(RunUp run_up, double size, double gravity, Random& random) {
   return run_up;
 }
 
-RunUp aimed(RunUp run_up, const Aim& aim, double gravity, double fps) {
+RunUp aimed(RunUp run_up, const ThrowAim& aim, double gravity, double fps) {
   VATBAKE_ASSERT(gravity > 0);
   const Placement start = run_up.script.back();
   const size_t first = run_up.script.size() - 1;

@@ -42,7 +42,7 @@ Tries::Tries(const Outcome& take, const Revising& revising, std::span<const Keep
       setting_(setting_of(take, revising)),
       replay_(revising.building, setting_) {}
 
-Overlaps Tries::overlaps_of(size_t piece, const Track& track, size_t from) const {
+Overlaps Tries::overlaps_of(size_t piece, const Path& track, size_t from) const {
   Overlaps overlaps;
   for (size_t frame = from; frame < track.size(); ++frame) {
     overlaps.at_end = paths_.overlap(piece, track[frame], frame);
@@ -51,7 +51,7 @@ Overlaps Tries::overlaps_of(size_t piece, const Track& track, size_t from) const
   return overlaps;
 }
 
-bool Tries::trespasses(const Body& body, const Track& track) const {
+bool Tries::trespasses(const Body& body, const Path& track) const {
   return std::ranges::any_of(setting_.clips, [&](const ClipRange& clip) {
     const Placement& end = track[clip.first + clip.frames - 1];
     if (end == Placement() || end.scale == 0) return false;
@@ -62,8 +62,8 @@ bool Tries::trespasses(const Body& body, const Track& track) const {
 }
 
 RunUp Tries::run_up(size_t piece, const Change& change) const {
-  const Track& old = paths_.track(piece);
-  Track script(std::min(change.delay, old.size()));
+  const Path& old = paths_.track(piece);
+  Path script(std::min(change.delay, old.size()));
   // Alone, it needs more of its old path than the first twitch to get going.
   const size_t taken =
       change.delay > 0 ? paths_.departure(piece, change.first_move) : change.departure;
@@ -98,7 +98,7 @@ std::vector<Vec3> Tries::exits(size_t piece) const {
   return places;
 }
 
-Aim Tries::aim_at(size_t piece, const Vec3& point, size_t departure) const {
+ThrowAim Tries::aim_at(size_t piece, const Vec3& point, size_t departure) const {
   const Vec3 center(point.x, std::max(point.y, ground_level_) + 0.5 * paths_.radius(piece),
                     point.z);
   const ClipRange& clip = *std::ranges::find_if(
@@ -107,7 +107,7 @@ Aim Tries::aim_at(size_t piece, const Vec3& point, size_t departure) const {
   return {center - paths_.center(piece, {}), 1, departure + left * 3 / 4};
 }
 
-Attempt Tries::judged(size_t piece, const Change& change, Track track) const {
+Attempt Tries::judged(size_t piece, const Change& change, Path track) const {
   const Body& body = revising_.building.bodies[piece];
   const double size = diameter_of(body);
   const auto excess = [&](double depth, double before) {
@@ -133,7 +133,7 @@ Attempt Tries::judged(size_t piece, const Change& change, Track track) const {
   return attempt;
 }
 
-Track Tries::shrinking(Track track, size_t from) const {
+Path Tries::shrinking(Path track, size_t from) const {
   const double frames =
       std::min(shrinking_time * setting_.fps, static_cast<double>(track.size() - from));
   for (size_t frame = from; frame < track.size(); ++frame)
@@ -143,7 +143,7 @@ Track Tries::shrinking(Track track, size_t from) const {
 }
 
 Attempt Tries::best(size_t piece, const Change& change) {
-  const Track& old = paths_.track(piece);
+  const Path& old = paths_.track(piece);
   if (change.hides) return {shrinking(old, change.departure)};
   if (old[change.departure].scale < 1) return {old};  // it is being removed
   const RunUp usual = run_up(piece, change);
@@ -158,7 +158,7 @@ Attempt Tries::best(size_t piece, const Change& change) {
     RunUp start = change.is_nudged || i > 0 ? nudged(usual, size, gravity_, random) : usual;
     const Vec3& target = targets[static_cast<size_t>(i / 2) % targets.size()];
     if (is_aimed) {
-      Aim aim = aim_at(piece, target + correction, usual.script.size() - 1);
+      ThrowAim aim = aim_at(piece, target + correction, usual.script.size() - 1);
       aim.loft = 1 + 0.2 * (i % 4);
       start = aimed(std::move(start), aim, gravity_, setting_.fps);
     }
