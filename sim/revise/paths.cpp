@@ -43,7 +43,7 @@ Paths::Paths(const Building& building, const Motion& motion, double ground_level
   VATBAKE_ASSERT(motion.pivots.size() >= building.bodies.size());
   for (size_t i = 0; i < building.bodies.size(); ++i) {
     radii_.push_back(diameter_of(building.bodies[i]) / 2);
-    Path& track = tracks_.emplace_back();
+    PiecePath& track = tracks_.emplace_back();
     for (size_t frame = 0; frame < motion.frames; ++frame)
       track.push_back(
           repivoted(motion.at(i, frame), motion.pivots[i], building.bodies[i].mass.center));
@@ -55,7 +55,7 @@ bool Paths::is_solid(size_t piece, size_t frame) const {
          !building_.substances[piece].is_soft;
 }
 
-void Paths::decide(size_t piece, Path track) {
+void Paths::decide(size_t piece, PiecePath track) {
   VATBAKE_ASSERT(track.size() == tracks_[piece].size());
   withdrawn_[piece] = track.size();
   tracks_[piece] = std::move(track);
@@ -86,7 +86,7 @@ double Paths::overlap(size_t piece, const Placement& placement, size_t frame) co
 }
 
 size_t Paths::departure(size_t piece, size_t first_move) const {
-  const Path& track = tracks_[piece];
+  const PiecePath& track = tracks_[piece];
   const double whole = track.back().offset.length();
   std::optional<size_t> under_way;
   for (size_t frame = first_move; frame < track.size(); ++frame) {
@@ -99,7 +99,7 @@ size_t Paths::departure(size_t piece, size_t first_move) const {
 }
 
 std::vector<Dependent> Paths::dependents(size_t piece, size_t from) const {
-  const Path& track = tracks_[piece];
+  const PiecePath& track = tracks_[piece];
   const auto least_frames = static_cast<size_t>(std::ceil(least_rest * fps_));
   std::map<size_t, size_t> resting_for;  // frames, by piece
   std::map<size_t, size_t> since;

@@ -7,7 +7,7 @@
 namespace vatbake::sim {
 
 /// One placement for each frame, about the piece's centre of mass.
-using Path = std::vector<Placement>;
+using PiecePath = std::vector<Placement>;
 
 /// The same move, about `to` in place of `from`. Rest stays exactly rest.
 [[nodiscard]] Placement repivoted(Placement placement, const Vec3& from, const Vec3& to);
@@ -30,7 +30,7 @@ class Paths {
   /// The pieces are the first columns of the motion.
   Paths(const Building& building, const Motion& motion, double ground_level);
 
-  [[nodiscard]] const Path& track(size_t piece) const { return tracks_[piece]; }
+  [[nodiscard]] const PiecePath& track(size_t piece) const { return tracks_[piece]; }
   [[nodiscard]] double radius(size_t piece) const { return radii_[piece]; }
   [[nodiscard]] Vec3 center(size_t piece, const Placement& placement) const {
     return building_.bodies[piece].mass.center + Vec3(placement.offset);
@@ -42,7 +42,7 @@ class Paths {
   void withdraw(size_t piece, size_t frame) {
     withdrawn_[piece] = std::min(withdrawn_[piece], frame);
   }
-  void decide(size_t piece, Path track);
+  void decide(size_t piece, PiecePath track);
 
   /// What it would be within so many metres of, if it were there in that frame.
   [[nodiscard]] std::vector<Neighbour> near(size_t piece, const Placement& placement, size_t frame,
@@ -61,7 +61,7 @@ class Paths {
   double fps_;
   double ground_level_;  // m
   double touching_;      // m
-  std::vector<Path> tracks_;
+  std::vector<PiecePath> tracks_;
   std::vector<double> radii_;      // m
   std::vector<size_t> withdrawn_;  // from this frame on
 };

@@ -13,7 +13,7 @@ constexpr double stopping_time = 0.3;  // s, at the end of a clip that ends stil
 
 }  // namespace
 
-RunUp run_up_of(Path script, double fps) {
+RunUp run_up_of(PiecePath script, double fps) {
   VATBAKE_ASSERT(!script.empty());
   const Placement to = script.back();
   const Placement from = script[std::max<size_t>(script.size(), 2) - 2];
@@ -48,7 +48,7 @@ void Replay::step_frame(size_t piece, size_t frame, const Paths& paths, double b
       1.5 * paths.radius(piece) + 2 * world_.velocity(body).length() / setting_.fps;
   std::vector<size_t> driven;
   for (size_t i = 0; i < is_driven_.size(); ++i) {
-    const Path& track = paths.track(i);
+    const PiecePath& track = paths.track(i);
     const double travel = (track[frame].offset - track[frame - 1].offset).length();
     const bool is_near =
         i != piece && paths.is_solid(i, frame) &&
@@ -62,7 +62,7 @@ void Replay::step_frame(size_t piece, size_t frame, const Paths& paths, double b
     const double from = static_cast<double>(step) / substeps_;
     const double to = static_cast<double>(step + 1) / substeps_;
     for (const size_t i : driven) {
-      const Path& track = paths.track(i);
+      const PiecePath& track = paths.track(i);
       world_.drive(BodyId(i), mixed(track[frame - 1], track[frame], from),
                    mixed(track[frame - 1], track[frame], to));
     }
@@ -74,13 +74,13 @@ void Replay::step_frame(size_t piece, size_t frame, const Paths& paths, double b
   }
 }
 
-Path Replay::fly(size_t piece, const RunUp& run_up, const Paths& paths) {
+PiecePath Replay::fly(size_t piece, const RunUp& run_up, const Paths& paths) {
   stop_if_cancelled();
   const BodyId body(piece);
   world_.place(body, run_up.script.back());
   world_.release(body);
   world_.set_velocity(body, run_up.velocity, run_up.spin);
-  Path track = run_up.script;
+  PiecePath track = run_up.script;
   for (const ClipRange& clip : setting_.clips) {
     const size_t end = clip.first + clip.frames;
     for (size_t frame = track.size(); frame < end; ++frame) {

@@ -7,7 +7,7 @@ namespace vatbake::sim {
 
 /// How a piece gets to where the simulation takes it over.
 struct RunUp {
-  Path script;       // from the first frame
+  PiecePath script;  // from the first frame
   Vec3 velocity{0};  // m/s, in the script's last frame
   Vec3 spin{0};      // rad/s
   /// From this frame on it digs in, so that a piece that was aimed stays where it lands.
@@ -15,7 +15,7 @@ struct RunUp {
 };
 
 /// The script's own velocities, as it ends.
-[[nodiscard]] RunUp run_up_of(Path script, double fps);
+[[nodiscard]] RunUp run_up_of(PiecePath script, double fps);
 
 struct ReplayWorld {
   std::optional<Ground> ground;
@@ -29,7 +29,7 @@ class Replay {
  public:
   Replay(const Building& building, ReplayWorld setting);
 
-  [[nodiscard]] Path fly(size_t piece, const RunUp& run_up, const Paths& paths);
+  [[nodiscard]] PiecePath fly(size_t piece, const RunUp& run_up, const Paths& paths);
 
  private:
   void step_frame(size_t piece, size_t frame, const Paths& paths, double braking);

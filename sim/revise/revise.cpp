@@ -94,7 +94,7 @@ class Reviser {
       const size_t parent = revising_.chips.parents[i];
       const Body& chip = revising_.chips.bodies[i];
       const double size = diameter_of(chip);
-      Path track;
+      PiecePath track;
       for (size_t frame = 0; frame <= last; ++frame)
         track.push_back(repivoted(old.at(column, frame), old.pivots[column], chip.mass.center));
       const Vec3 end = point_at(old, column, last, chip.mass.center);

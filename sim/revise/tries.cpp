@@ -30,6 +30,11 @@ Vec3 level(const Vec3& v) {
   return {v.x, 0, v.z};
 }
 
+/// A piece that missed by far has hit something, and another aim would not be the cure.
+Vec3 correction_for(const Vec3& miss, double size) {
+  return miss.length() < 2 * size ? miss * 0.6 : Vec3(0);
+}
+
 }  // namespace
 
 Tries::Tries(const Outcome& take, const Revising& revising, std::span<const KeepOut> regions,
@@ -42,7 +47,7 @@ Tries::Tries(const Outcome& take, const Revising& revising, std::span<const Keep
       setting_(setting_of(take, revising)),
       replay_(revising.building, setting_) {}
 
-Overlaps Tries::overlaps_of(size_t piece, const Path& track, size_t from) const {
+Overlaps Tries::overlaps_of(size_t piece, const PiecePath& track, size_t from) const {
   Overlaps overlaps;
   for (size_t frame = from; frame < track.size(); ++frame) {
     overlaps.at_end = paths_.overlap(piece, track[frame], frame);
@@ -51,7 +56,7 @@ Overlaps Tries::overlaps_of(size_t piece, const Path& track, size_t from) const 
   return overlaps;
 }
 
-bool Tries::trespasses(const Body& body, const Path& track) const {
+bool Tries::trespasses(const Body& body, const PiecePath& track) const {
   return std::ranges::any_of(setting_.clips, [&](const ClipRange& clip) {
     const Placement& end = track[clip.first + clip.frames - 1];
     if (end == Placement() || end.scale == 0) return false;
@@ -62,8 +67,8 @@ bool Tries::trespasses(const Body& body, const Path& track) const {
 }
 
 RunUp Tries::run_up(size_t piece, const Change& change) const {
-  const Path& old = paths_.track(piece);
-  Path script(std::min(change.delay, old.size()));
+  const PiecePath& old = paths_.track(piece);
+  PiecePath script(std::min(change.delay, old.size()));
   // Alone, it needs more of its old path than the first twitch to get going.
   const size_t taken =
       change.delay > 0 ? paths_.departure(piece, change.first_move) : change.departure;
@@ -107,7 +112,7 @@ ThrowAim Tries::aim_at(size_t piece, const Vec3& point, size_t departure) const 
   return {center - paths_.center(piece, {}), 1, departure + left * 3 / 4};
 }
 
-Attempt Tries::judged(size_t piece, const Change& change, Path track) const {
+Attempt Tries::judged(size_t piece, const Change& change, PiecePath track) const {
   const Body& body = revising_.building.bodies[piece];
   const double size = diameter_of(body);
   const auto excess = [&](double depth, double before) {
@@ -133,7 +138,7 @@ Attempt Tries::judged(size_t piece, const Change& change, Path track) const {
   return attempt;
 }
 
-Path Tries::shrinking(Path track, size_t from) const {
+PiecePath Tries::shrinking(PiecePath track, size_t from) const {
   const double frames =
       std::min(shrinking_time * setting_.fps, static_cast<double>(track.size() - from));
   for (size_t frame = from; frame < track.size(); ++frame)
@@ -143,7 +148,7 @@ Path Tries::shrinking(Path track, size_t from) const {
 }
 
 Attempt Tries::best(size_t piece, const Change& change) {
-  const Path& old = paths_.track(piece);
+  const PiecePath& old = paths_.track(piece);
   if (change.hides) return {shrinking(old, change.departure)};
   if (old[change.departure].scale < 1) return {old};  // it is being removed
   const RunUp usual = run_up(piece, change);
@@ -151,6 +156,8 @@ Attempt Tries::best(size_t piece, const Change& change) {
   const bool is_aimed = (change.land_at || change.leaves_regions) && gravity_ > 0;
   const std::vector<Vec3> targets =
       change.leaves_regions ? exits(piece) : std::vector{change.land_at.value_or(Vec3(0))};
+  // Over a bowl, it only passes through its target.
+  const bool stays = setting_.ground && setting_.ground->curvature == 0;
   Random random(revising_.seed + 5, piece);
   Vec3 correction(0);  // for how far it slides, or what it glances off
   std::optional<Attempt> best;
@@ -164,12 +171,10 @@ Attempt Tries::best(size_t piece, const Change& change) {
     }
     Attempt attempt = judged(piece, change, replay_.fly(piece, start, paths_));
     if (is_aimed && change.land_at) {
-      // Over a bowl, it only passes through its target.
-      const bool stays = setting_.ground && setting_.ground->curvature == 0;
       const size_t frame =
           stays ? old.size() - 1 : std::min(start.brakes_from.value(), old.size() - 1);
       const Vec3 miss = level(target - paths_.center(piece, attempt.track[frame]));
-      if (miss.length() < 2 * size) correction += miss * 0.6;
+      correction += correction_for(miss, size);
       attempt.cost += std::max(miss.length() / size - close_enough, 0.0);
       attempt.has_missed = miss.length() > size;
     }

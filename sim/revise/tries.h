@@ -25,7 +25,7 @@ struct Change {
 };
 
 struct Attempt {
-  Path track;
+  PiecePath track;
   double cost = 0;           // 0 for one with nothing wrong
   bool is_stranded = false;  // it could not land in time, and shrinks away
   bool has_missed = false;
@@ -38,16 +38,16 @@ class Tries {
 
   [[nodiscard]] Attempt best(size_t piece, const Change& change);
 
-  [[nodiscard]] Overlaps overlaps_of(size_t piece, const Path& track, size_t from) const;
+  [[nodiscard]] Overlaps overlaps_of(size_t piece, const PiecePath& track, size_t from) const;
   /// Whether it is debris, and in a keep-out region as some clip ends.
-  [[nodiscard]] bool trespasses(const Body& body, const Path& track) const;
+  [[nodiscard]] bool trespasses(const Body& body, const PiecePath& track) const;
 
  private:
   [[nodiscard]] RunUp run_up(size_t piece, const Change& change) const;
   [[nodiscard]] std::vector<Vec3> exits(size_t piece) const;
   [[nodiscard]] ThrowAim aim_at(size_t piece, const Vec3& point, size_t departure) const;
-  [[nodiscard]] Attempt judged(size_t piece, const Change& change, Path track) const;
-  [[nodiscard]] Path shrinking(Path track, size_t from) const;
+  [[nodiscard]] Attempt judged(size_t piece, const Change& change, PiecePath track) const;
+  [[nodiscard]] PiecePath shrinking(PiecePath track, size_t from) const;
 
   const Revising& revising_;
   std::span<const KeepOut> regions_;

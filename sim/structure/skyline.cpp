@@ -29,9 +29,10 @@ Skyline::Skyline(std::vector<size_t> firsts) : firsts_(std::move(firsts)), start
 void Skyline::factor() {
   for (size_t row = 0; row < firsts_.size(); ++row) {
     for (size_t column = firsts_[row]; column <= row; ++column) {
+      const size_t earlier_row = column;
       const size_t first = std::max(firsts_[row], firsts_[column]);
       const double rest =
-          at(row, column) - dot_of(&at(row, first), &at(column, first), column - first);
+          at(row, column) - dot_of(&at(row, first), &at(earlier_row, first), column - first);
       // A piece that hangs by a speck leaves a pivot of mere rounding.
       at(row, column) = column < row ? rest / at(column, column)
                                      : std::sqrt(std::max(rest, 1e-13 * at(row, row)));

@@ -229,6 +229,21 @@ void Structure::toughen(size_t bond, double factor) {
   strengths_[bond] = times(strengths_[bond], factor);
 }
 
+/// A single piece is in no section.
+void Structure::add_free_section(const std::vector<uint32_t>& pieces) {
+  for (const uint32_t piece : pieces)
+    section_of_[piece] = pieces.size() > 1 ? sections_.size() : no_section;
+  if (pieces.size() > 1) sections_.push_back({pieces});
+  // Clusters are kept while there are enough, as new ones would forget which cracks were about to
+  // open.
+  std::vector<uint32_t> labels;
+  for (const uint32_t piece : pieces) labels.push_back(clusters_[piece]);
+  std::ranges::sort(labels);
+  if (std::unique(labels.begin(), labels.end()) - labels.begin() <
+      static_cast<std::ptrdiff_t>(most_nodes / 4))
+    cluster(pieces);
+}
+
 std::vector<std::vector<uint32_t>> Structure::split() {
   std::vector<std::vector<uint32_t>> parted;
   std::ranges::sort(to_split_);
@@ -249,17 +264,7 @@ std::vector<std::vector<uint32_t>> Structure::split() {
         std::ranges::copy(part, std::back_inserter(sections_[index].pieces));
         continue;
       }
-      for (const uint32_t piece : part)
-        section_of_[piece] = part.size() > 1 ? sections_.size() : no_section;
-      if (part.size() > 1) sections_.push_back({part});
-      // Clusters are kept while there are enough, as new ones would forget which cracks were about
-      // to open.
-      std::vector<uint32_t> labels;
-      for (const uint32_t piece : part) labels.push_back(clusters_[piece]);
-      std::ranges::sort(labels);
-      if (std::unique(labels.begin(), labels.end()) - labels.begin() <
-          static_cast<std::ptrdiff_t>(most_nodes / 4))
-        cluster(part);
+      add_free_section(part);
       parted.push_back(std::move(part));
     }
   }

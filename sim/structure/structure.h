@@ -54,7 +54,7 @@ class Structure {
   [[nodiscard]] size_t section_of(size_t piece) const { return section_of_[piece]; }
 
   void cut(size_t bond);
-  void toughen(size_t bond, double times);
+  void toughen(size_t bond, double factor);
 
   /// Splits the sections whose bonds have been cut. Gives the sets of pieces that have come apart
   /// from what they were with. A single piece is then in no section.
@@ -74,6 +74,7 @@ class Structure {
  private:
   void calibrate(const StrengthScales& scales);
   void cluster(std::span<const uint32_t> pieces);
+  void add_free_section(const std::vector<uint32_t>& pieces);
   void make_frame(Section& section);
   [[nodiscard]] std::vector<uint32_t> reach(uint32_t first, bool keeps_to_cluster,
                                             std::span<uint8_t> is_seen) const;

@@ -42,6 +42,50 @@ std::optional<Bond> ground_bond(uint32_t piece, const Body& body, double level, 
   return contact.bond({piece, fixed_piece}, -up);
 }
 
+struct Prop {
+  double length = 0;  // m
+  uint32_t piece = 0;
+  uint32_t other = fixed_piece;
+
+  auto operator<=>(const Prop&) const = default;
+};
+
+/// The shorter half of the props that the floating pieces would need. With none standing, one prop
+/// from the lowest piece to the ground.
+std::vector<Prop> shortest_props(std::span<const Body> bodies, std::span<const uint32_t> floating,
+                                 std::span<const uint32_t> standing) {
+  if (standing.empty())
+    return {
+        {0, std::ranges::min(floating, {}, [&](uint32_t i) { return bodies[i].mass.center.y; })}};
+  std::vector<Vec3> corners;
+  std::vector<uint32_t> owners;
+  for (const uint32_t i : standing) {
+    for (const Polytope& hull : bodies[i].hulls)
+      corners.insert(corners.end(), hull.vertices.begin(), hull.vertices.end());
+    owners.resize(corners.size(), i);
+  }
+  const PointTree tree(corners);
+  std::vector<Prop> props;
+  for (const uint32_t i : floating) {
+    const uint32_t corner = tree.nearest(bodies[i].mass.center, 1)[0];
+    props.push_back({(corners[corner] - bodies[i].mass.center).length(), i, owners[corner]});
+  }
+  std::ranges::sort(props);
+  props.resize(props.size() / 2 + 1);
+  return props;
+}
+
+Bond bond_of(const Prop& prop, std::span<const Body> bodies, std::span<const Role> roles) {
+  const auto [length, piece, other] = prop;
+  const Vec3& center = bodies[piece].mass.center;
+  const Vec3 toward =
+      other == fixed_piece ? Vec3(0) : (bodies[other].mass.center - center).normalized();
+  const bool is_fixed = other == fixed_piece || roles[other] == Role::is_pinned;
+  return square_bond({piece, is_fixed ? fixed_piece : other}, center,
+                     toward == Vec3(0) ? Vec3(0, -1, 0) : toward,
+                     std::cbrt(bodies[piece].mass.volume));
+}
+
 /// Joins each part that floats to the nearest that does not, the nearest parts first.
 void add_props(std::span<const Body> bodies, std::span<const Role> roles,
                std::vector<Bond>& bonds) {
@@ -51,44 +95,18 @@ void add_props(std::span<const Body> bodies, std::span<const Role> roles,
   for (uint32_t i = 0; i < ground; ++i) {
     if (roles[i] == Role::is_pinned) together.join(i, ground);
   }
+  const auto stands = [&](uint32_t piece) { return together.find(piece) == together.find(ground); };
   for (;;) {
-    std::vector<Vec3> corners;
-    std::vector<uint32_t> owners;
+    std::vector<uint32_t> standing;
     std::vector<uint32_t> floating;
     for (uint32_t i = 0; i < ground; ++i) {
-      if (roles[i] == Role::takes_no_part) continue;
-      if (together.find(i) != together.find(ground)) {
-        floating.push_back(i);
-        continue;
-      }
-      for (const Polytope& hull : bodies[i].hulls)
-        corners.insert(corners.end(), hull.vertices.begin(), hull.vertices.end());
-      owners.resize(corners.size(), i);
+      if (roles[i] != Role::takes_no_part) (stands(i) ? standing : floating).push_back(i);
     }
     if (floating.empty()) return;
-    std::vector<std::tuple<double, uint32_t, uint32_t>> gaps;  // to the nearest piece that stands
-    const PointTree tree(corners);
-    for (const uint32_t i : floating) {
-      if (corners.empty()) {
-        gaps.emplace_back(bodies[i].mass.center.y - bounds_of(bodies[floating[0]]).min.y, i,
-                          fixed_piece);
-        continue;
-      }
-      const uint32_t corner = tree.nearest(bodies[i].mass.center, 1)[0];
-      gaps.emplace_back((corners[corner] - bodies[i].mass.center).length(), i, owners[corner]);
-    }
-    std::ranges::sort(gaps);
-    gaps.resize(corners.empty() ? 1 : gaps.size() / 2 + 1);
-    for (const auto& [gap, piece, other] : gaps) {
-      if (together.find(piece) == together.find(ground)) continue;
-      together.join(piece, ground);
-      const Vec3& center = bodies[piece].mass.center;
-      const Vec3 toward =
-          other == fixed_piece ? Vec3(0) : (bodies[other].mass.center - center).normalized();
-      const bool is_fixed = other == fixed_piece || roles[other] == Role::is_pinned;
-      bonds.push_back(square_bond({piece, is_fixed ? fixed_piece : other}, center,
-                                  toward == Vec3(0) ? Vec3(0, -1, 0) : toward,
-                                  std::cbrt(bodies[piece].mass.volume)));
+    for (const Prop& prop : shortest_props(bodies, floating, standing)) {
+      if (stands(prop.piece)) continue;
+      together.join(prop.piece, ground);
+      bonds.push_back(bond_of(prop, bodies, roles));
     }
   }
 }

@@ -102,6 +102,16 @@ void divide_evenly(std::span<const Inertia> inertias, size_t parts,
     weights_to_parts[i] = static_cast<uint32_t>(before[bin_of(i)] * parts / (before.back() + 1));
 }
 
+size_t zone_of(const Touch& touch, std::span<const uint32_t> half_slabs, size_t slabs) {
+  if (touch.has_collider) return 2 * slabs;
+  const auto [first, second] = touch.carriers;
+  const uint32_t a = half_slabs[first == ground_index ? second : first];
+  const uint32_t b = half_slabs[second == ground_index ? first : second];
+  if (a / 2 == b / 2) return a / 2;
+  if ((a + 1) / 2 == (b + 1) / 2) return slabs + a / 2 - (a % 2 == 0 ? 1 : 0);
+  return 2 * slabs - 1;
+}
+
 }  // namespace
 
 void Solver::divide(const StepInput& input, std::span<const std::vector<Touch>> touches) {
@@ -125,15 +135,8 @@ void Solver::divide(const StepInput& input, std::span<const std::vector<Touch>> 
   zones_.resize(2 * slabs_ + 1);
   for (Zone& zone : zones_) zone.touches.clear();
   for (const std::vector<Touch>& run : touches) {
-    for (const Touch& touch : run) {
-      const auto [first, second] = touch.carriers;
-      const uint32_t a = half_slabs_[first == ground_index ? second : first];
-      const uint32_t b = half_slabs_[second == ground_index ? first : second];
-      size_t zone = 2 * slabs_ - 1;
-      if ((a + 1) / 2 == (b + 1) / 2) zone = slabs_ + a / 2 - (a % 2 == 0 ? 1 : 0);
-      if (a / 2 == b / 2) zone = a / 2;
-      zones_[touch.has_collider ? 2 * slabs_ : zone].touches.push_back(&touch);
-    }
+    for (const Touch& touch : run)
+      zones_[zone_of(touch, half_slabs_, slabs_)].touches.push_back(&touch);
   }
 }
 
