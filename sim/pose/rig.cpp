@@ -101,7 +101,8 @@ Rig rig_of(const Model& model) {
           .children = std::vector<std::vector<size_t>>(count),
           .skin = std::vector<Box3>(count),
           .rest = rest_pose(model),
-          .clips = model.clips};
+          .clips = model.clips,
+          .model = &model};
   for (size_t i = 0; i < count; ++i) {
     const std::optional<size_t>& parent = rig.parents.emplace_back(model.nodes[i].parent);
     rig.rest_world.push_back(parent ? within(rig.rest_world[*parent], rig.rest[i]) : rig.rest[i]);

@@ -19,6 +19,7 @@ struct Rig {
   double size = 1;             // m
   Vec3 left{1, 0, 0};          // across the plane of symmetry
   std::span<const Clip> clips;
+  const Model* model = nullptr;
 };
 
 /// The model must outlive it.
