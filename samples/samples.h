@@ -14,6 +14,9 @@ namespace vatbake::samples {
 /// A person with the poses and clips for a lean, a grind and a fall.
 [[nodiscard]] Model acrobat();
 
+/// A dog whose paws are parented to IK controls, with a tail, two ears, and a walk that travels.
+[[nodiscard]] Model hound();
+
 /// A small dragon with nine still poses, and no other animation.
 [[nodiscard]] Model flyer();
 

@@ -70,6 +70,30 @@ std::vector<io::OutputFile> encode(Model model, SolvedClips solved, const io::Pa
   return files;
 }
 
+bool removes_travel(const BonesJob& job) {
+  return job.root_motion.value_or(sim::RootMotion::keep) != sim::RootMotion::keep;
+}
+
+/// This follows the solve, so that chains in world space have felt the travel.
+void handle_root_motion(const BonesJob& job, const Model& model, std::span<BakedClip> clips,
+                        Notes& notes) {
+  const sim::Rig rig = sim::rig_of(model);
+  for (BakedClip& each : clips) {
+    ClipRecord& record = each.record;
+    if (record.is_additive) continue;
+    const sim::RootPath path(rig, each.clip);
+    record.travel = path.travel();
+    if (record.loops && !job.root_motion)
+      sim::warn_of_travelling_loop(record.name, record.travel, notes);
+    if (!removes_travel(job) || record.travel == Vec3(0)) continue;
+    each.clip = path.removed_from(std::move(each.clip), record.fps);
+    each.before = sim::RootPath(rig, each.before).removed_from(each.before, record.fps);
+    if (job.root_motion != sim::RootMotion::extract) continue;
+    for (const double time : frame_times(record.duration, record.fps))
+      record.path.push_back(path.at(time));
+  }
+}
+
 io::ModelFile decode_result(io::Bytes bytes, const io::Path& path, Notes& notes) {
   io::ModelFile file = io::decode_model(std::move(bytes), path, {}, notes);
   select_meshes(file.model, {}, notes);
@@ -83,6 +107,8 @@ std::vector<io::Path> pack_result(const BonesJob& job, const io::Bytes& model,
   static_cast<Job&>(next) = {job.output,    job.texture_folder.value(), {}, job.seed, job.threads,
                              job.max_memory};
   next.sample.fps = next.sample.fps.value_or(clips[0].fps);
+  if (!next.sample.root_motion)
+    next.sample.root_motion = job.root_motion.value_or(sim::RootMotion::keep);
   std::vector<std::string> looping;
   for (const ClipRecord& clip : clips) {
     if (job.pack.sample.clips.empty()) next.sample.clips.push_back(clip.name);
@@ -105,7 +131,8 @@ BonesReport run_bones(BonesJob job, Context& context) {
 
   job.import.keep_helpers = true;  // the output keeps every mesh of the character
   const nlohmann::ordered_json settings = recorded_values(settings_of(job));
-  auto file = run_stage(context, "read", read_animated, job.input, job.import, job.clip_files);
+  auto file = run_stage(context, "read", read_animated, job.input, job.import, job.clip_files,
+                        job.retarget);
   if (file->model.nodes.empty())
     throw Error(Fault::input, "{}: has no bones. Export it with its skeleton.", job.input.string());
   const auto graph = run_stage(context, "read side files", read_side_files, job.graph);
@@ -118,10 +145,15 @@ BonesReport run_bones(BonesJob job, Context& context) {
       job.threads,
       [&] {
         solved = run_stage(context, "solve", solve_clips, file, job.input, graph,
-                           !job.clip_files.empty(), job.seed, job.max_memory)
+                           !job.clip_files.empty() || job.root_motion, job.seed, job.max_memory)
                      .take();
       },
       context.stop);
+  // `pack` takes the travel out by itself, as it needs the path at its own frames.
+  std::optional<io::Bytes> travelling;
+  if (job.texture_folder && removes_travel(job))
+    travelling = std::move(encode(file->model, solved, job.output, settings)[0].bytes);
+  handle_root_motion(job, file->model, solved.clips, context.notes);
   BonesReport result;
   for (const BakedClip& each : solved.clips) result.clips.push_back(each.record);
 
@@ -134,7 +166,8 @@ BonesReport run_bones(BonesJob job, Context& context) {
   io::write_files(files, inputs);
   for (const io::OutputFile& written : files) result.files.push_back(written.path);
   if (job.texture_folder)
-    result.texture_files = pack_result(job, files[0].bytes, result.clips, context);
+    result.texture_files =
+        pack_result(job, travelling ? *travelling : files[0].bytes, result.clips, context);
   return result;
 }
 

@@ -1,19 +1,10 @@
 // Runs a job's nodes over one clip.
 #pragma once
 
-#include "bake/bones/job.h"
+#include "bake/bones/plans.h"
 #include "bake/format/skeletal.h"
-#include "sim/pose/rig.h"
 
 namespace vatbake::bake {
-
-struct ClipPlan {
-  Clip source;
-  double duration = 0;  // s
-  double fps = 30;
-  bool loops = false;
-  bool is_new = false;
-};
 
 struct BakedClip {
   Clip clip;
@@ -21,9 +12,10 @@ struct BakedClip {
   ClipRecord record;
   Notes notes;
   std::vector<sim::Guide> guides;  // those that depend on the clip
+  bool has_seam = false;           // it is to loop, but its incoming animation does not
 };
 
-[[nodiscard]] BakedClip bake_clip(const Graph& graph, const sim::Rig& rig, const ClipPlan& plan,
+[[nodiscard]] BakedClip bake_clip(const Graph& graph, const sim::Rig& rig, ClipPlan plan,
                                   uint64_t seed);
 
 /// The boxes, limits and colliders of the job's dynamics.

@@ -37,11 +37,40 @@ Settings common_settings(GraphNode& node, size_t& kind) {
        "The clips that this node works on. It leaves the others alone."},
       {"mirror", node.mirror, boolean(),
        "Repeats the node on the other side of the body, for bones that are named left and right."},
+      {"optional", node.is_optional, boolean(),
+       "Leaves the node out for a model that lacks its bones, so that one job serves many "
+       "characters. A dynamics node keeps the chains that the model has."},
   };
 }
 
 Settings own_settings(NodeKind& kind) {
   return std::visit([](auto& node) { return settings_of(node); }, kind);
+}
+
+/// What a node's keys start from. For a dynamics node, that depends on its feel.
+NodeKind defaults_for(const NodeKind& kind) {
+  if (const auto* dynamics = std::get_if<sim::Dynamics>(&kind)) return with_feel(dynamics->feel);
+  return default_nodes()[kind.index()];
+}
+
+Codec<std::map<std::string, std::vector<double>>> grid() {
+  using Grid = std::map<std::string, std::vector<double>>;
+  const Codec<std::vector<double>> values = list_of(number(-huge, huge));
+  return {"a table with a list of numbers for each parameter",
+          [read = values.read](const Value& value) -> std::optional<Grid> {
+            if (value.type != Value::Type::table) return std::nullopt;
+            Grid axes;
+            for (const Value& item : value.items) {
+              axes[item.key] = read(item).value_or(std::vector<double>());
+              if (axes[item.key].empty()) return std::nullopt;
+            }
+            return axes;
+          },
+          [write = values.write](const Grid& axes) {
+            Value table{Value::Type::table};
+            for (const auto& [name, list] : axes) table.items.emplace_back(write(list)).key = name;
+            return table;
+          }};
 }
 
 Codec<GraphNode> graph_node() {
@@ -55,12 +84,18 @@ Codec<GraphNode> graph_node() {
                 given != value.items.end())
               apply(common, "kind", *given);
             node.kind = default_nodes()[kind];
+            if (const auto given = std::ranges::find(value.items, "feel", &Value::key);
+                given != value.items.end())
+              apply(own_settings(node.kind), "feel", *given);
+            node.kind = defaults_for(node.kind);
             apply(joined({common, own_settings(node.kind)}), "", value);
             return node;
           },
           [](GraphNode node) {
             size_t kind = node.kind.index();
-            NodeKind defaults = default_nodes()[kind];
+            NodeKind defaults = defaults_for(node.kind);
+            if (auto* dynamics = std::get_if<sim::Dynamics>(&defaults))
+              dynamics->feel = sim::Feel::none;
             return changed_values(joined({common_settings(node, kind), own_settings(node.kind)}),
                                   own_settings(defaults));
           }};
@@ -90,7 +125,20 @@ Settings clip_settings(Graph& graph) {
        "Adds a springy chain of bones, given as ROOT:TIP, that keeps its animated shape at rest. "
        "It runs after the job's nodes."},
       {"loop", "--loop", graph.loop, boolean(),
-       "Makes every baked clip loop with no seam. Each must already end as it starts."},
+       "Makes every baked clip loop with no seam. Each must already end as it starts, unless "
+       "close_loops is on."},
+      {"close_loops", "--close-loops", graph.closes_loops, boolean(),
+       "Bends each looping clip so that it ends in its first pose, if its source does not. The gap "
+       "is spread over the whole clip, and the clip keeps its travel."},
+      {"settle", "--settle", graph.settle, number(0, an_hour, seconds),
+       "The time at the end of each clip that does not loop in which swinging dies away, so that "
+       "the clip ends in its own last pose. 0 lets it swing to the end."},
+      {"additive.clips", "--additive", graph.additive_clips, patterns(),
+       "The clips to write as additive clips, for a game to add on top of others. Each then holds "
+       "only its difference from a reference, applied to the rest pose."},
+      {"additive.reference", graph.additive_reference, or_auto(sim::clip_use()),
+       "The clip that counts as no change in the additive clips. It plays along with each. By "
+       "default each clip's own first pose."},
       {"looping_clips", graph.looping_clips, patterns(),
        "The clips that are to loop with no seam, for when only some of them loop."},
       {"fps", "--fps", graph.fps, or_auto(number(1, 1000)),
@@ -123,9 +171,9 @@ Settings graph_settings(Graph& graph) {
               "Numbers or points that change over time. Nodes use them by name, as an alpha, a "
               "weight or a target.")
           .shown_as("[[parameter]]\nname = \"loose\"\nvalue = [[0, 0], [0.5, 1]]"),
-      Setting("collider", graph.surroundings.colliders, list_of(table_of<sim::Collider>()),
+      Setting("collider", graph.colliders, list_of(table_of<JobCollider>()),
               "Spheres, capsules and planes that the bones of dynamics nodes stay outside of, or "
-              "inside.")
+              "inside. They can be fitted to the model's skin.")
           .shown_as("[[collider]]\nshape = \"sphere\"\nbone = \"head\"\nradius = 0.12"),
       Setting("wind", graph.surroundings.winds, list_of(table_of<sim::Wind>()),
               "Winds, gusts and puffs of air that push the bones of dynamics nodes.")
@@ -156,8 +204,9 @@ Settings pack_step_settings(BonesJob& job) {
 Settings solver_settings(sim::SolverSettings& solver) {
   return {
       {"solver.preroll", solver.preroll, number(0, 60, seconds),
-       "How long chains are simulated before the start of a clip that does not loop, so that they "
-       "have settled. With 0, they start in the animated pose."},
+       "How much time chains get to settle before a clip starts. They come to rest in its first "
+       "pose, and then take up its first motion in half of this time. With 0, they start in the "
+       "animated pose."},
       {"solver.max_substeps", solver.max_substeps, whole<int>(1, 1024),
        "The most substeps that a step of 1/240 s may be divided into. More follows violent motion "
        "better, and takes longer. A warning says when it is too few."},
@@ -189,9 +238,12 @@ Settings settings_of(Parameter& parameter) {
       {"time_column", parameter.time_column, text(),
        "The CSV column that holds the time, in seconds. Its first row is the start of the clip."},
       {"measure", parameter.measure,
-       choice<sim::Measure>({"none", "speed", "forward_acceleration", "sideways_acceleration"}),
+       choice<sim::Measure>({"none", "speed", "forward_acceleration", "sideways_acceleration",
+                             "vertical_speed", "slope", "drop_height"}),
        "Turns a path into its speed in m/s or its acceleration in m/s², ignoring height. Sideways "
-       "acceleration is positive to the left."},
+       "acceleration is positive to the left. The vertical speed in m/s and the slope in degrees "
+       "are positive upward. The drop height is how many metres the path has come down since it "
+       "last rose."},
       {"curve", parameter.curve, curve(),
        "Maps the parameter's input to its result. It is straight between its points and level "
        "beyond them."},
@@ -212,12 +264,27 @@ Settings settings_of(NewClip& clip) {
   return {
       {"name", clip.name, text(), "The name of the new clip."},
       {"base", clip.base, text(),
-       "The existing clip that the new clip starts from, repeated to fill its duration. With no "
+       "The clip that the new clip starts from, which may be an earlier new clip. It is repeated "
+       "to fill its duration. With no "
        "name, the rest pose."},
       {"duration", clip.duration, or_auto(number(0.01, an_hour, seconds)),
        "The length of the new clip. By default that of its base, or 4 s if it has none."},
       {"loop", clip.loops, boolean(), "Makes the new clip loop with no seam."},
+      {"grid", clip.grid, grid(),
+       "Makes one clip for each mix of these parameters' values, for a game to blend at run time. "
+       "Each has its indices added to its name. With no base or duration, each lasts one cycle of "
+       "its blend node."},
   };
+}
+
+Settings settings_of(JobCollider& collider) {
+  return joined({settings_of(static_cast<sim::Collider&>(collider)),
+                 {{"fit", collider.fit, choice<ColliderFit>({"none", "skin", "ground"}),
+                   "Finds the shape, so that none is typed. With skin, it is capsules round every "
+                   "bone that does not swing, or only those at and below `bone`. With ground, it "
+                   "is the job's ground plane."},
+                  {"optional", collider.is_optional, boolean(),
+                   "Leaves the collider out for a model that lacks its bone."}}});
 }
 
 Settings settings_of(Graph& graph) {
@@ -229,11 +296,14 @@ Settings settings_of(BonesJob& job) {
   Settings common = job_settings(job, "The .glb or .fbx file to write.");
   std::erase_if(common,
                 [](const Setting& setting) { return setting.key == "import.keep_helpers"; });
-  common.push_back(Setting("clip_files", "--clips-from", job.clip_files, list_of(path()),
-                           "Other files whose clips are added to the model's, matched by bone "
-                           "name. If a file has only one clip, that clip takes the file's name.")
-                       .unrecorded());
-  return joined({common, settings_of(job.graph), pack_step_settings(job)});
+  common.push_back(
+      Setting("clip_files", "--clips-from", job.clip_files, list_of(path()),
+              "Other files whose clips are added to the model's. Their names may have wildcards. "
+              "If a file has only one clip, that clip takes the file's name.")
+          .unrecorded());
+  common.push_back(root_motion_setting(job.root_motion));
+  return joined({with_flags(common, {{"root_motion", "--root-motion"}}), settings_of(job.retarget),
+                 settings_of(job.graph), pack_step_settings(job)});
 }
 
 std::string bones_reference() {
@@ -241,7 +311,8 @@ std::string bones_reference() {
   size_t kind = 0;
   std::string text = reference_section<NewClip>("`[[new_clip]]`") +
                      reference_section<Parameter>("`[[parameter]]`") +
-                     reference_section<sim::Collider>("`[[collider]]`") +
+                     reference_section<JobCollider>("`[[collider]]`") +
+                     reference_section<sim::MappedBone>("`[[bone_map]]`") +
                      reference_section<sim::Wind>("`[[wind]]`") + "\n### `[[node]]`\n\n" +
                      reference_table(common_settings(node, kind));
   for (size_t i = 0; i < kind_names().size(); ++i) {

@@ -16,6 +16,17 @@ struct GraphNode {
   std::vector<std::string> clips{"*"};
   bool mirror = false;
   std::string where;  // in the job file
+  bool is_optional = false;
+  size_t number = 0;  // its place in the graph, from 1
+};
+
+enum class ColliderFit { none, skin, ground };
+
+struct JobCollider : sim::Collider {
+  ColliderFit fit = ColliderFit::none;
+  bool is_optional = false;
+
+  [[nodiscard]] bool is_fitted() const { return fit != ColliderFit::none; }
 };
 
 struct Parameter : sim::Parameter {
@@ -29,6 +40,7 @@ struct NewClip {
   std::string base;                // a clip, or else the rest pose
   std::optional<double> duration;  // s
   bool loops = false;
+  std::map<std::string, std::vector<double>> grid;  // values by parameter; a clip for each mix
 };
 
 struct GroundSettings {
@@ -45,24 +57,32 @@ struct Graph {
   std::vector<std::string> chains;
   bool loop = false;
   std::vector<std::string> looping_clips;
+  bool closes_loops = false;
+  double settle = 0;  // s
+  std::vector<std::string> additive_clips;
+  std::optional<sim::ClipUse> additive_reference;
   std::optional<double> fps;
   double turn_tolerance = 0;  // rad
   double move_tolerance = 0;  // m
   bool vrm_springs = true;
   std::vector<Parameter> parameters;
   std::vector<GraphNode> nodes;
-  sim::Surroundings surroundings;  // its ground is made from `ground` when files are read
+  std::vector<JobCollider> colliders;
+  sim::Surroundings surroundings;  // its ground and its colliders are made from the fields here
   GroundSettings ground;
 };
 
 struct BonesJob : Job {
   std::vector<io::Path> clip_files;
+  sim::RetargetSettings retarget;
+  std::optional<sim::RootMotion> root_motion;
   Graph graph;
   std::optional<io::Path> texture_folder;
   PackJob pack;
 };
 
 [[nodiscard]] Settings settings_of(Parameter& parameter);
+[[nodiscard]] Settings settings_of(JobCollider& collider);
 [[nodiscard]] Settings settings_of(NewClip& clip);
 [[nodiscard]] Settings settings_of(Graph& graph);
 [[nodiscard]] Settings settings_of(BonesJob& job);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "sim/core/names.h"
+#include "sim/pose/humanoid.h"
 
 namespace vatbake::bake {
 namespace {
@@ -40,11 +41,33 @@ sim::Dynamics dynamics_of(const io::SpringJoint& joint, const sim::Rig& rig) {
   node.force = sim::constant(joint.gravity * (vrm_rate * 2 / 3));
   node.wind = {6};  // its springs are far stiffer than real hair
   node.radius = {joint.radius * std::abs(rig.rest_world[joint.node].scale.x)};
+  node.keeps_skin_radius = true;
   node.colliders.clear();
   for (const size_t index : joint.colliders) node.colliders.push_back(fmt::format("vrm_{}", index));
   node.space = joint.center ? sim::Space::bone : sim::Space::world;
   if (joint.center) node.space_bone = rig.names[*joint.center];
   return node;
+}
+
+/// The feel that a bone's name suggests, or nothing. A word must match whole or in the plural, so
+/// that a forearm is no ear.
+std::string_view feel_named(const std::string& name) {
+  const std::array<std::pair<std::string_view, std::vector<std::string>>, 5> feels{{
+      {"hair",
+       {"hair*", "fronthair", "backhair", "sidehair", "ponytail", "pigtail", "twintail", "pony",
+        "braid", "beard", "mane", "cape", "cloak", "skirt", "strap", "ribbon", "scarf", "tassel"}},
+      {"chain", {"*chain", "rope", "earring", "necklace", "pendant", "flail"}},
+      {"ear", {"ear", "antenna", "antennae"}},
+      {"tail", {"tail", "tentacle"}},
+      {"armour", {"armour", "armor", "plate", "pauldron", "tasset"}},
+  }};
+  for (const auto& [feel, patterns] : feels) {
+    for (const std::string& word : sim::words_of(name)) {
+      const std::string singular = word.ends_with('s') ? word.substr(0, word.size() - 1) : word;
+      if (matches_any(patterns, singular)) return feel;
+    }
+  }
+  return {};
 }
 
 }  // namespace
@@ -59,32 +82,32 @@ GraphNode tail_node(const std::string& chain) {
 
 void add_springs(const io::Springs& springs, const sim::Rig& rig, Graph& graph) {
   for (size_t i = 0; i < springs.colliders.size(); ++i)
-    graph.surroundings.colliders.push_back(collider_of(springs.colliders[i], rig, i));
+    graph.colliders.push_back({collider_of(springs.colliders[i], rig, i)});
   for (const io::SpringJoint& joint : springs.joints) {
     if (!joint.tail && rig.children[joint.node].empty() && rig.skin[joint.node].isEmpty()) continue;
-    graph.nodes.push_back({.kind = dynamics_of(joint, rig),
-                           .name = rig.names[joint.node],
-                           .where = "the VRM's spring bones"});
+    sim::Dynamics node = dynamics_of(joint, rig);
+    for (const JobCollider& collider : graph.colliders) {
+      if (collider.is_fitted()) node.colliders.push_back(collider.name);
+    }
+    graph.nodes.push_back(
+        {.kind = node, .name = rig.names[joint.node], .where = "the VRM's spring bones"});
   }
 }
 
-std::vector<std::string> likely_chains(const sim::Rig& rig) {
-  const std::vector<std::string> words{"*tail*",  "*hair*",    "*braid*", "*ear",     "*ear?*",
-                                       "*chain*", "*rope*",    "*cape*",  "*cloak*",  "*skirt*",
-                                       "*strap*", "*ribbon*",  "*scarf*", "*tassel*", "*antenna*",
-                                       "*beard*", "*tentacle*"};
-  const std::vector<std::string> lookalikes{"*forearm*", "*rear*",   "*gear*",
-                                            "*spear*",   "*detail*", "*heart*"};
+std::vector<LikelyChain> likely_chains(const sim::Rig& rig) {
   std::vector<bool> is_taken(rig.names.size());
-  std::vector<std::string> chains;
+  std::vector<LikelyChain> chains;
   for (size_t root = 0; root < rig.names.size(); ++root) {
-    const std::string name = lower_case(rig.names[root]);
-    if (is_taken[root] || !rig.is_bone[root] || !matches_any(words, name) ||
-        matches_any(lookalikes, name))
-      continue;
+    const std::string_view feel = feel_named(rig.names[root]);
+    if (is_taken[root] || !rig.is_bone[root] || feel.empty()) continue;
     size_t tip = root;
-    while (rig.children[tip].size() == 1) is_taken[tip = rig.children[tip][0]] = true;
-    if (rig.children[tip].empty()) chains.push_back(rig.names[root] + ":" + rig.names[tip]);
+    bool has_skin = !rig.skin[root].isEmpty() || rig.model->meshes.empty();
+    while (rig.children[tip].size() == 1) {
+      is_taken[tip = rig.children[tip][0]] = true;
+      has_skin = has_skin || !rig.skin[tip].isEmpty();
+    }
+    if (rig.children[tip].empty() && has_skin)
+      chains.push_back({rig.names[root], rig.names[root] + ":" + rig.names[tip], feel});
   }
   return chains;
 }
@@ -92,18 +115,20 @@ std::vector<std::string> likely_chains(const sim::Rig& rig) {
 std::string proposed_nodes(const io::Path& model, Notes& notes) {
   io::Inputs inputs;
   const io::ModelFile file = io::read_model(model, {}, inputs, notes);
-  if (!file.springs.joints.empty())
-    return "\n# The model's own spring bones become nodes, so none is proposed.\n";
-  std::string text;
-  for (const std::string& chain : likely_chains(sim::rig_of(file.model))) {
-    text += fmt::format(
-        "\n[[node]]\nkind = \"dynamics\"\nchain = {}\nspring.frequency = {{root = 3, tip = "
-        "2}}\ngravity_scale = 0\n",
-        to_toml({.text = chain}));
+  const sim::Rig rig = sim::rig_of(file.model);
+  std::string nodes;
+  for (const auto& [root, chain, feel] : likely_chains(rig)) {
+    nodes += fmt::format("\n[[node]]\nname = {}\nchain = {}\nfeel = \"{}\"\n",
+                         to_toml({.text = root}), to_toml({.text = chain}), feel);
   }
-  return text.empty()
-             ? "\n# No bone is named like a tail, hair or a strap. `vatbake inspect` lists them.\n"
-             : "\n# Proposed from the bones' names." + text;
+  if (nodes.empty() && file.springs.joints.empty())
+    return "\n# No bone is named like a tail, hair or a strap. `vatbake inspect` lists them.\n";
+  std::string text = "\n# What swings stays out of these. Their shapes are found for you.\n";
+  if (!file.model.meshes.empty()) text += "[[collider]]\nname = \"body\"\nfit = \"skin\"\n\n";
+  text += "[[collider]]\nname = \"ground\"\nfit = \"ground\"\n";
+  return file.springs.joints.empty()
+             ? text + "\n# Proposed from the bones' names." + nodes
+             : text + "\n# The model's own spring bones become nodes, so none is proposed.\n";
 }
 
 }  // namespace vatbake::bake

@@ -13,10 +13,16 @@ namespace vatbake::bake {
 /// Adds a node for each spring joint, and the colliders that they use.
 void add_springs(const io::Springs& springs, const sim::Rig& rig, Graph& graph);
 
-/// Each run of bones that looks as if it should swing, as ROOT:TIP.
-[[nodiscard]] std::vector<std::string> likely_chains(const sim::Rig& rig);
+/// A run of bones that looks as if it should swing.
+struct LikelyChain {
+  std::string root;
+  std::string chain;  // ROOT:TIP
+  std::string_view feel;
+};
 
-/// The likely chains of a model, as the text of a job file's nodes.
+[[nodiscard]] std::vector<LikelyChain> likely_chains(const sim::Rig& rig);
+
+/// The likely chains of a model, as the text of a job file's colliders and nodes.
 [[nodiscard]] std::string proposed_nodes(const io::Path& model, Notes& notes);
 
 }  // namespace vatbake::bake

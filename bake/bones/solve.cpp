@@ -2,68 +2,19 @@
 
 #include <set>
 
+#include "bake/bones/colliders.h"
 #include "bake/bones/presets.h"
-#include "bake/job/clip_choice.h"
 #include "io/files/csv.h"
-#include "sim/core/limits.h"
+#include "sim/core/names.h"
+#include "sim/core/parallel.h"
 
 namespace vatbake::bake {
 namespace {
 
-constexpr double usual_duration = 4;  // s, of a clip made from nothing
 constexpr double noticeable_blend = 0.1 * degree;
 
-struct NamedPlan {
-  std::string name;
-  ClipPlan plan;
-};
-
-std::vector<ClipPlan> plan_clips(const Graph& graph, const sim::Rig& rig,
-                                 const std::optional<double>& max_memory, Notes& notes) {
-  std::vector<NewClip> new_clips = graph.new_clips;
-  if (rig.clips.empty() && new_clips.empty()) {
-    notes.info("no_clips",
-               "The model has no clips, so this makes \"still\" from its rest pose. --clips-from "
-               "adds some.");
-    new_clips.push_back({"still"});
-  }
-  std::vector<NamedPlan> all;
-  for (const NewClip& wanted : new_clips) {
-    if (std::ranges::count(rig.clips, wanted.name, &Clip::name) +
-            std::ranges::count(all, wanted.name, &NamedPlan::name) >
-        0)
-      throw Error(Fault::usage, "there is a clip \"{}\" already. Give the new one another name.",
-                  wanted.name);
-    Clip base = wanted.base.empty() ? Clip() : find_clip(rig, wanted.base);
-    base.name = wanted.name;
-    const double duration =
-        wanted.duration.value_or(duration_of(base) > 0 ? duration_of(base) : usual_duration);
-    all.push_back({wanted.name, {std::move(base), duration, 0, wanted.loops, true}});
-  }
-  if (all.empty() || !graph.clips.empty()) {
-    for (const Clip& clip : rig.clips) all.push_back({clip.name, {clip, duration_of(clip)}});
-  }
-  std::vector<std::string> names;
-  for (const NamedPlan& each : all) names.push_back(each.name);
-  check_patterns("looping_clips", graph.looping_clips, names, notes);
-  for (const GraphNode& node : graph.nodes)
-    check_patterns(node.where + ": clips", node.clips, names, notes);
-
-  std::vector<ClipPlan> plans;
-  for (auto& [name, plan] : picked_clips(std::move(all), graph.clips)) {
-    const double own_rate = key_rate(plan.source).value_or(0);
-    plan.fps = graph.fps.value_or(usual_fps(own_rate));
-    plan.loops = plan.loops || graph.loop || matches_any(graph.looping_clips, name);
-    enforce(frame_limit, static_cast<uint64_t>(plan.duration * plan.fps));
-    check_memory(max_memory, 3 * plan.duration * std::max(plan.fps, sim::simulation_rate) *
-                                 static_cast<double>(rig.names.size() * sizeof(Transform)));
-    plans.push_back(std::move(plan));
-  }
-  return plans;
-}
-
-void complete_graph(Graph& graph, const io::Springs& springs, const sim::Rig& rig, bool adds_clips,
-                    Notes& notes) {
+void complete_graph(Graph& graph, const io::Springs& springs, const sim::Rig& rig,
+                    bool changes_clips, Notes& notes) {
   for (const std::string& chain : graph.chains) graph.nodes.push_back(tail_node(chain));
   if (graph.vrm_springs && !springs.joints.empty()) {
     const size_t before = graph.nodes.size();
@@ -73,10 +24,13 @@ void complete_graph(Graph& graph, const io::Springs& springs, const sim::Rig& ri
                            counted(graph.nodes.size() - before, "node")),
                graph.nodes.size() - before);
   }
-  if (!graph.nodes.empty() || adds_clips || !graph.new_clips.empty()) return;
-  const std::vector<std::string> chains = likely_chains(rig);
+  for (size_t i = 0; i < graph.nodes.size(); ++i) graph.nodes[i].number = i + 1;
+  if (!graph.nodes.empty() || changes_clips || graph.closes_loops ||
+      !graph.additive_clips.empty() || !graph.new_clips.empty())
+    return;
+  const std::vector<LikelyChain> chains = likely_chains(rig);
   throw Error(Fault::usage, "there is nothing to bake. Add --chain {}, or a job file with nodes.",
-              chains.empty() ? "ROOT:TIP" : chains[0]);
+              chains.empty() ? "ROOT:TIP" : chains[0].chain);
 }
 
 sim::Signal recorded_signal(const Parameter& parameter, io::Inputs& inputs) {
@@ -127,23 +81,46 @@ void add_missing_rest_keys(std::span<BakedClip> baked, std::span<const ClipPlan>
   }
 }
 
-void report(const ClipRecord& clip, Notes& notes) {
+void report(const BakedClip& baked, Notes& notes) {
+  const ClipRecord& clip = baked.record;
   for (const auto& [name, figures] : clip.nodes) {
+    if (figures.penetration > clip.deep) {
+      notes.warn("deep_penetration",
+                 fmt::format("{}: {}. Move or shrink the collider, or widen the bone's limits.",
+                             name, penetration_text(clip, figures)));
+    }
     if (figures.capped_ticks > 0) {
       notes.warn("substep_cap",
-                 fmt::format("{} in {}: {} wanted more substeps than solver.max_substeps. Raise "
-                             "it, or see whether a "
-                             "collider or a pin fights a limit.",
-                             name, clip.name, counted(figures.capped_ticks, "step")),
+                 fmt::format("{}: {} wanted more substeps than solver.max_substeps, {}. Raise it, "
+                             "or see whether a collider or a pin fights a limit.",
+                             name, counted(figures.capped_ticks, "step"), cap_text(clip, figures)),
                  figures.capped_ticks);
     }
-    if (figures.blended > noticeable_blend) {
+    if (figures.blended > noticeable_blend && !baked.has_seam) {
       notes.info("loop_blended",
                  fmt::format(
                      "{} in {} never repeats, so {:.2g}° was blended out. More damping settles it.",
                      name, clip.name, figures.blended / degree));
     }
   }
+}
+
+/// Each round's new clips join the rig's, for later rounds to sample.
+std::vector<BakedClip> bake_clips(const Graph& graph, sim::Rig rig, std::span<const ClipPlan> plans,
+                                  std::span<const std::vector<size_t>> rounds, uint64_t seed) {
+  std::vector<BakedClip> baked(plans.size());
+  std::vector<Clip> known;
+  if (rounds.size() > 1) known.assign(rig.clips.begin(), rig.clips.end());
+  for (const std::vector<size_t>& round : rounds) {
+    parallel_for(round.size(), 1,
+                 [&](size_t i) { baked[round[i]] = bake_clip(graph, rig, plans[round[i]], seed); });
+    if (&round == &rounds.back()) break;
+    for (const size_t i : round) {
+      if (plans[i].is_new) known.push_back(baked[i].clip);
+    }
+    rig.clips = known;
+  }
+  return baked;
 }
 
 }  // namespace
@@ -163,22 +140,28 @@ Graph read_side_files(Graph graph, io::Inputs& inputs, Notes& notes) {
 }
 
 SolvedClips solve_clips(const io::ModelFile& file, const io::Path& input, Graph graph,
-                        bool adds_clips, uint64_t seed, const std::optional<double>& max_memory,
+                        bool changes_clips, uint64_t seed, const std::optional<double>& max_memory,
                         Notes& notes, const Progress& progress) {
   const sim::Rig rig = sim::rig_of(file.model);
   const std::vector<ClipPlan> plans = blaming(input.string(), [&] {
-    complete_graph(graph, file.springs, rig, adds_clips, notes);
+    complete_graph(graph, file.springs, rig, changes_clips, notes);
+    drop_missing(graph, rig, notes);
     return plan_clips(graph, rig, max_memory, notes);
   });
-  SolvedClips solved{std::vector<BakedClip>(plans.size()), guides_of(graph, rig)};
+  const std::vector<std::vector<size_t>> rounds =
+      blaming(input.string(), [&] { return baking_rounds(graph, plans); });
+  place_colliders(graph, rig);
+  SolvedClips solved{.guides = guides_of(graph, rig)};
   progress("solve", 0);
-  parallel_for(plans.size(), 1,
-               [&](size_t i) { solved.clips[i] = bake_clip(graph, rig, plans[i], seed); });
+  solved.clips = bake_clips(graph, rig, plans, rounds, seed);
   add_missing_rest_keys(solved.clips, plans, rig.rest);
   progress("solve", 1);
+  std::set<std::string> said;
   for (const BakedClip& each : solved.clips) {
-    for (const Note& note : each.notes.all) notes.add(note);
-    report(each.record, notes);
+    for (const Note& note : each.notes.all) {
+      if (said.insert(note.message).second) notes.add(note);
+    }
+    report(each, notes);
   }
   return solved;
 }

@@ -13,9 +13,9 @@ struct SolvedClips {
 /// The graph with its recorded tables and its ground read in.
 [[nodiscard]] Graph read_side_files(Graph graph, io::Inputs& inputs, Notes& notes);
 
-/// A graph with no nodes is refused, unless the job makes clips or `adds_clips` from other files.
+/// A graph with no nodes is refused, unless the job makes clips or `changes_clips` in another way.
 [[nodiscard]] SolvedClips solve_clips(const io::ModelFile& file, const io::Path& input, Graph graph,
-                                      bool adds_clips, uint64_t seed,
+                                      bool changes_clips, uint64_t seed,
                                       const std::optional<double>& max_memory, Notes& notes,
                                       const Progress& progress);
 

@@ -223,14 +223,24 @@ std::vector<ClipRange> clips_of(const Manifest& manifest) {
                                 : manifest.clips;
 }
 
+Json travel_json(const Vec3& travel, double duration, std::span<const Vec3> path) {
+  Json json{{"travel", json_of(travel)}, {"speed", duration > 0 ? travel.length() / duration : 0}};
+  for (const Vec3& point : path) json["path"].push_back(json_of(point));
+  return json;
+}
+
 std::string encode_manifest(const Manifest& manifest, const Json& settings) {
   const Layout& layout = manifest.layout;
   Json clips = Json::array();
-  for (const ClipRange& clip : manifest.clips)
+  for (const ClipRange& clip : manifest.clips) {
     clips.push_back({{"name", clip.name},
                      {"first", clip.first},
                      {"frames", clip.frames},
                      {"loop", clip.loops}});
+    const auto steps = static_cast<double>(clip.loops ? clip.frames : clip.frames - 1);
+    if (clip.travel != Vec3(0))
+      clips.back().update(travel_json(clip.travel, steps / manifest.fps, clip.path));
+  }
   Json sockets = Json::array();
   for (const auto& [name, piece, position, q] : manifest.sockets)
     sockets.push_back({{"name", name},

@@ -52,6 +52,10 @@ struct Manifest {
 /// At least one.
 [[nodiscard]] std::vector<ClipRange> clips_of(const Manifest& manifest);
 
+/// A clip's `travel` and `speed`, and its `path` if it has one.
+[[nodiscard]] nlohmann::ordered_json travel_json(const Vec3& travel, double duration,
+                                                 std::span<const Vec3> path);
+
 [[nodiscard]] std::string encode_manifest(const Manifest& manifest,
                                           const nlohmann::ordered_json& settings);
 

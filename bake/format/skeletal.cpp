@@ -16,6 +16,22 @@ Vec3 vector_of(const Input& json) {
   return {json.at(0), json.at(1), json.at(2)};
 }
 
+long frame_of(const sim::Incident& incident, const ClipRecord& clip) {
+  return std::lround(incident.time * clip.fps);
+}
+
+Json incident_json(const sim::Incident& incident, const ClipRecord& clip) {
+  return {{"bone", incident.bone},
+          {"collider", incident.collider},
+          {"frame", frame_of(incident, clip)}};
+}
+
+sim::Incident read_incident(const Input& node, const char* key, const ClipRecord& clip) {
+  if (!node.contains(key)) return {};
+  return {node[key].at("bone"), node[key].at("collider"),
+          node[key].at("frame").get<int>() / clip.fps};
+}
+
 ClipRecord read_clip(const Input& json) {
   ClipRecord clip{json.at("name"), json.at("duration"), json.at("fps"), json.at("loop")};
   if (!(clip.fps >= 1 && clip.fps <= 1000 && clip.duration >= 0 && clip.duration <= 1e5))
@@ -25,8 +41,10 @@ ClipRecord read_clip(const Input& json) {
         {node.at("name"),
          {node.at("stretch"), node.at("limit_error_degrees").get<double>() * degree,
           node.at("penetration_m"), node.at("blended_degrees").get<double>() * degree,
-          node.at("substeps"), node.at("capped_steps")}});
+          node.at("substeps"), node.at("capped_steps"), 0, read_incident(node, "deepest", clip),
+          read_incident(node, "first_capped", clip)}});
   }
+  if (json.contains("deep_penetration_m")) clip.deep = json["deep_penetration_m"].get<double>();
   clip.parameters = json.value("parameters", clip.parameters);
   return clip;
 }
@@ -61,14 +79,36 @@ Json json_of(const ClipRecord& clip) {
                      {"substeps", report.substeps},
                      {"capped_steps", report.capped_ticks},
                      {"simulated_seconds", report.simulated}});
+    if (!report.deepest.bone.empty()) nodes.back()["deepest"] = incident_json(report.deepest, clip);
+    if (!report.first_cap.bone.empty())
+      nodes.back()["first_capped"] = incident_json(report.first_cap, clip);
   }
-  return {{"name", clip.name},
-          {"duration", clip.duration},
-          {"fps", clip.fps},
-          {"loop", clip.loops},
-          {"nodes", nodes},
-          {"get_ups", clip.get_ups},
-          {"parameters", clip.parameters}};
+  Json json{{"name", clip.name},
+            {"duration", clip.duration},
+            {"fps", clip.fps},
+            {"loop", clip.loops},
+            {"nodes", nodes},
+            {"get_ups", clip.get_ups},
+            {"parameters", clip.parameters},
+            {"additive", clip.is_additive}};
+  json.update(travel_json(clip.travel, clip.duration, clip.path));
+  if (!clip.grid.empty()) json["grid"] = {{"name", clip.grid}, {"at", clip.point}};
+  if (clip.deep) json["deep_penetration_m"] = *clip.deep;
+  return json;
+}
+
+std::string penetration_text(const ClipRecord& clip, const sim::SolveReport& report) {
+  return fmt::format("{} is {:.1f} cm inside {}, in frame {} of {}", report.deepest.bone,
+                     100 * report.penetration, report.deepest.collider,
+                     frame_of(report.deepest, clip), clip.name);
+}
+
+std::string cap_text(const ClipRecord& clip, const sim::SolveReport& report) {
+  const auto& [bone, collider, time] = report.first_cap;
+  if (bone.empty()) return "in " + clip.name;
+  return fmt::format("first at {}{}{}, in frame {} of {}", bone,
+                     collider.empty() ? "" : " against ", collider,
+                     frame_of(report.first_cap, clip), clip.name);
 }
 
 std::string encode_record(const SkeletalRecord& record, const Json& settings) {

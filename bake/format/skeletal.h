@@ -3,6 +3,7 @@
 
 #include <map>
 #include <nlohmann/json_fwd.hpp>
+#include <optional>
 
 #include "io/files/files.h"
 #include "sim/pose/report.h"
@@ -22,7 +23,19 @@ struct ClipRecord {
   std::vector<NodeRecord> nodes;
   std::map<std::string, std::vector<double>> parameters;  // in each frame
   std::vector<std::string> get_ups;
+  Vec3 travel{0};          // m over the ground
+  std::vector<Vec3> path;  // that travel in each frame, if it was extracted
+  bool is_additive = false;
+  std::string grid;                     // that this clip is a point of
+  std::map<std::string, double> point;  // the parameters' values there
+  std::optional<double> deep;           // m; more penetration than this is a failed solve
 };
+
+/// For a message: `tail_2 is 19 cm inside "body", in frame 12 of run`.
+[[nodiscard]] std::string penetration_text(const ClipRecord& clip, const sim::SolveReport& report);
+
+/// For a message: `first at tail_2 against "body", in frame 12 of run`.
+[[nodiscard]] std::string cap_text(const ClipRecord& clip, const sim::SolveReport& report);
 
 struct SkeletalRecord {
   std::map<std::string, std::string> files;  // by role: model, before

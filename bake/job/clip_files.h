@@ -2,12 +2,14 @@
 #pragma once
 
 #include "bake/job/source.h"
+#include "sim/pose/bone_map.h"
 
 namespace vatbake::bake {
 
 /// Meshes that --include and --exclude leave out are gone from it, but their nodes stay.
 [[nodiscard]] io::ModelFile read_animated(const io::Path& input, const ImportSettings& import,
                                           const std::vector<io::Path>& clip_files,
-                                          io::Inputs& inputs, Notes& notes);
+                                          const sim::RetargetSettings& retarget, io::Inputs& inputs,
+                                          Notes& notes);
 
 }  // namespace vatbake::bake

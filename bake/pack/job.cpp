@@ -26,6 +26,7 @@ Settings settings_of(SampleSettings& sample) {
       {"end", "--end", sample.end, or_auto(number(0, 1e7)),
        "The last frame of each clip to pack, counted from 0 at the rate of `fps`. By default each "
        "clip's own last frame."},
+      with_flags({root_motion_setting(sample.root_motion)}, {{"root_motion", "--root-motion"}})[0],
   };
 }
 
@@ -37,15 +38,16 @@ Settings settings_of(PackJob& job) {
   using namespace codec;
   const Settings files{
       Setting("clip_files", "--clips-from", job.clip_files, list_of(path()),
-              "Other files whose clips are added to the model's, matched by bone name. If a file "
-              "has only one clip, that clip takes the file's name.")
+              "Other files whose clips are added to the model's. Their names may have wildcards. "
+              "If a file has only one clip, that clip takes the file's name.")
           .unrecorded(),
       Setting("meshes", "--mesh", job.more_meshes, list_of(path()),
               "In bone mode, other models on the same skeleton, such as LODs, that are to share "
               "the textures.")
           .unrecorded(),
   };
-  return joined({job_settings(job, "The folder for the bake."), files, packing_settings(job)});
+  return joined({job_settings(job, "The folder for the bake."), files, settings_of(job.retarget),
+                 packing_settings(job)});
 }
 
 }  // namespace vatbake::bake

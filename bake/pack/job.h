@@ -3,6 +3,8 @@
 
 #include "bake/export/output_settings.h"
 #include "bake/job/job.h"
+#include "sim/pose/bone_map.h"
+#include "sim/pose/root_motion.h"
 
 namespace vatbake::bake {
 
@@ -15,10 +17,12 @@ struct SampleSettings {
   std::optional<double> fps;
   double start = 0;           // frames
   std::optional<double> end;  // frames
+  std::optional<sim::RootMotion> root_motion;
 };
 
 struct PackJob : Job {
   std::vector<io::Path> clip_files;
+  sim::RetargetSettings retarget;
   std::vector<io::Path> more_meshes;
   SampleSettings sample;
   PackSettings pack;

@@ -87,7 +87,8 @@ BakeReport run_pack(PackJob job, Context& context) {
   resolve_output(job.files, job.pack, context.notes);
   const std::string name = default_name(job.input);
   job.input = first_file(job.input, context.inputs);
-  auto file = run_stage(context, "read", read_animated, job.input, job.import, job.clip_files);
+  auto file = run_stage(context, "read", read_animated, job.input, job.import, job.clip_files,
+                        job.retarget);
   return sample_and_write(std::move(job), name, std::move(file), context);
 }
 

@@ -2,6 +2,7 @@
 
 #include "bake/job/clip_choice.h"
 #include "bake/job/source.h"
+#include "bake/pack/travel.h"
 #include "sim/core/assert.h"
 #include "sim/core/limits.h"
 #include "sim/sample/bindings.h"
@@ -155,8 +156,10 @@ Sampled sample_model(io::ModelFile file, const std::vector<Model>& more,
   Model& model = file.model;
   choose_clips(settings, model, notes);
   const std::vector<size_t> nodes = mesh_nodes(model);
-  const sim::Timeline timeline =
+  const ClipTravels travels(model, settings.root_motion);
+  sim::Timeline timeline =
       timeline_of(settings, model.clips, longest_side(bounds_of(parts_of(model))), notes);
+  travels.record(timeline, notes);
   const std::vector<Mat4> resting = resting_places(model, timeline);
   std::vector<sim::Binding> bindings;
   Mesh mesh = sim::bind(model, nodes, resting, bindings);

@@ -16,8 +16,7 @@ constexpr size_t most_tiles = 144;
 /// Adds the files that it reads to `files`.
 Show load_show(const io::Path& manifest, const PreviewJob& job, std::vector<io::Path>& files) {
   if (is_skeletal(manifest)) {
-    LoadedSkeletal loaded = load_skeletal(manifest);
-    require_sound(loaded.verdict, manifest);
+    LoadedSkeletal loaded = load_playable_skeletal(manifest);
     std::ranges::copy(loaded.files, std::back_inserter(files));
     return show_of(std::move(loaded), job.clips, job.camera);
   }

@@ -105,8 +105,7 @@ Comparison compared(const Loaded& ours, const Loaded& theirs, double tolerance) 
 }
 
 LoadedSkeletal sound_skeletal(const io::Path& manifest) {
-  LoadedSkeletal loaded = load_skeletal(manifest);
-  require_sound(loaded.verdict, manifest);
+  LoadedSkeletal loaded = load_playable_skeletal(manifest);
   return loaded;
 }
 

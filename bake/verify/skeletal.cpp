@@ -98,6 +98,37 @@ Check check_solver(const SkeletalRecord& record) {
                 figures);
 }
 
+/// The deepest penetration, if it is a failed solve.
+std::string penetration_problem(const SkeletalRecord& record) {
+  std::string problem;
+  double deepest = 0;
+  for (const ClipRecord& clip : record.clips) {
+    for (const auto& [name, report] : clip.nodes) {
+      if (!clip.deep || report.penetration <= std::max(*clip.deep, deepest)) continue;
+      deepest = report.penetration;
+      problem = penetration_text(clip, report);
+    }
+  }
+  return problem;
+}
+
+/// A solver that ran out of substeps has failed if it also broke a joint or a limit.
+Check check_substeps(const SkeletalRecord& record) {
+  Check check{"substeps", Status::ok, "the solver had all that it wanted"};
+  for (const ClipRecord& clip : record.clips) {
+    for (const auto& [name, report] : clip.nodes) {
+      const bool has_failed =
+          clip.deep && (report.stretch > most_stretch || report.limit_error > most_limit_error);
+      const Status status = has_failed ? Status::fault : Status::warning;
+      if (report.capped_ticks == 0 || status <= check.status) continue;
+      check.status = status;
+      check.detail = fmt::format("{} wanted more than solver.max_substeps, {}",
+                                 counted(report.capped_ticks, "step"), cap_text(clip, report));
+    }
+  }
+  return check;
+}
+
 void read_files(LoadedSkeletal& loaded, const io::Path& folder, const FileReader& read) {
   std::vector<std::string> changed;
   for (const auto& [role, name] : loaded.record.files) {
@@ -137,6 +168,18 @@ LoadedSkeletal load_skeletal(const io::Path& manifest_path, const FileReader& re
   checks.push_back(check_seams(loaded));
   checks.push_back(warned("turns", flip_problem(loaded), "slow enough to interpolate"));
   checks.push_back(check_solver(loaded.record));
+  checks.push_back(
+      judged("contacts", penetration_problem(loaded.record), "no bone is deep in a collider"));
+  checks.push_back(check_substeps(loaded.record));
+  return loaded;
+}
+
+LoadedSkeletal load_playable_skeletal(const io::Path& manifest_path) {
+  LoadedSkeletal loaded = load_skeletal(manifest_path);
+  std::erase_if(loaded.verdict.checks, [](const Check& check) {
+    return check.name == "contacts" || check.name == "substeps";
+  });
+  require_sound(loaded.verdict, manifest_path);
   return loaded;
 }
 

@@ -20,4 +20,7 @@ using FileReader = std::function<io::Bytes(const io::Path&)>;
 [[nodiscard]] LoadedSkeletal load_skeletal(const io::Path& manifest_path,
                                            const FileReader& read = io::read_file);
 
+/// Throws unless the bake is sound. A failed solve still plays, so that it can be looked at.
+[[nodiscard]] LoadedSkeletal load_playable_skeletal(const io::Path& manifest_path);
+
 }  // namespace vatbake::bake

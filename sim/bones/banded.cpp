@@ -1,50 +1,94 @@
-// Factors a symmetric matrix as A = L D Lᵀ, where L is lower triangular with ones on its diagonal,
-// and D is diagonal. Row by row, for j < i:
+// Factors a symmetric matrix as A = W D⁻¹ Wᵀ, where W is lower triangular and D is its diagonal:
 //
-//   L(i, j) = (A(i, j) − Σ L(i, k) D(k) L(j, k)) / D(j)       summed over k < j
-//   D(i) = A(i, i) − Σ L(i, j)² D(j)                          summed over j < i
+//   W(i, j) = A(i, j) − Σ W(i, k) W(j, k) / D(k)       summed over k < j
 //
-// Row i of A is zero before its column `first`, and then so is row i of L. Only the rest is stored,
-// so the work grows in proportion to the number of rows. A x = b is solved as L y = b and then
-// Lᵀ x = D⁻¹ y. A row whose D(i) is nearly 0 repeats earlier rows, and gets 0 in place of 1 / D(i).
+// Row i of A is zero before its column `first`, and then so is row i of W. Only the rest is stored,
+// so the work grows in proportion to the number of rows. Six rows are worked on at once, which the
+// compiler turns into vector code. A x = b is solved as W z = b and then D⁻¹ Wᵀ x = z.
 #include "sim/bones/banded.h"
 
 #include <algorithm>
 
 namespace vatbake::sim {
+namespace {
 
-void Banded::factor() {
-  for (size_t i = 0; i < size_; ++i) {
-    const size_t first = rows_[i].first;
-    double* own = &entries_[rows_[i].origin];
-    for (size_t j = first + 1; j < i; ++j) {
-      const double* other = &entries_[rows_[j].origin];
-      double value = own[j];
-      for (size_t k = std::max(first, rows_[j].first); k < j; ++k) value -= own[k] * other[k];
-      own[j] = value;
-    }
-    double pivot = own[i];
-    for (size_t j = first; j < i; ++j) {
-      const double scaled = own[j] * rows_[j].inverse_pivot;
-      pivot -= own[j] * scaled;
-      own[j] = scaled;
-    }
-    rows_[i].inverse_pivot = pivot > 1e-13 * own[i] ? 1 / pivot : 0;  // 0 drops a repeated row
+/// The terms of the sum that come from an earlier column of blocks.
+void subtract_product(MatrixBlock& block, const MatrixBlock& own, const MatrixBlock& other,
+                      const Spatial& inverse_pivots) {
+  for (size_t j = 0; j < 6; ++j) {
+    Spatial column = block[j];
+#pragma GCC unroll 6
+    for (size_t k = 0; k < 6; ++k) add_scaled(column, own[k], -other[k][j] * inverse_pivots[k]);
+    block[j] = column;
   }
 }
 
-void Banded::solve(std::span<double> values) const {
-  for (size_t i = 1; i < size_; ++i) {
-    const double* own = &entries_[rows_[i].origin];
-    double value = values[i];
-    for (size_t j = rows_[i].first; j < i; ++j) value -= own[j] * values[j];
-    values[i] = value;
+/// The terms that come from the block's own columns. On the diagonal, this also finds the pivots.
+void eliminate(MatrixBlock& block, const MatrixBlock& diagonal, Spatial& inverse_pivots) {
+#pragma GCC unroll 6
+  for (size_t j = 0; j < 6; ++j) {
+    Spatial column = block[j];
+#pragma GCC unroll 6
+    for (size_t k = 0; k < j; ++k)
+      add_scaled(column, block[k], -diagonal[k][j] * inverse_pivots[k]);
+    block[j] = column;
+    if (&block == &diagonal) inverse_pivots[j] = 1 / column[j];
   }
-  for (size_t i = 0; i < size_; ++i) values[i] *= rows_[i].inverse_pivot;
-  for (size_t i = size_; i-- > 1;) {
-    const double* own = &entries_[rows_[i].origin];
-    const double value = values[i];
-    for (size_t j = rows_[i].first; j < i; ++j) values[j] -= own[j] * value;
+}
+
+}  // namespace
+
+void Banded::reshape(std::span<const size_t> firsts) {
+  rows_.resize(firsts.size());
+  size_t used = 0;
+  for (size_t i = 0; i < firsts.size(); ++i) {
+    rows_[i].first = firsts[i];
+    rows_[i].origin = used - firsts[i];
+    used += i + 1 - firsts[i];
+  }
+  if (blocks_.size() < used) blocks_.resize(used);
+}
+
+void Banded::factor() {
+  for (size_t i = 0; i < rows_.size(); ++i) {
+    for (size_t j = rows_[i].first; j <= i; ++j) {
+      for (size_t k = std::max(rows_[i].first, rows_[j].first); k < j; ++k)
+        subtract_product(at(i, j), at(i, k), at(j, k), rows_[k].inverse_pivots);
+      eliminate(at(i, j), at(j, j), rows_[j].inverse_pivots);
+    }
+  }
+}
+
+void Banded::solve(std::span<Spatial> values) const {
+  for (size_t i = 0; i < rows_.size(); ++i) {
+    const auto& [first, origin, inverse_pivots] = rows_[i];
+    Spatial rest = values[i];
+    for (size_t j = first; j < i; ++j) {
+#pragma GCC unroll 6
+      for (size_t k = 0; k < 6; ++k) add_scaled(rest, blocks_[origin + j][k], -values[j][k]);
+    }
+#pragma GCC unroll 6
+    for (size_t k = 0; k < 6; ++k) {
+      values[i][k] = rest[k] * inverse_pivots[k];
+      add_scaled(rest, blocks_[origin + i][k], -values[i][k]);
+    }
+  }
+  for (size_t i = rows_.size(); i-- > 0;) {
+    const auto& [first, origin, inverse_pivots] = rows_[i];
+    Spatial own = values[i];
+#pragma GCC unroll 6
+    for (size_t k = 5; k-- > 0;) {
+      double sum = 0;
+#pragma GCC unroll 6
+      for (size_t row = 5; row > k; --row) sum += blocks_[origin + i][k][row] * own[row];
+      own[k] -= sum * inverse_pivots[k];
+    }
+    values[i] = own;
+    for (size_t j = first; j < i; ++j) {
+#pragma GCC unroll 6
+      for (size_t k = 0; k < 6; ++k)
+        values[j][k] -= dot(blocks_[origin + j][k], own) * rows_[j].inverse_pivots[k];
+    }
   }
 }
 

@@ -1,45 +1,54 @@
-// Solves a symmetric positive definite system in which each row reaches only a little way back.
+// Solves a symmetric positive definite system of 6 × 6 blocks, in which each row of blocks reaches
+// only a little way back.
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
 namespace vatbake::sim {
 
+/// A body's velocity and then its spin, or a gradient against them.
+using Spatial = std::array<double, 6>;
+
+/// By column.
+using MatrixBlock = std::array<Spatial, 6>;
+
+inline void add_scaled(Spatial& sum, const Spatial& part, double factor) {
+  const Spatial before = sum;  // so that the compiler need not fear that the two overlap
+  sum = {before[0] + part[0] * factor, before[1] + part[1] * factor, before[2] + part[2] * factor,
+         before[3] + part[3] * factor, before[4] + part[4] * factor, before[5] + part[5] * factor};
+}
+
+[[nodiscard]] inline double dot(const Spatial& a, const Spatial& b) {
+  return (a[0] * b[0] + a[2] * b[2] + a[4] * b[4]) + (a[1] * b[1] + a[3] * b[3] + a[5] * b[5]);
+}
+
 /// An L D Lᵀ factorisation.
 class Banded {
  public:
-  explicit Banded(size_t most_rows) : rows_(most_rows) {}
+  /// Row i has the blocks from column `firsts[i]` to the diagonal. The caller then sets them all.
+  void reshape(std::span<const size_t> firsts);
 
-  void clear() { size_ = used_ = 0; }
-
-  /// The new row's entries from column `first` to the diagonal, for the caller to fill.
-  [[nodiscard]] std::span<double> add_row(size_t first) {
-    const size_t count = size_ + 1 - first;
-    if (entries_.size() < used_ + count) entries_.resize(used_ + count);
-    const std::span<double> entries(&entries_[used_], count);
-    rows_[size_++] = {first, used_ - first};
-    used_ += count;
-    return entries;
+  [[nodiscard]] MatrixBlock& at(size_t row, size_t column) {
+    return blocks_[rows_[row].origin + column];
   }
 
-  /// Call this once every row is filled, and before `solve`.
+  /// Call this once every block is set, and before `solve`.
   void factor();
 
   /// Replaces the right-hand side with the solution.
-  void solve(std::span<double> values) const;
+  void solve(std::span<Spatial> values) const;
 
  private:
   struct Span {
     size_t first = 0;   // column
-    size_t origin = 0;  // where column 0 would be in `entries_`
-    double inverse_pivot = 0;
+    size_t origin = 0;  // where column 0 would be in `blocks_`
+    Spatial inverse_pivots{};
   };
 
   std::vector<Span> rows_;
-  std::vector<double> entries_;
-  size_t size_ = 0;
-  size_t used_ = 0;
+  std::vector<MatrixBlock> blocks_;
 };
 
 }  // namespace vatbake::sim

@@ -1,7 +1,6 @@
 #include "sim/bones/bodies.h"
 
 #include "sim/core/error.h"
-#include "sim/core/names.h"
 
 namespace vatbake::sim {
 namespace {
@@ -9,6 +8,10 @@ namespace {
 // A default box's width, against its length.
 constexpr double thinnest = 0.1;
 constexpr double widest = 2;
+
+// A bone's length, against that of the longest in its chain.
+constexpr double shortest = 0.05;      // a shorter one is no body of its own
+constexpr double shortest_box = 0.35;  // a shorter one weighs as if it were this long
 
 Vec3 at(const Along<Vec3>& along, double place) {
   return mix(along.root, along.tip, place);
@@ -28,8 +31,8 @@ Quat box_turn(const Vec3& tip) {
   return turn_onto({0, tip.y < 0 ? -1.0 : 1.0, 0}, tip);
 }
 
-Vec3 usual_box(const Box3& skin, const Vec3& tip) {
-  const double length = tip.length();
+Vec3 usual_box(const Box3& skin, const Vec3& tip, double least_length) {
+  const double length = std::max(tip.length(), least_length);
   if (skin.isEmpty()) return Vec3(0.25, 1, 0.25) * length;
   const Vec3 across = skin.size() * (Vec3(1) - tip * tip / tip.length2());
   const double width =
@@ -58,7 +61,11 @@ void add_link(const Dynamics& node, const Scope& scope, size_t index, BoneChain&
   if (link.tip.length() < 1e-4 * rig.size) link.tip = tip_of(rig, bone);
   link.axis = link.tip.normalized();
   link.center = node.offset ? at(*node.offset, place) * signs : link.tip / 2;
-  const Vec3 size = node.box ? at(*node.box, place) : usual_box(rig.skin[bone], link.tip);
+  double longest = 0;
+  for (size_t i = 1; i < chain.bones.size(); ++i)
+    longest = std::max(longest, seen_from(rig, chain.bones[i - 1], chain.bones[i]).length());
+  const Vec3 size =
+      node.box ? at(*node.box, place) : usual_box(rig.skin[bone], link.tip, shortest_box * longest);
   link.mass = size.x * size.y * size.z / std::pow(rig.size, 3);  // only ratios matter
   link.inertia = box_inertia(
       chain.boxes.emplace_back(Transform{link.center, box_turn(link.tip), size}), link.mass);
@@ -71,8 +78,7 @@ void add_link(const Dynamics& node, const Scope& scope, size_t index, BoneChain&
   if (cone > 0 && cone < pi) link.cone.high = cone;
   if (cone == 0) link.angles = {locked, locked, locked};
   link.drag = sim::at(node.damping, place);
-  link.radius =
-      node.radius ? sim::at(*node.radius, place) : std::min(size.x, link.tip.length()) / 2;
+  link.name = rig.names[bone];
   link.friction = node.friction;
   chain.links.push_back(std::move(link));
 }
@@ -103,69 +109,30 @@ void add_springs(const Dynamics& node, const Rig& rig, BoneChain& chain) {
   }
 }
 
-/// One probe at a link's tip is enough against a plane or the inside of a shape. A sphere or a
-/// capsule could slip between two tips, so it gets probes along the link.
-void add_probes(BoneChain& chain) {
-  double reach = 0;
-  for (Link& link : chain.links) {
-    const double length = link.tip.length();
-    for (const Range& slide : link.slide) reach += std::max(-slide.low, slide.high);
-    for (size_t i = 0; i < chain.shapes.size(); ++i) {
-      const Shape& shape = chain.shapes[i].shape;
-      const bool is_ball = shape.kind != ShapeKind::plane && !shape.keeps_in;
-      const int count = is_ball ? static_cast<int>(std::clamp(
-                                      std::ceil(length / (shape.radius + link.radius)), 1.0, 4.0))
-                                : 1;
-      for (int k = 1; k <= count; ++k)
-        link.probes.push_back({link.tip * k / count, i, reach + length * k / count});
+/// Control rigs have bones of next to no length. As a body, one would be far too light to carry the
+/// rest of its chain, so two joints that nearly coincide become one. The bone with more skin turns.
+std::vector<size_t> without_stubs(const std::vector<size_t>& bones, const Rig& rig) {
+  std::vector<double> lengths;
+  for (size_t i = 0; i < bones.size(); ++i)
+    lengths.push_back(
+        (i + 1 < bones.size() ? seen_from(rig, bones[i], bones[i + 1]) : tip_of(rig, bones[i]))
+            .length());
+  const double least = shortest * std::ranges::max(lengths);
+  const auto skin_size = [&](size_t bone) { return rig.skin[bone].size().length(); };
+  std::vector<size_t> kept{bones[0]};
+  for (size_t i = 1; i < bones.size(); ++i) {
+    if (seen_from(rig, kept.back(), bones[i]).length() >= least) {
+      kept.push_back(bones[i]);
+    } else if (skin_size(bones[i]) >= skin_size(kept.back())) {
+      kept.back() = bones[i];
     }
-    reach += length;
   }
+  if (kept.size() > 1 && kept.back() == bones.back() && lengths.back() < least) kept.pop_back();
+  return kept;
 }
 
-std::vector<AttachedShape> chosen_shapes(const Dynamics& node, std::span<const Collider> colliders,
-                                         const Scope& scope) {
-  std::vector<std::string> names;
-  for (const Collider& collider : colliders) names.push_back(collider.name);
-  std::vector<std::string> patterns;
-  for (const std::string& pattern : node.colliders) {
-    const auto is_known = [&](const std::string& given) {
-      return std::ranges::any_of(names,
-                                 [&](const std::string& name) { return matches(given, name); });
-    };
-    if (pattern != "*" && !is_known(pattern))
-      throw Error(Fault::usage, "there is no collider \"{}\".{}", pattern,
-                  did_you_mean(pattern, names));
-    patterns.push_back(scope.is_mirrored && is_known(other_side(pattern)) ? other_side(pattern)
-                                                                          : pattern);
-  }
-  std::vector<AttachedShape> shapes;
-  for (const Collider& collider : colliders) {
-    if (matches_any(patterns, collider.name))
-      std::ranges::copy(attached_shapes_of(collider, scope.rig), std::back_inserter(shapes));
-  }
-  return shapes;
-}
-
-}  // namespace
-
-std::vector<AttachedShape> attached_shapes_of(const Collider& collider, const Rig& rig) {
-  AttachedShape attached;
-  if (!collider.bone.empty()) attached.bone = find_bone(rig, collider.bone);
-  attached.shape =
-      shape_of(collider, attached.bone ? std::optional(tip_of(rig, *attached.bone)) : std::nullopt);
-  if (!collider.mirror) return {attached};
-  AttachedShape twin = attached;
-  const Vec3 signs =
-      attached.bone ? twin_signs(rig, *attached.bone) : Vec3(1) - rig.left * rig.left * 2;
-  if (attached.bone) twin.bone = twin_of(rig, *attached.bone);
-  twin.shape.frame.move *= signs;
-  twin.shape.along *= signs;
-  return {attached, twin};
-}
-
-std::vector<BoneChain> chains_of(const Dynamics& node, std::span<const Collider> colliders,
-                                 const Scope& scope) {
+/// With no links yet.
+std::vector<BoneChain> bare_chains_of(const Dynamics& node, const Scope& scope) {
   const Rig& rig = scope.rig;
   std::vector<BoneChain> chains;
   for (const std::string& text : node.chains) {
@@ -174,6 +141,7 @@ std::vector<BoneChain> chains_of(const Dynamics& node, std::span<const Collider>
       if (bones.size() > 1 && rig.children[bones.back()].empty() &&
           rig.skin[bones.back()].isEmpty())
         bones.pop_back();
+      bones = without_stubs(bones, rig);
       BoneChain& chain = chains.emplace_back();
       for (const size_t bone : bones) {
         chain.places.push_back(static_cast<double>(chain.bones.size()) /
@@ -195,18 +163,25 @@ std::vector<BoneChain> chains_of(const Dynamics& node, std::span<const Collider>
                       .places = {static_cast<double>(above) /
                                  std::max(static_cast<double>(above + below), 1.0)}});
   }
+  return chains;
+}
+
+}  // namespace
+
+std::vector<size_t> simulated_bones(const Dynamics& node, const Scope& scope) {
+  std::vector<size_t> bones;
+  for (const BoneChain& chain : bare_chains_of(node, scope))
+    bones.insert(bones.end(), chain.bones.begin(), chain.bones.end());
+  return bones;
+}
+
+std::vector<BoneChain> chains_of(const Dynamics& node, const Scope& scope) {
+  std::vector<BoneChain> chains = bare_chains_of(node, scope);
   if (chains.empty())
     throw Error(Fault::usage, "it has nothing to move. Give it a chain or bones.");
-
-  const std::vector<AttachedShape> shapes = chosen_shapes(node, colliders, scope);
   for (BoneChain& chain : chains) {
     for (size_t i = 0; i < chain.bones.size(); ++i) add_link(node, scope, i, chain);
-    for (const AttachedShape& attached : shapes) {
-      if (!attached.bone || !is_within(rig, *attached.bone, chain.bones[0]))
-        chain.shapes.push_back(attached);
-    }
-    add_springs(node, rig, chain);
-    add_probes(chain);
+    add_springs(node, scope.rig, chain);
   }
   return chains;
 }

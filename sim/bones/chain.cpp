@@ -36,20 +36,22 @@ std::vector<Transform> shifted_to_start(std::vector<Transform> all, size_t links
 
 }  // namespace
 
-ChainMotion play_chain(Stepper stepper, std::span<const Drive> drives, double tick, bool loops,
+ChainMotion play_chain(Stepper stepper, const Drives& drives, double tick, bool loops,
                        const SolverSettings& settings) {
-  VATBAKE_ASSERT(!drives.empty() && tick > 0);
+  VATBAKE_ASSERT(drives.size() > 0 && tick > 0);
   const size_t links = stepper.links().size();
   Player player(std::move(stepper), drives[0], tick, settings);
   if (!loops || drives.size() == 1) {
     player.preroll(drives[0], drives[drives.size() > 1 ? 1 : 0]);
     return player.motion_of(player.play(drives));
   }
+  player.settle(drives[0]);
   Pass before = player.play(drives);
   player.teleport(drives.back(), drives[0]);
   double nearest = std::numeric_limits<double>::infinity();
-  double give_up_at = 0;  // s
-  for (int cycle = 2;; ++cycle) {
+  double give_up_at = 0;           // s
+  std::vector<BodyState> earlier;  // as the cycle before started
+  for (;;) {
     const std::vector<BodyState> start = player.bodies();
     Pass last = player.play(drives, before);
     if (last.has_converged) return player.motion_of(std::move(last));
@@ -61,12 +63,15 @@ ChainMotion play_chain(Stepper stepper, std::span<const Drive> drives, double ti
     }
     const bool repeats = distance < repeats_within;
     if (repeats) before.deviations = shifted_to_start(last.deviations, links);
-    if (repeats || (cycle >= 3 && player.simulated() >= give_up_at)) {
+    if (repeats || (!earlier.empty() && player.simulated() >= give_up_at)) {
       ChainMotion motion = player.motion_of(std::move(last));
       close_loop(motion, before.deviations, links);
       return motion;
     }
-    before = std::move(last);
+    // After a skip, the next cycle does not start where this one ended.
+    const bool has_skipped = !earlier.empty() && player.skip_creep(start, earlier, drives[0]);
+    before = has_skipped ? Pass() : std::move(last);
+    earlier = has_skipped ? std::vector<BodyState>() : start;
   }
 }
 

@@ -7,12 +7,12 @@
 namespace vatbake::sim {
 
 struct ChainMotion {
-  std::vector<Transform> deviations;  // from `deviation_of`; by tick, and then by link
+  std::vector<Transform> deviations;  // from the animated pose; by tick, and then by link
   SolveReport report;
 };
 
 /// `drives` are `tick` seconds apart.
-[[nodiscard]] ChainMotion play_chain(Stepper stepper, std::span<const Drive> drives, double tick,
-                                     bool loops, const SolverSettings& settings);
+[[nodiscard]] ChainMotion play_chain(Stepper stepper, const Drives& drives, double tick, bool loops,
+                                     const SolverSettings& settings);
 
 }  // namespace vatbake::sim

@@ -1,103 +1,26 @@
 #include "sim/bones/dynamics.h"
 
-#include <utility>
-
+#include "sim/bones/driver.h"
 #include "sim/core/error.h"
-#include "sim/fields/wind.h"
 
 namespace vatbake::sim {
 namespace {
 
-constexpr double tautest = 0.999;  // of its length; a chain pulled straight has no finite tension
 constexpr double usual_teleport = 25;  // skeleton sizes a second
 
-/// The same place and turn, with no scale.
-Transform rigid(const Transform& transform) {
-  return {transform.move, transform.turn};
+/// In the first pass, nobody knows yet where an unfinished collider will be.
+void drop_unfinished_shapes(ChainGroup& group, const Scope& scope) {
+  std::vector<bool> is_dropped;
+  for (const AttachedShape& attached : group.shapes) {
+    const bool must_wait = is_unfinished(attached, group, scope);
+    if (must_wait) scope.lookahead->was_needed = true;
+    is_dropped.push_back(must_wait && scope.lookahead->last_pass == nullptr);
+  }
+  std::erase_if(group.couplings.pairs,
+                [&](const Pair& pair) { return !pair.is_rod && is_dropped[pair.other]; });
 }
 
-/// `world` in the axes of `frame`, in metres.
-Transform seen_in(const Transform& frame, const Transform& world) {
-  return {rotate(~frame.turn, world.move - frame.move), ~frame.turn * world.turn};
-}
-
-/// The winds with their signals as they are in this take. Mirroring a node does not mirror them.
-WindField wind_over(std::vector<Wind> winds, Scope scope) {
-  scope.is_mirrored = false;
-  const Take& take = scope.take;
-  for (Wind& wind : winds) {
-    const std::vector<double> speeds = scope.numbers(wind.speed);
-    const std::vector<Vec3> centers =
-        wind.center ? scope.places(*wind.center) : std::vector<Vec3>();
-    wind.speed = {};
-    if (wind.center) wind.center = Signal();
-    for (size_t tick = 0; tick < take.ticks; ++tick) {
-      wind.speed.keys.push_back({take.time_of(tick), Vec3(speeds[tick])});
-      if (wind.center) wind.center->keys.push_back({take.time_of(tick), centers[tick]});
-    }
-  }
-  return {winds, scope.seed, take.loops ? take.duration : 0};
-}
-
-class Driver {
- public:
-  Driver(const Dynamics& node, const Surroundings& surroundings, const Scope& scope)
-      : node_(node),
-        scope_(scope),
-        wind_(wind_over(surroundings.winds, scope)),
-        forces_(scope.vectors(node.force)) {
-    if (node.space == Space::component) carrier_ = scope.rig.root;
-    if (node.space == Space::bone) carrier_ = scope.bone(node.space_bone);
-    if (node.pin_to) pins_ = scope.places(*node.pin_to);
-  }
-
-  [[nodiscard]] Drive drive(const BoneChain& chain, size_t tick) const {
-    const Take& take = scope_.take;
-    const Transform space = rigid(take.world(carrier_, tick));
-    Drive drive;
-    drive.joints.reserve(chain.bones.size());
-    drive.accelerations.reserve(chain.bones.size());
-    drive.shapes.reserve(chain.shapes.size());
-    Transform before = space;
-    Transform world = take.world(scope_.rig.parents[chain.bones[0]], tick);
-    double length = 0;
-    for (size_t i = 0; i < chain.bones.size(); ++i) {
-      world = within(world, take.local(chain.bones[i], tick));
-      drive.joints.push_back(seen_in(std::exchange(before, world), world));
-      const double place = chain.places[i];
-      const Vec3 pull = Vec3(0, -earth_gravity * at(node_.gravity_scale, place), 0) +
-                        scope_.reflected(forces_[tick]) +
-                        wind_.velocity(rigid(world)(chain.links[i].center), take.time_of(tick)) *
-                            at(node_.wind, place);
-      drive.accelerations.push_back(rotate(~space.turn, pull));
-      length += i > 0 ? drive.joints[i].move.length() : 0;
-    }
-    for (const auto& [bone, shape] : chain.shapes) {
-      const Transform carrier = seen_in(space, take.world(bone, tick));
-      drive.shapes.push_back({shape.kind, within(carrier, shape.frame),
-                              rotate(carrier.turn, shape.along), shape.radius, shape.keeps_in});
-    }
-    if (node_.is_pinned || node_.pin_to) {
-      const Vec3& tip = chain.links.back().tip;
-      const Vec3& root = drive.joints[0].move;
-      const Vec3 span =
-          seen_in(space, {pins_.empty() ? rigid(world)(tip) : pins_[tick]}).move - root;
-      drive.pin =
-          root + span.normalized() * std::min(span.length(), tautest * (length + tip.length()));
-    }
-    return drive;
-  }
-
- private:
-  const Dynamics& node_;
-  const Scope& scope_;
-  WindField wind_;
-  std::vector<Vec3> forces_;
-  std::vector<Vec3> pins_;
-  std::optional<size_t> carrier_;  // of the simulation's space
-};
-
-void write(const BoneChain& chain, std::span<const Transform> deviations, const Scope& scope) {
+void write(const ChainGroup& chain, std::span<const Transform> deviations, const Scope& scope) {
   for (size_t i = 0; i < chain.bones.size(); ++i) {
     const size_t bone = chain.bones[i];
     const std::optional<size_t>& parent = scope.rig.parents[bone];
@@ -114,6 +37,34 @@ void write(const BoneChain& chain, std::span<const Transform> deviations, const 
       local.turn *= mirrored(deviation.turn, parent_scale);
       scope.take.set_local(bone, tick, local, scope.alpha[tick]);
     }
+  }
+}
+
+/// Puts the joints as they were before any swinging, but on the body as it is now.
+void unswing(const ChainGroup& group, const Take& take, const Take& incoming, size_t tick,
+             Drive& drive) {
+  const Drive before = pose_of(group, incoming, tick);
+  for (size_t i = 0; i < group.links.size(); ++i) {
+    const size_t bone = group.bones[i];
+    drive.joints[i].turn =
+        group.links[i].root == i
+            ? within(take.world(take.rig->parents[bone], tick), incoming.local(bone, tick)).turn
+            : before.joints[i].turn;
+  }
+}
+
+void note_deepest(const ChainGroup& group, const ChainPose& pose, double time,
+                  SolveReport& report) {
+  const std::vector<Pair>& pairs = group.couplings.pairs;
+  std::vector<RodContact> contacts;
+  for (size_t pair = 0; pair < pairs.size(); ++pair)
+    ContactReader(group.couplings, pose).find(pair, 0, contacts);
+  for (const RodContact& contact : contacts) {
+    // Nobody can move a fitted shape, so what no chain could avoid does not count.
+    const double depth = (pairs[contact.pair].rest_gap ? contact.least : 0) - contact.start.gap;
+    if (depth <= report.penetration) continue;
+    report.penetration = depth;
+    report.deepest = incident_at(pairs[contact.pair], group.couplings, group.links, time);
   }
 }
 
@@ -144,23 +95,42 @@ NodeReport apply(const Dynamics& node, const Surroundings& surroundings, const S
   if (solver.teleport_speed == 0)
     solver.teleport_speed = usual_teleport * std::max(scope.rig.size, 1.0);
   SolveReport report;
-  for (const BoneChain& chain : chains_of(node, surroundings.colliders, scope)) {
-    std::vector<Drive> drives;
-    drives.reserve(take.ticks);
-    for (size_t tick = 0; tick < take.ticks; ++tick) drives.push_back(driver.drive(chain, tick));
-    const ChainMotion motion =
-        play_chain({chain.links, drives[0].pin.has_value(), node.iterations}, drives,
-                   take.ticks > 1 ? take.step() : 1 / simulation_rate, take.loops, solver);
-    write(chain, motion.deviations, scope);
+  for (ChainGroup& group : groups_of(node, surroundings, scope)) {
+    drop_unfinished_shapes(group, scope);
+    const ChainMotion motion = play_chain(
+        {group.links, driver.is_pinned(), node.iterations, group.couplings}, driver.drives(group),
+        take.ticks > 1 ? take.step() : 1 / simulation_rate, take.loops, solver);
+    write(group, motion.deviations, scope);
     report.include(motion.report);
+    if (scope.lookahead == nullptr) continue;
+    for (const size_t bone : group.bones) --scope.lookahead->pending[bone];
   }
   return {report};
 }
 
-std::vector<Guide> guides_of(const Dynamics& node, const Surroundings& surroundings,
+SolveReport penetration_of(const Dynamics& node, const Surroundings& surroundings,
+                           const Scope& scope, const Take& incoming,
+                           std::span<const double> times) {
+  SolveReport report;
+  if (node.colliders.empty() && !node.collides_chains) return report;
+  for (const ChainGroup& group : groups_of(node, surroundings, scope)) {
+    for (const double time : times) {
+      const size_t tick = scope.take.tick_at(time);
+      if (group.couplings.pairs.empty() || scope.alpha[tick] < 1) continue;
+      Drive drive = pose_of(group, scope.take, tick);
+      const DriveView view = drive;
+      const std::vector<BodyState> bodies = animated_bodies(group.links, view);
+      if (&incoming != &scope.take) unswing(group, scope.take, incoming, tick, drive);
+      note_deepest(group, {group.links, bodies, {}, view}, time, report);
+    }
+  }
+  return report;
+}
+
+std::vector<Guide> guides_of(const Dynamics& node, const Surroundings& /*surroundings*/,
                              const Scope& scope) {
   std::vector<Guide> guides;
-  for (const BoneChain& chain : chains_of(node, surroundings.colliders, scope)) {
+  for (const BoneChain& chain : chains_of(node, scope)) {
     for (size_t i = 0; i < chain.links.size(); ++i)
       add_link_guides(chain.links[i], chain.boxes[i], scope.rig.names[chain.bones[i]], guides);
   }

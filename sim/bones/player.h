@@ -1,4 +1,4 @@
-// Takes a chain from tick to tick: substeps, teleports and the pre-roll.
+// Takes chains from tick to tick: substeps, teleports and the pre-roll.
 #pragma once
 
 #include "sim/bones/chain.h"
@@ -20,16 +20,24 @@ struct Pass {
 
 class Player {
  public:
-  Player(Stepper stepper, const Drive& first, double tick, const SolverSettings& settings);
+  Player(Stepper stepper, const DriveView& first, double tick, const SolverSettings& settings);
+
+  /// Brings the bodies to rest in a still pose, however slowly they would get there by themselves.
+  void settle(const DriveView& drive);
 
   /// Settles into the first pose, while that travels as it does at the start of the clip.
-  void preroll(const Drive& first, const Drive& second);
+  void preroll(const DriveView& first, const DriveView& second);
 
   /// Stops early at a checkpoint that matches the pass `before`, as the rest would repeat it.
-  Pass play(std::span<const Drive> drives, const Pass& before = {});
+  Pass play(const Drives& drives, const Pass& before = {});
 
-  /// Moves the whole chain with its root, so that a jump does not make it swing.
-  void teleport(const Drive& from, const Drive& to);
+  /// Moves each chain with its root, so that a jump does not make it swing.
+  void teleport(const DriveView& from, const DriveView& to);
+
+  /// If a loop is creeping steadily toward a cycle that repeats, goes straight there and returns
+  /// true. The two are the bodies as the last cycle started, and the one before it.
+  bool skip_creep(std::span<const BodyState> last, std::span<const BodyState> earlier,
+                  const DriveView& drive);
 
   [[nodiscard]] ChainMotion motion_of(Pass pass) const;
 
@@ -40,23 +48,18 @@ class Player {
   [[nodiscard]] double simulated() const { return simulated_; }
 
  private:
-  /// A row that carries a link's tension.
-  struct TensionRow {
-    size_t row;
-    double vibration;  // the link's sideways frequency squared, in (rad/s)² for each newton
-  };
-
-  void place(const Drive& drive, const Vec3& velocity);
-  [[nodiscard]] bool is_teleport(const Drive& from, const Drive& to) const;
-  void advance(const Drive& from, const Drive& to, SolveReport& report);
-  Checkpoint play_to_checkpoint(std::span<const Drive> drives, size_t first,
+  void place(const DriveView& drive);
+  void halt();
+  [[nodiscard]] double kinetic_energy() const;
+  [[nodiscard]] bool is_teleport(const DriveView& from, const DriveView& to) const;
+  void advance(const DriveView& from, const DriveView& to, double time, SolveReport& report);
+  void note_cap(double time, SolveReport& report) const;
+  Checkpoint play_to_checkpoint(const Drives& drives, size_t first,
                                 std::vector<Transform>& deviations);
   [[nodiscard]] double substeps_wanted() const;
-  bool substep(const Drive& from, const Drive& to, int count, bool must_finish);
-  void measure(SolveReport& report) const;
+  bool substep(const DriveView& from, const DriveView& to, int count, bool must_finish);
 
   Stepper stepper_;
-  std::vector<TensionRow> tension_rows_;
   double tick_;
   SolverSettings settings_;
   Stepper::State state_;

@@ -12,27 +12,16 @@
 //   angle                  (θ n + τ a)[k]
 //   twist, cone            τ, and θ
 //   pin                    (P(tip) − pin)[k]
-//   contact                the distance from P(probe) to the shape, less the link's radius
+//   tie                    |P(tip) − the other link's P(tip)|, less that length in the animation
 //
-// A gradient (u, w) gives a value's rate as u · v + w · ω, for the body's velocity v and spin ω. A
-// row that measures a point along a direction u has (u, r × u), where r runs from x to the point. A
-// row that measures an angle has (0, w). A joint's row acts on the link before with the opposite
-// sign, and with r taken from that link's centre.
+// A gradient (u, w) gives a value's rate as u · v + w · ω, for the body's velocity v and its spin ω
+// in its own axes. A row that measures a point along a direction u has (u, r × R⁻¹ u), where r runs
+// from c to the point. A row that measures an angle has (0, w). A joint's row acts on the link
+// before with the opposite sign, and with r taken from that link's centre.
 #include "sim/bones/reading.h"
-
-#include <Imath/ImathMatrixAlgo.h>
 
 namespace vatbake::sim {
 namespace {
-
-/// Where the animation would put a link's joint, given the body before it.
-inline Transform animated_joint(const ChainPose& chain, size_t link) {
-  const Transform& joint = chain.drive.joints[link];
-  if (link == 0) return joint;
-  const BodyState& parent = chain.bodies[link - 1];
-  return {parent.center + rotate(parent.turn, joint.move - chain.links[link - 1].center),
-          parent.turn * joint.turn};
-}
 
 /// A turn is taken as a twist about the bone's unit `axis`, and then a swing.
 struct Swing {
@@ -68,129 +57,141 @@ Vec3 angle_gradient(const Quat& turn, const Vec3& axis, int about) {
          twist_gradient(turn, axis) * axis[about];
 }
 
-/// Each row is the gradient of one part of `turn_vector`: the inverse of SO(3)'s left Jacobian.
-Mat3 turn_vector_gradients(const Quat& turn) {
-  const Vec3 half = turn_vector(turn) * 0.5;
+/// Each row is the gradient of one of the `angles`: the inverse of SO(3)'s left Jacobian.
+Mat3 turn_vector_gradients(const Deviation& deviation) {
+  const Vec3 half = deviation.angles * 0.5;
   const double squared = half.length2();
   if (squared < 1e-16) return {};
-  const double across = std::abs(turn.r) * std::sqrt(squared / turn.v.length2());
-  return Imath::outerProduct(half, half * ((1 - across) / squared)) + cross_matrix(half) +
-         Mat3() * across;
+  const double across =
+      std::abs(deviation.turn.r) * std::sqrt(squared / deviation.turn.v.length2());
+  const Vec3 along = half * ((1 - across) / squared);
+  return {half.x * along.x + across, half.x * along.y + half.z, half.x * along.z - half.y,
+          half.y * along.x - half.z, half.y * along.y + across, half.y * along.z + half.x,
+          half.z * along.x + half.y, half.z * along.y - half.x, half.z * along.z + across};
 }
 
-Gradient turning(const Vec3& axis) {
-  return {{Vec3(0), axis}, {Vec3(0), -axis}};
+Anchor tip_anchor(const ChainPose& chain, size_t link) {
+  return {link, chain.links[link].tip - chain.links[link].center};
 }
 
-class ValueReader {
- public:
-  ValueReader(const ChainPose& chain, size_t link)
-      : link_(chain.links[link]),
-        body_(chain.bodies[link]),
-        drive_(chain.drive),
-        deviation_(deviation_of(chain, link)) {}
-
-  double read(const Row& row) {
-    switch (row.kind) {
-      case RowKind::slide:
-      case RowKind::slide_spring:
-        return deviation_.move[row.index];
-      case RowKind::angle_spring:
-        if (!stretch_) stretch_ = turn_vector(deviation_.turn);
-        return (*stretch_)[row.index];
-      case RowKind::angle:
-        if (!angles_) angles_ = angles_of(deviation_.turn, link_.axis);
-        return (*angles_)[row.index];
-      case RowKind::twist:
-        return twist_about(deviation_.turn, link_.axis);
-      case RowKind::cone:
-        return Swing(deviation_.turn, link_.axis).angle;
-      case RowKind::pin:
-        return (place_of(link_.tip) - drive_.pin.value())[row.index];
-      case RowKind::contact: {
-        const Probe& probe = link_.probes[static_cast<size_t>(row.index)];
-        return clearance(drive_.shapes[probe.shape], place_of(probe.point)).distance - link_.radius;
-      }
-      default:
-        return 0;
-    }
-  }
-
- private:
-  [[nodiscard]] Vec3 place_of(const Vec3& point) const {
-    return body_.center + rotate(body_.turn, point - link_.center);
-  }
-
-  const Link& link_;
-  const BodyState& body_;
-  const Drive& drive_;
-  Transform deviation_;
-  std::optional<Vec3> stretch_;
-  std::optional<Vec3> angles_;
-};
+Vec3 tip_place(const ChainPose& chain, size_t link) {
+  return chain.bodies[link].place_of(tip_anchor(chain, link).arm);
+}
 
 }  // namespace
 
-Transform deviation_of(const ChainPose& chain, size_t link) {
-  const BodyState& body = chain.bodies[link];
-  const Transform animated = animated_joint(chain, link);
-  const Vec3 joint = body.center - rotate(body.turn, chain.links[link].center);
-  return {rotate(~animated.turn, joint - animated.move), ~animated.turn * body.turn};
+double Gradient::rate(std::span<const BodyState> bodies) const {
+  return dot(on_link, spatial(bodies[link].velocity, bodies[link].spin)) +
+         (has_other() ? dot(on_other, spatial(bodies[other].velocity, bodies[other].spin)) : 0);
 }
 
-void read_values(const ChainPose& chain, std::span<const Row> rows, std::span<const size_t> wanted,
-                 std::span<double> values) {
-  for (auto row = wanted.begin(); row != wanted.end();) {
-    const size_t link = rows[*row].link;
-    ValueReader reader(chain, link);
-    for (; row != wanted.end() && rows[*row].link == link; ++row)
-      values[*row] = reader.read(rows[*row]);
+Gradient gradient_of(std::span<const BodyState> bodies, const Anchor& first, const Vec3& first_way,
+                     const Anchor& second, const Vec3& second_way) {
+  const auto part = [&](const Anchor& anchor, const Vec3& way) {
+    return spatial(way, anchor.arm.cross(rotate(~bodies[anchor.link].turn, way)));
+  };
+  Gradient gradient{part(first, first_way), part(second, second_way), first.link, second.link};
+  if (first.link == second.link) add_scaled(gradient.on_link, gradient.on_other, 1);
+  if (first.link >= second.link) return gradient;
+  return {gradient.on_other, gradient.on_link, second.link, first.link};
+}
+
+std::vector<BodyState> animated_bodies(std::span<const Link> links, const DriveView& drive) {
+  std::vector<BodyState> bodies;
+  Transform joint;
+  for (size_t i = 0; i < links.size(); ++i) {
+    joint = links[i].root == i ? drive.joints[i] : within(joint, drive.joints[i]);
+    bodies.push_back({joint(links[i].center), joint.turn});
+  }
+  return bodies;
+}
+
+void find_deviations(std::span<const Link> links, std::span<const BodyState> bodies,
+                     const DriveView& drive, std::span<Deviation> deviations) {
+  for (size_t i = 0; i < links.size(); ++i) {
+    Vec3 place = drive.joints[i].move;
+    Quat frame = drive.joints[i].turn;
+    if (links[i].root != i) {
+      place = bodies[i - 1].place_of(place - links[i - 1].center);
+      frame = bodies[i - 1].turn * frame;
+    }
+    const Quat turn = ~frame * bodies[i].turn;
+    deviations[i] = {rotate(~frame, bodies[i].place_of(-links[i].center) - place), turn,
+                     turn_vector(turn), frame};
+  }
+}
+
+double value_of(const Row& row, const ChainPose& chain) {
+  const Deviation& deviation = chain.deviations[row.link];
+  if (row.kind <= RowKind::slide_spring) return deviation.move[row.axis];
+  if (row.kind == RowKind::angle_spring) return deviation.angles[row.axis];
+  const Vec3& axis = chain.links[row.link].axis;
+  switch (row.kind) {
+    case RowKind::angle:
+      return angles_of(deviation.turn, axis)[row.axis];
+    case RowKind::twist:
+      return twist_about(deviation.turn, axis);
+    case RowKind::cone:
+      return Swing(deviation.turn, axis).angle;
+    case RowKind::pin:
+      return (tip_place(chain, row.link) - chain.drive.pins[row.index])[row.axis];
+    default:
+      return (tip_place(chain, row.link) - tip_place(chain, row.other)).length() -
+             chain.drive.spans[row.index];
   }
 }
 
 GradientReader::GradientReader(const ChainPose& chain, size_t link)
-    : link_(chain.links[link]),
-      body_(chain.bodies[link]),
-      drive_(chain.drive),
-      arm_(arm_to(Vec3(0))) {
-  const Quat animated = animated_joint(chain, link).turn;
-  axes_ = animated.toMatrix33();
-  turn_ = ~animated * body_.turn;
-  if (link_.angular_spring.stiffness > 0) spring_axes_ = turn_vector_gradients(turn_) * axes_;
-  if (link > 0) parent_arm_ = body_.center + arm_ - chain.bodies[link - 1].center;
+    : chain_(chain),
+      link_(link),
+      has_parent_(chain.links[link].root != link),
+      to_world_(chain.deviations[link].frame.toMatrix33()),
+      to_body_((~chain.deviations[link].turn).toMatrix33()),
+      spring_axes_(turn_vector_gradients(chain.deviations[link])) {
+  if (!has_parent_) return;
+  const Transform& joint = chain.drive.joints[link];
+  to_parent_ = joint.turn.toMatrix33();
+  parent_arm_ =
+      joint.move - chain.links[link - 1].center + chain.deviations[link].move * to_parent_;
 }
 
-Gradient GradientReader::read(const Row& row) const {
+inline void GradientReader::read_turning(const Vec3& axis, Gradient& gradient) const {
+  gradient.on_link = spatial(Vec3(0), axis * to_body_);
+  if (has_parent_) gradient.on_other = spatial(Vec3(0), -axis * to_parent_);
+}
+
+void GradientReader::read(const Row& row, Gradient& gradient) const {
+  const Link& link = chain_.links[link_];
+  const Quat& turn = chain_.deviations[link_].turn;
+  gradient.link = link_;
+  gradient.other = has_parent_ ? link_ - 1 : link_;
+  gradient.is_angular = row.is_angular();
+  Vec3 way(0);
   switch (row.kind) {
     case RowKind::slide:
-    case RowKind::slide_spring: {
-      const Vec3 axis = row_of(axes_, row.index);
-      return {{axis, arm_.cross(axis)}, {-axis, axis.cross(parent_arm_)}};
-    }
+    case RowKind::slide_spring:
+      way = row_of(to_world_, row.axis);
+      gradient.on_link = spatial(way, row_of(to_body_, row.axis).cross(link.center));
+      if (has_parent_)
+        gradient.on_other = spatial(-way, row_of(to_parent_, row.axis).cross(parent_arm_));
+      return;
     case RowKind::angle_spring:
-      return turning(row_of(spring_axes_, row.index));
+      return read_turning(row_of(spring_axes_, row.axis), gradient);
     case RowKind::angle:
-      return turning(angle_gradient(turn_, link_.axis, row.index) * axes_);
+      return read_turning(angle_gradient(turn, link.axis, row.axis), gradient);
     case RowKind::twist:
-      return turning(twist_gradient(turn_, link_.axis) * axes_);
+      return read_turning(twist_gradient(turn, link.axis), gradient);
     case RowKind::cone:
-      return turning(Swing(turn_, link_.axis).hinge * axes_);
-    case RowKind::pin: {
-      Vec3 axis(0);
-      axis[row.index] = 1;
-      return {{axis, arm_to(link_.tip).cross(axis)}};
-    }
-    default: {
-      const Probe& probe = link_.probes[static_cast<size_t>(row.index)];
-      const Vec3 arm = arm_to(probe.point);
-      const Vec3 normal = clearance(drive_.shapes[probe.shape], body_.center + arm).normal;
-      return {{normal, arm.cross(normal)}};
-    }
+      return read_turning(Swing(turn, link.axis).hinge, gradient);
+    case RowKind::pin:
+      way[row.axis] = 1;
+      gradient = gradient_of(chain_.bodies, tip_anchor(chain_, link_), way, {link_}, Vec3(0));
+      return;
+    case RowKind::tie:
+      way = (tip_place(chain_, link_) - tip_place(chain_, row.other)).normalized();
+      gradient = gradient_of(chain_.bodies, tip_anchor(chain_, link_), way,
+                             tip_anchor(chain_, row.other), -way);
   }
-}
-
-Vec3 GradientReader::arm_to(const Vec3& point) const {
-  return rotate(body_.turn, point - link_.center);
 }
 
 }  // namespace vatbake::sim

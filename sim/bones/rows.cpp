@@ -24,18 +24,20 @@ void add_joint_rows(const Link& link, size_t index, std::vector<Row>& rows) {
 
 }  // namespace
 
-std::vector<Row> rows_of(std::span<const Link> links, bool is_pinned) {
+std::vector<Row> rows_of(std::span<const Link> links, bool is_pinned, std::span<const Tie> ties) {
   VATBAKE_ASSERT(!links.empty());
   std::vector<Row> rows;
+  size_t pins = 0;
   for (size_t i = 0; i < links.size(); ++i) {
     add_joint_rows(links[i], i, rows);
-    for (int probe = 0; probe < std::ssize(links[i].probes); ++probe) {
-      rows.push_back({RowKind::contact, i, probe, {.low = 0}});
-      if (links[i].friction > 0) rows.insert(rows.end(), 2, {RowKind::friction, i, probe});
+    for (size_t tie = 0; tie < ties.size(); ++tie) {
+      if (ties[tie].link == i && ties[tie].spring.stiffness > 0)
+        rows.push_back({RowKind::tie, i, 0, {}, ties[tie].spring, tie, ties[tie].other});
     }
+    if (!is_pinned || (i + 1 < links.size() && links[i + 1].root == links[i].root)) continue;
+    for (int axis = 0; axis < 3; ++axis) rows.push_back({RowKind::pin, i, axis, locked, {}, pins});
+    ++pins;
   }
-  for (int axis = 0; is_pinned && axis < 3; ++axis)
-    rows.push_back({RowKind::pin, links.size() - 1, axis, locked});
   return rows;
 }
 

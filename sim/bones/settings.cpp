@@ -44,8 +44,38 @@ Codec<Along<T>> along(const Codec<T>& codec) {
           }};
 }
 
+Codec<Linking> linking() {
+  return {R"(true, false, "ring" or "open")",
+          [](const Value& value) -> std::optional<Linking> {
+            if (value.type == Value::Type::boolean)
+              return value.number != 0 ? Linking::nearest : Linking::none;
+            if (value.text != "ring" && value.text != "open") return std::nullopt;
+            return value.text == "ring" ? Linking::ring : Linking::open;
+          },
+          [](Linking value) {
+            if (value <= Linking::nearest) return boolean().write(value == Linking::nearest);
+            return Value{.text = value == Linking::ring ? "ring" : "open"};
+          }};
+}
+
+Settings group_settings(Dynamics& node) {
+  return {
+      {"link", node.linking, linking(),
+       "Joins each chain to its neighbours, as for a skirt or a cape. The surface between them "
+       "collides too. With true, the sheet is a ring if its two edges are close together."},
+      {"link_frequency", node.link_frequency, number(0, 100, {"Hz"}),
+       "The frequency of the springs that hold linked chains at their animated distance from each "
+       "other. More stretches less, and 0 lets the chains part freely."},
+      {"self_collide", node.collides_chains, boolean(),
+       "Makes this node's chains collide with each other, and push each other aside."},
+  };
+}
+
 Settings body_settings(Dynamics& node) {
   return {
+      {"feel", node.feel, choice<Feel>({"none", "hair", "tail", "ear", "chain", "armour"}),
+       "A kind of thing to move like. It sets the node's limits, springs, damping, gravity and "
+       "wind, and any key that you write overrides it."},
       {"chain", node.chains, patterns(),
        "The chains of bones to simulate, each as ROOT:TIP. ROOT alone runs on until the bones end "
        "or branch. Force passes both ways along a chain, so a heavy tip pulls on the root."},
@@ -114,11 +144,12 @@ Settings force_settings(Dynamics& node) {
        "How strongly the job's winds push each bone, in m/s² for each m/s of wind. More looks "
        "lighter, and 0 ignores the wind."},
       {"colliders", node.colliders, patterns(),
-       "The names of the job's colliders that these bones meet. An empty list turns collision "
-       "off."},
+       "The names of the job's colliders that these bones meet. The name of another dynamics node "
+       "stands for that node's bones. An empty list turns collision off."},
       {"radius", node.radius, or_auto(along(number(0, far, metres))),
        "How far each bone stays from a collider's surface. By default half its box's width, and at "
-       "most half its length."},
+       "most half its length. Against a fitted collider, the default is the shape of its own "
+       "skin."},
       {"friction", node.friction, number(0, 10),
        "The coefficient of friction between these bones and the colliders. 0 slides freely, and "
        "more makes them drag."},
@@ -148,7 +179,7 @@ Settings settings_of(Dynamics& node) {
   return joined({body_settings(node), limit_settings(node),
                  spring_settings("spring", node.angular_spring, "turns"),
                  spring_settings("linear_spring", node.linear_spring, "slides"),
-                 force_settings(node)});
+                 force_settings(node), group_settings(node)});
 }
 
 }  // namespace vatbake::sim

@@ -21,6 +21,11 @@ struct SpringSettings {
 
 enum class Space { component, world, bone };
 
+enum class Feel { none, hair, tail, ear, chain, armour };
+
+/// How chains are joined into a sheet. `nearest` makes a ring if its ends are close.
+enum class Linking { none, nearest, ring, open };
+
 struct Dynamics {
   static constexpr NodeTraits traits{.name = "dynamics", .is_simulated = true};
 
@@ -47,7 +52,15 @@ struct Dynamics {
   Space space = Space::component;
   std::string space_bone;
   Iterations iterations;
+  Feel feel = Feel::none;  // what the other fields started from
+  Linking linking = Linking::none;
+  double link_frequency = 4;  // Hz
+  bool collides_chains = false;
+  bool keeps_skin_radius = false;  // `radius` is only for typed colliders, as a VRM's is
 };
+
+/// A node with the settings of that feel, and no bones.
+[[nodiscard]] Dynamics with_feel(Feel feel);
 
 [[nodiscard]] Settings settings_of(Dynamics& node);
 

@@ -1,54 +1,30 @@
 // A leapfrog step whose constraints hold at its end (SHAKE: Ryckaert, Ciccotti and Berendsen,
 // 1977). q is the bodies' positions and turns, v their velocities and spins, M their masses and
-// inertias, and a their accelerations from gravity and wind. Each active row has a value C(q), a
-// gradient J at the start of the step (reading.cpp), a target t, a softness s and an impulse λ. In
-// a step of h after one of h₀, with k = (h₀ + h) / 2:
+// inertias, and a their accelerations from gravity and wind. Each active row or contact is a term,
+// with a value C(q), a gradient J at the start of the step (reading.cpp, contacts.cpp), a target t,
+// a softness s and an impulse λ (terms.cpp). In a step of h after one of h₀, with k = (h₀ + h) / 2:
 //
-//   v ← (v + k a) · exp(−drag k) + M⁻¹ Jᵀ λ      spins also precess, by Euler's equations
+//   v ← v exp(−drag k) + k a + M⁻¹ Jᵀ λ          spins also precess, by Euler's equations
 //   q′ = q + h v
-//   r = t − C(q′) − h s λ                        each row's residual, which must become 0
-//   (J M⁻¹ Jᵀ + diag s) Δλ = r / h               solved directly (system.cpp)
+//   r = t − C(q′) − h s λ                        each term's residual, which must become 0
+//   Δλ = w (r / h − J Δv)                        solved directly, with Δv (system.cpp)
 //
-// λ starts from the last step's. Δλ is added until every r is within its tolerance.
+// λ starts from the last step's. Δλ is added until every r is within its tolerance. A soft term has
+// the weight w = 1 / s. A hard one has s = 0 and a weight far above its chain's mass, so that each
+// round leaves a tiny share of its residual (the augmented Lagrangian method).
 //
-// A joint, limit, contact or pin has s = 0, and t is the end of its range that it has reached. A
-// limit becomes active when q′ passes it, and inactive when its λ would pull.
-//
-// A spring has a stiffness K and a damping D. With its value c and its rate ċ in the last step, and
-// Newmark's weights β for stiffness and γ for damping:
-//
-//   s = 1 / (β K h² + γ D k)
-//   t = c + h (ċ − s (k (K c + D ċ) + β K (h² − h₀²) ċ))
-//
-// For friction, C is how far the contact point moves along a tangent in the step, and t is how far
-// the collider does. s = u / (μ λn), for the slip speed u, the coefficient μ and the contact's
-// impulse λn in the last step.
+// A limit or a contact becomes active when q′ passes it, and inactive when its λ would pull.
 #include "sim/bones/stepper.h"
 
 #include <utility>
 
+#include "sim/bones/tolerances.h"
 #include "sim/core/assert.h"
 
 namespace vatbake::sim {
 namespace {
 
-using Activity = Stepper::Activity;
-
-constexpr double length_tolerance = 2e-6;  // of the chain's length
-constexpr double angle_tolerance = 1e-4;   // rad
-constexpr double recovery_speed = 3;       // chain lengths or radians a second, out of a bad start
-constexpr double slipping_speed = 1e-3;    // chain lengths a second; below it, friction fades
-
-// In chain lengths a second squared, for the chain's whole mass. Where a collider and a limit
-// cannot both be met, the collider gives way at this.
-constexpr double strongest_contact = 2e4;
-
-// Newmark's weights. A quarter is the midpoint rule: stable at any stiffness, and with no damping.
-// A damping weight of a half is exact, and a little more calms the fastest vibration.
-constexpr double stiffness_weight = 0.25;
-constexpr double damping_weight = 0.55;
-
-/// Euler's equations by the midpoint rule, which keeps the energy exactly. In the body's axes.
+/// Euler's equations by the midpoint rule, which keeps the energy exactly.
 Vec3 precessed(const Vec3& spin, const Mat3& inertia, double seconds) {
   const Vec3 momentum = spin * inertia;
   const Vec3 half = momentum * (seconds / 2);
@@ -57,289 +33,332 @@ Vec3 precessed(const Vec3& spin, const Mat3& inertia, double seconds) {
   const Vec3 y = row_of(m, 1);
   const Vec3 z = row_of(m, 2);
   const Vec3 goal = momentum + half.cross(spin);
-  return Vec3(goal.dot(y.cross(z)), goal.dot(z.cross(x)), goal.dot(x.cross(y))) / x.dot(y.cross(z));
+  return Vec3(goal.dot(y.cross(z)), goal.dot(z.cross(x)), goal.dot(x.cross(y))) *
+         (1 / x.dot(y.cross(z)));
 }
 
-bool is_active(Activity activity) {
-  return activity != Activity::inactive && activity != Activity::saturated;
+/// About an axis across the bone, if the body is thin.
+double inertia_across(const Link& link) {
+  return (link.inertia[0][0] + link.inertia[1][1] + link.inertia[2][2]) / 2;
 }
 
-Activity initial_activity(const Row& row) {
-  return row.is_soft() || row.is_locked() ? Activity::always : Activity::inactive;
+double free_angle_of(const Link& link) {
+  double least = std::min({link.cone.high, link.twist.high, -link.twist.low});
+  // Swing and twist together can be a little more than the whole turn's angle.
+  for (const Range& range : link.angles) {
+    if (range != locked) least = std::min(least, std::min(range.high, -range.low) / 1.5);
+  }
+  return std::max(least, 0.0);
 }
 
-void add_impulse(Stepper::State& state, const Term& term, double impulse) {
-  state.row_states[term.row].impulse += impulse;
-  push(state.bodies, term, impulse);
+/// The most that any point of a shape or any root moves, in metres.
+double farthest_drive(const DriveView& from, const DriveView& to, std::span<const Link> links) {
+  double most = 0;
+  for (size_t i = 0; i < links.size(); ++i) {
+    if (links[i].root == i)
+      most = std::max(most, (to.joints[i].move - from.joints[i].move).length2());
+  }
+  for (size_t i = 0; i < from.shapes.size(); ++i) {
+    const Shape& shape = from.shapes[i];
+    const Vec3 move = to.shapes[i].frame.move - shape.frame.move;
+    Vec3 swing = to.shapes[i].along - shape.along;
+    if (shape.kind == ShapeKind::plane && swing != Vec3(0))
+      swing *= (from.joints[0].move - shape.frame.move).length() + 1;
+    most = std::max(most, std::max(move.length2(), (move + swing).length2()));
+  }
+  return std::sqrt(most);
 }
 
 }  // namespace
 
-Stepper::Stepper(std::vector<Link> links, bool is_pinned, Iterations iterations)
+Stepper::Stepper(std::vector<Link> links, bool is_pinned, Iterations iterations,
+                 Couplings couplings)
     : links_(std::move(links)),
-      rows_(rows_of(links_, is_pinned)),
+      scales_(links_.size()),
+      couplings_(std::move(couplings)),
+      rows_(rows_of(links_, is_pinned, couplings_.ties)),
       iterations_(iterations),
-      system_(links_, rows_.size()),
-      frictions_(rows_.size()),
-      changes_(rows_.size()),
+      system_(links_),
       trial_(links_.size()),
-      trial_values_(rows_.size()) {
+      trial_deviations_(links_.size()) {
   VATBAKE_ASSERT(iterations.pre > 0 && iterations.post > 0);
-  for (const Link& link : links_) {
-    length_ += link.tip.length();
-    mass_ += link.mass;
-  }
+  measure_links();
   for (size_t row = 0; row < rows_.size(); ++row) {
-    const Row& own = rows_[row];
-    const double tolerance = own.is_angular() ? angle_tolerance : length_tolerance * length_;
-    tolerances_.push_back(own.is_soft() ? std::numeric_limits<double>::infinity() : tolerance);
-    every_row_.push_back(row);
-    if (!own.is_soft() && !(is_joint(own.kind) && own.is_locked())) limits_.push_back(row);
+    if (!rows_[row].is_soft() && !rows_[row].is_locked()) limits_.push_back(row);
   }
 }
 
-void Stepper::read(State& state, const Drive& drive) const {
-  for (size_t row = state.row_states.size(); row < rows_.size(); ++row)
-    state.row_states.push_back({initial_activity(rows_[row])});
-  state.values.resize(rows_.size());
-  read_values({links_, state.bodies, drive}, rows_, every_row_, state.values);
-}
-
-/// The last step's impulses are the first guess at this one's.
-void Stepper::warm_start(State& state, const Drive& from, const Drive& to) {
-  const double scale = state.last_step > 0 ? seconds_ / state.last_step : 0;
-  for (RowState& row_state : state.row_states) row_state.impulse *= scale;
-  deactivated_.clear();
-  for (const size_t row : limits_) {
-    const Row& own = rows_[row];
-    if (state.row_states[row].activity == Activity::saturated)
-      state.row_states[row] = {initial_activity(own)};
-    if (own.kind == RowKind::contact && links_[own.link].friction > 0)
-      set_friction_targets(state, row, from, to);
+void Stepper::measure_links() {
+  std::vector<LinkScale> chains(links_.size());  // by root
+  for (const Link& link : links_) {
+    chains[link.root].mass += link.mass;
+    chains[link.root].length += link.tip.length();
+    chains[link.root].inertia += inertia_across(link);
+  }
+  for (size_t i = 0; i < links_.size(); ++i) {
+    const Link& link = links_[i];
+    LinkScale& scale = scales_[i] = chains[link.root];
+    scale.inertia += scale.mass * scale.length * scale.length;
+    scale.free_angle = free_angle_of(link);
+    scale.vibration = link.tip.length() / inertia_across(link);
+    length_ = std::max(length_, scale.length);
+  }
+  for (const Rod& rod : couplings_.rods) {
+    for (const Anchor& end : {rod.start, rod.end})
+      scales_[end.link].extent = std::max(scales_[end.link].extent, end.arm.length());
   }
 }
 
-/// Friction is a damper that would give Coulomb's force at the last step's load and speed.
-void Stepper::set_friction_targets(State& state, size_t contact, const Drive& from,
-                                   const Drive& to) {
-  const Link& link = links_[rows_[contact].link];
-  const double load = link.friction * state.row_states[contact].impulse;
-  for (const size_t row : {contact + 1, contact + 2})
-    state.row_states[row] = {load > 0 ? Activity::always : Activity::inactive};
-  if (!(load > 0)) return;
-  const BodyState& body = state.bodies[rows_[contact].link];
-  const Probe& probe = link.probes[static_cast<size_t>(rows_[contact].index)];
-  const Vec3 arm = rotate(body.turn, probe.point - link.center);
-  const Vec3 point = body.center + arm;
-  const Vec3 normal = clearance(from.shapes[probe.shape], point).normal;
-  const Vec3 carried =
-      to.shapes[probe.shape].frame(relative(from.shapes[probe.shape].frame, {point}).move) - point;
-  const double slip =
-      normal.cross(body.velocity + body.spin.cross(arm) - carried / seconds_).length();
-  Vec3 tangent = perpendicular(normal);
-  for (const size_t row : {contact + 1, contact + 2}) {
-    frictions_[row] = {.gradient = {{tangent, arm.cross(tangent)}},
-                       .target = carried.dot(tangent),
-                       .softness = std::max(slip, slipping_speed * length_) / load,
-                       .row = row,
-                       .link = rows_[row].link,
-                       .kind = RowKind::friction};
-    tangent = normal.cross(tangent);
+void Stepper::read(State& state, const DriveView& drive) {
+  for (size_t row = state.row_states.size(); row < rows_.size(); ++row) {
+    const bool is_always = rows_[row].is_soft() || rows_[row].is_locked();
+    state.row_states.push_back({is_always ? Activity::always : Activity::inactive});
+  }
+  state.deviations.resize(links_.size());
+  find_deviations(links_, state.bodies, drive, state.deviations);
+  const ChainPose now{links_, state.bodies, state.deviations, drive};
+  state.clear_until.assign(couplings_.pairs.size(), state.travelled);
+  find_contacts(state, now, search_margin * length_);
+  state.limit_error = state.gaps = 0;
+  for (const Row& row : rows_) {
+    const double excess = row.range.excess(value_of(row, now));
+    if (row.is_angular()) state.limit_error = std::max(state.limit_error, excess);
+    if (!row.is_angular()) state.gaps += excess;
   }
 }
 
-inline void Stepper::set_spring_target(const State& state, Term& term) const {
-  const auto [stiffness, damping] = rows_[term.row].spring;
-  const double value = state.values[term.row];
-  const double rate = state.row_states[term.row].rate;
-  // The force is averaged over each of the two steps, so a change of step puts no energy in.
-  const double now = stiffness * stiffness_weight * seconds_ * seconds_;
-  const double before = stiffness * stiffness_weight * state.last_step * state.last_step;
-  const double impulse =
-      velocity_seconds_ * (stiffness * value + damping * rate) + (now - before) * rate;
-  term.softness = 1 / (now + velocity_seconds_ * damping * damping_weight);
-  term.target = value + seconds_ * (rate - impulse * term.softness);
-}
-
-inline void Stepper::set_limit_target(const State& state, Term& term, const Drive& to) const {
-  term.softness = term.target = 0;
-  if (term.kind == RowKind::slide && rows_[term.row].range == locked) return;
-  const Range range = recovery_range(state, term.row, to);
-  // A row just past its limit is held where it is. Putting it back would give it speed, and a body
-  // that lies lightly on a limit would bounce for ever.
-  const Activity activity = state.row_states[term.row].activity;
-  const double slack = activity == Activity::always ? 0 : tolerances_[term.row];
-  const double value = state.values[term.row];
-  term.target = activity == Activity::at_high ? std::clamp(value, range.high, range.high + slack)
-                                              : std::clamp(value, range.low - slack, range.low);
-}
-
-/// The row's range, widened if the row starts far outside it, so that it returns at a gentle speed.
-Range Stepper::recovery_range(const State& state, size_t row, const Drive& to) const {
-  const Row& own = rows_[row];
-  const double value = state.values[row];
-  const double way = recovery_speed * seconds_ * (own.is_angular() ? 1 : length_);
-  if (own.is_locked()) {
-    const double nearest = std::clamp(own.range.low, value - way, value + way);
-    return {nearest, nearest};
+double Stepper::squared_vibration(const State& state) const {
+  double most = 0;
+  for (size_t row = 0; row < rows_.size(); ++row) {
+    if (rows_[row].kind == RowKind::slide)
+      most = std::max(most,
+                      std::abs(state.row_states[row].impulse) * scales_[rows_[row].link].vibration);
   }
-  Range range{std::min(own.range.low, value + way), std::max(own.range.high, value - way)};
-  if (own.kind != RowKind::contact || value > 0.5 * length_) return range;
-  // If the chain's root is deep in a collider, the probes near it cannot reach the surface.
-  const Link& link = links_[own.link];
-  const Probe& probe = link.probes[static_cast<size_t>(own.index)];
-  const double best = clearance(to.shapes[probe.shape], to.joints[0].move).distance +
-                      0.9 * probe.reach - link.radius;
-  range.low = std::min(range.low, best);
-  return range;
+  return state.last_step > 0 ? most / state.last_step : 0;
 }
 
-void Stepper::integrate_velocities(State& state, const Drive& drive) {
+/// The most that any point of a rod moves in this step, in metres.
+double Stepper::farthest_move(std::span<const BodyState> bodies) const {
+  double most = 0;
+  for (size_t i = 0; i < bodies.size(); ++i) {
+    most = std::max(most, std::sqrt(bodies[i].velocity.length2()) +
+                              std::sqrt(bodies[i].spin.length2()) * scales_[i].extent);
+  }
+  return most * seconds_;
+}
+
+void Stepper::integrate_velocities(State& state, const DriveView& drive) const {
   for (size_t i = 0; i < links_.size(); ++i) {
     BodyState& body = state.bodies[i];
-    const Mat3 to_world = body.turn.toMatrix33();
-    const Mat3 to_local = to_world.transposed();
-    const double lost = links_[i].drag * velocity_seconds_;
+    const double lost = damping_ * links_[i].drag * velocity_seconds_;
     const double kept = 1 / (1 + lost * (1 + lost / 2));
-    system_.turn_inertia(i, to_world);
-    body.velocity = (body.velocity + drive.accelerations[i] * velocity_seconds_) * kept;
-    body.spin =
-        precessed(body.spin * to_local, links_[i].inertia, velocity_seconds_) * to_world * kept;
+    body.velocity = body.velocity * kept + drive.accelerations[i] * velocity_seconds_;
+    body.spin = precessed(body.spin, links_[i].inertia, velocity_seconds_) * kept;
   }
 }
 
-void Stepper::build_system(const State& state, const Drive& from, const Drive& to) {
-  active_.clear();
-  system_.clear();
-  for (size_t row = 0; row < rows_.size();) {
-    const size_t link = rows_[row].link;
-    const GradientReader reader({links_, state.bodies, from}, link);
-    for (; row < rows_.size() && rows_[row].link == link; ++row) {
-      if (!is_active(state.row_states[row].activity)) continue;
-      const Row& own = rows_[row];
-      active_.push_back(row);
-      Term& term = system_.add(row, own);
-      if (own.kind == RowKind::friction) {
-        term = frictions_[row];
-        continue;
-      }
-      term.gradient = reader.read(own);
-      own.is_soft() ? set_spring_target(state, term) : set_limit_target(state, term, to);
-    }
+/// A contact that the last step had keeps its impulse.
+void Stepper::find_contacts(State& state, const ChainPose& start, double margin) {
+  last_contacts_.swap(state.contacts);
+  state.contacts.clear();
+  const ContactReader reader(couplings_, start);
+  for (size_t pair = 0; pair < couplings_.pairs.size(); ++pair) {
+    if (state.travelled + margin >= state.clear_until[pair])
+      state.clear_until[pair] = state.travelled + reader.find(pair, margin, state.contacts);
   }
-  system_.factor();
+  const auto key = [](const RodContact& contact) { return std::pair(contact.pair, contact.spot); };
+  auto last = last_contacts_.begin();
+  for (RodContact& contact : state.contacts) {
+    while (last != last_contacts_.end() && key(*last) < key(contact)) ++last;
+    if (last != last_contacts_.end() && key(*last) == key(contact)) contact.state = last->state;
+  }
 }
 
-void Stepper::try_step(const State& state, const Drive& to, std::span<const size_t> rows) {
+void Stepper::try_step(const State& state, const DriveView& to) {
   for (size_t i = 0; i < links_.size(); ++i) {
     const BodyState& body = state.bodies[i];
-    const Quat turn = from_turn_vector(body.spin * seconds_) * body.turn;
-    trial_[i] = {body.center + body.velocity * seconds_, renormalized(turn), body.velocity,
+    trial_[i] = {body.center + body.velocity * seconds_,
+                 renormalized(body.turn * from_turn_vector(body.spin * seconds_)), body.velocity,
                  body.spin};
   }
-  read_values({links_, trial_, to}, rows_, rows, trial_values_);
+  find_deviations(links_, trial_, to, trial_deviations_);
 }
 
-/// The change of value that the term still needs: r in the equations.
-inline double Stepper::residual(const State& state, const Term& term) const {
-  double value = trial_values_[term.row];
-  if (term.kind == RowKind::friction) {
-    const BodyState& body = state.bodies[term.link];
-    value = term.gradient.body.dot({body.velocity, body.spin}) * seconds_;
-  }
-  if (term.kind == RowKind::angle_spring && std::abs(value - state.values[term.row]) > 1)
-    return 0;  // it wrapped at half a turn
-  return term.target - value - term.softness * state.row_states[term.row].impulse * seconds_;
+/// Sets the term's push from its residual.
+inline void Stepper::set_push(Term& term) const {
+  term.push = term.weight *
+              ((term.target - term.value) * (1 / seconds_) - term.softness * term.state->impulse);
 }
 
-/// Writes each r / h to `changes_`. Returns whether every term is met already.
-bool Stepper::find_residuals(const State& state) {
-  const double per_second = 1 / seconds_;
+/// Returns whether every term is met already.
+bool Stepper::find_residuals(State& state, const ChainPose& end) {
   bool is_met = true;
-  for (size_t i = 0; const Term& term : system_.terms()) {
-    const double wanted = residual(state, term);
-    changes_[i++] = wanted * per_second;
-    is_met = is_met && std::abs(wanted) <= tolerances_[term.row];
+  for (Term& term : std::span(terms_.data(), term_count_)) {
+    if (term.source == Term::Source::row) {
+      term.value = value_of(rows_[term.index], end);
+    } else if (term.source == Term::Source::contact) {
+      RodContact& contact = state.contacts[term.index];
+      contact.end = ContactReader(couplings_, end).touch(contact);
+      term.value = contact.end.gap;
+    } else {
+      term.value = term.gradient.rate(state.bodies) * seconds_;
+    }
+    set_push(term);
+    // A spring's angles wrap at half a turn.
+    if (term.gradient.is_angular && term.softness > 0 && std::abs(term.value - term.start) > 1)
+      term.push = 0;
+    is_met = is_met && std::abs(term.target - term.value) <= term.tolerance;
   }
   return is_met;
 }
 
-/// Activates an inactive row if the trial step takes it out of its range.
-inline bool Stepper::activate(State& state, size_t row, const Drive& to) const {
-  const double value = trial_values_[row];
-  if (rows_[row].range.contains(value)) return false;
-  const Range range = recovery_range(state, row, to);
-  if (range.excess(value) <= tolerances_[row]) return false;
-  state.row_states[row].activity = value < range.low ? Activity::at_low : Activity::at_high;
-  return true;
-}
-
-/// Deactivates a limit that pulls instead of pushing, and a contact or a pin that saturates. A
-/// limit is deactivated at most once in a step, so the set of active rows cannot cycle.
-inline bool Stepper::deactivate(State& state, const Term& term) {
-  RowState& row_state = state.row_states[term.row];
-  const bool pulls = (row_state.activity == Activity::at_low && row_state.impulse < 0) ||
-                     (row_state.activity == Activity::at_high && row_state.impulse > 0);
-  if (pulls && std::ranges::find(deactivated_, term.row) == deactivated_.end()) {
-    add_impulse(state, term, -row_state.impulse);
-    row_state = {};
-    deactivated_.push_back(term.row);
-    return true;
-  }
-  if (is_joint(term.kind) || term.kind == RowKind::friction) return false;
-  const double most = strongest_contact * length_ * mass_ * seconds_;
-  if (std::abs(row_state.impulse) <= most) return false;
-  add_impulse(state, term, std::copysign(most, row_state.impulse) - row_state.impulse);
-  row_state.activity = Activity::saturated;
-  return true;
-}
-
-bool Stepper::update_active_rows(State& state, const Drive& to) {
+/// Releases each limit or contact that would pull, and softens a contact or a pin that would push
+/// too hard. Nothing is released more than twice in a step, so the active terms cannot cycle.
+bool Stepper::release_terms(const State& state) {
   bool is_revised = false;
-  for (const size_t row : limits_) {
-    if (state.row_states[row].activity == Activity::inactive && activate(state, row, to))
+  for (Term& term : std::span(terms_.data(), term_count_)) {
+    RowState& own = *term.state;
+    const double impulse = own.impulse + term.change;
+    const bool pulls = (own.activity == Activity::at_low && impulse < 0) ||
+                       (own.activity == Activity::at_high && impulse > 0);
+    if (pulls && std::ranges::count(released_, &own) < 2) {
+      released_.push_back(&own);
+      own.activity = Activity::inactive;
+      term.weight = 0;
+      term.push = -own.impulse;
       is_revised = true;
-  }
-  for (const Term& term : system_.terms()) {
-    if (deactivate(state, term)) is_revised = true;
+    } else if (std::abs(impulse) > term.strongest && term.weight > 0) {
+      soften(term, state);
+      set_push(term);
+      is_revised = true;
+    }
   }
   return is_revised;
 }
 
-bool Stepper::step(State& state, const Drive& from, const Drive& to, double seconds) {
-  seconds_ = seconds;
-  velocity_seconds_ = (state.last_step + seconds) / 2;
-  warm_start(state, from, to);
-  integrate_velocities(state, from);
-  build_system(state, from, to);
-  for (const Term& term : system_.terms())
-    push(state.bodies, term, state.row_states[term.row].impulse);
-  try_step(state, to, active_);
-  find_residuals(state);
+/// One round: the bodies move only once the set of active terms agrees with their impulses.
+void Stepper::solve(State& state) {
+  const std::span<Term> terms(terms_.data(), term_count_);
+  const size_t released = released_.size();
+  for (system_.solve(terms); release_terms(state); system_.solve(terms)) system_.factor(terms);
+  system_.apply_solution(state.bodies);
+  for (const Term& term : terms) term.state->impulse += term.change;
+  if (released_.size() == released) return;
+  const auto is_released = [](const Term& term) { return term.weight == 0; };
+  term_count_ =
+      static_cast<size_t>(std::remove_if(terms.begin(), terms.end(), is_released) - terms.begin());
+}
 
-  bool is_done = false;
-  for (Iterations left = iterations_; !is_done && left.post-- > 0;) {
-    system_.solve(changes_);
-    for (size_t i = 0; const Term& term : system_.terms()) add_impulse(state, term, changes_[i++]);
-    try_step(state, to, every_row_);
-    const bool is_revised = left.pre > 0 && update_active_rows(state, to);
-    if (is_revised) {
-      left = {left.pre - 1, iterations_.post};
-      build_system(state, from, to);
-      try_step(state, to, active_);
+bool Stepper::activate_rows(State& state, const ChainPose& start, const ChainPose& end) {
+  const size_t before = term_count_;
+  inactive_error_ = inactive_gaps_ = 0;
+  for (const size_t index : limits_) {
+    const Row& row = rows_[index];
+    if (state.row_states[index].activity != Activity::inactive) continue;
+    const double free_angle = scales_[row.link].free_angle;
+    if (row.is_angular() && end.deviations[row.link].angles.length2() < free_angle * free_angle)
+      continue;
+    const double value = value_of(row, end);
+    if (row.range.contains(value)) continue;
+    const Range range = recovery_range(row, value_of(row, start));
+    if (range.excess(value) > tolerance_of(row)) {
+      state.row_states[index] = {value < range.low ? Activity::at_low : Activity::at_high};
+      add_row_term(state, index, start, GradientReader(start, row.link));
+    } else if (row.is_angular()) {
+      inactive_error_ = std::max(inactive_error_, row.range.excess(value));
+    } else {
+      inactive_gaps_ += row.range.excess(value);
     }
-    is_done = find_residuals(state) && !is_revised && left.pre > 0;
   }
+  return term_count_ > before;
+}
 
-  for (const size_t row : active_) {
-    const double change = trial_values_[row] - state.values[row];
-    state.row_states[row].rate =
-        rows_[row].is_angular() && std::abs(change) > 1 ? 0 : change / seconds;
+bool Stepper::activate_contacts(State& state, const ChainPose& start, const ChainPose& end) {
+  const size_t before = term_count_;
+  for (size_t i = 0; i < state.contacts.size(); ++i) {
+    RodContact& contact = state.contacts[i];
+    if (contact.state.activity != Activity::inactive) continue;
+    contact.end = ContactReader(couplings_, end).touch(contact);
+    if (contact.end.gap >= contact.least) continue;
+    contact.state = {Activity::at_low};
+    add_contact_term(state, i, start);
+    if (contact.end.gap >= terms_[term_count_ - 1].target - contact_tolerance * length_) {
+      contact.state = {};
+      --term_count_;
+    }
+  }
+  return term_count_ > before;
+}
+
+void Stepper::finish(State& state) {
+  state.limit_error = inactive_error_;
+  state.gaps = inactive_gaps_;
+  for (const Term& term : std::span(terms_.data(), term_count_)) {
+    if (term.source != Term::Source::row) continue;
+    const Row& row = rows_[term.index];
+    const double change = term.value - term.start;
+    if (row.is_soft()) {
+      term.state->rate = row.is_angular() && std::abs(change) > 1 ? 0 : change * (1 / seconds_);
+    } else if (row.is_angular()) {
+      state.limit_error = std::max(state.limit_error, row.range.excess(term.value));
+    } else {
+      state.gaps += row.range.excess(term.value);
+    }
   }
   state.bodies.swap(trial_);
-  state.values.swap(trial_values_);
-  state.last_step = seconds;
-  return is_done;
+  state.deviations.swap(trial_deviations_);
+  state.last_step = seconds_;
+}
+
+// Most of a step is small vector maths, which the compiler would otherwise leave as calls.
+[[gnu::flatten]] bool Stepper::step(State& state, const DriveView& from, const DriveView& to,
+                                    double seconds) {
+  seconds_ = seconds;
+  last_seconds_ = state.last_step;
+  velocity_seconds_ = (state.last_step + seconds) / 2;
+  const ChainPose start{links_, state.bodies, state.deviations, from};
+  const ChainPose end{links_, trial_, trial_deviations_, to};
+  const bool collides = !couplings_.pairs.empty();
+  const double driven = collides ? farthest_drive(from, to, links_) : 0;
+  const double margin =
+      collides ? 2 * (driven + farthest_move(state.bodies)) + search_margin * length_ : 0;
+  if (collides) find_contacts(state, start, margin);
+  add_terms(state, start, to);
+  integrate_velocities(state, from);
+  system_.apply_impulses({terms_.data(), term_count_}, state.bodies);
+  try_step(state, to);
+  find_residuals(state, end);
+
+  bool is_done = false;
+  bool is_revised = true;
+  for (Iterations left = iterations_; !is_done && left.post-- > 0;) {
+    if (is_revised) system_.factor({terms_.data(), term_count_});
+    solve(state);
+    try_step(state, to);
+    is_revised = activate_rows(state, start, end);
+    is_revised = activate_contacts(state, start, end) || is_revised;
+    if (is_revised) left = {left.pre - 1, left.pre > 0 ? iterations_.post : 0};
+    is_done = find_residuals(state, end) && !is_revised;
+  }
+  finish(state);
+  if (!collides) return is_done;
+
+  // Contacts that say nearly the same thing converge slowly, and a shorter step does not help them.
+  is_done =
+      is_done ||
+      (!is_revised && std::all_of(terms_.data(), terms_.data() + term_count_, [](const Term& term) {
+        const double slack = term.source == Term::Source::contact ? stalled_contact : 1;
+        return std::abs(term.target - term.value) <= slack * term.tolerance;
+      }));
+
+  // A step must be short enough to have found every contact, and to pass through nothing.
+  const double moved = farthest_move(state.bodies);
+  const double closed = moved + std::max(driven, couplings_.pairs.back().is_rod ? moved : 0);
+  state.travelled += closed;
+  return is_done && closed <= margin &&
+         std::ranges::none_of(state.contacts, [](const RodContact& contact) {
+           return contact.start.gap > 0 && contact.start.normal.dot(contact.end.normal) < 0;
+         });
 }
 
 }  // namespace vatbake::sim

@@ -1,7 +1,8 @@
-// One time step of a chain of bodies. It neither stretches the chain nor damps its swing.
+// One time step of some chains of bodies. It neither stretches a chain nor damps its swing.
 // stepper.cpp has the equations.
 #pragma once
 
+#include "sim/bones/contacts.h"
 #include "sim/bones/system.h"
 
 namespace vatbake::sim {
@@ -13,75 +14,97 @@ struct Iterations {
 
 class Stepper {
  public:
-  /// Whether a row takes part in a step.
-  enum class Activity : uint8_t {
-    inactive,   // it is within its range
-    at_low,     // it is held at the low end of its range
-    at_high,    // it is held at the high end of its range
-    always,     // a locked row, a spring, or the friction of a loaded contact
-    saturated,  // a contact or a pin that has given its largest impulse in this step
-  };
-
-  struct RowState {
-    Activity activity = Activity::inactive;
-    double impulse = 0;
-    double rate = 0;  // of a spring's value, in the last step
-  };
-
   /// All that one step hands to the next.
   struct State {
     std::vector<BodyState> bodies;
-    std::vector<RowState> row_states;  // one for each row
-    std::vector<double> values;        // m or rad, one for each row
-    double last_step = 0;              // s
+    std::vector<Deviation> deviations;  // one for each link
+    std::vector<RowState> row_states;   // one for each row
+    std::vector<RodContact> contacts;   // in order of pair and spot
+    double last_step = 0;               // s
+    double limit_error = 0;             // rad, the worst
+    double gaps = 0;                    // m, of all joints and pins together
+
+    /// No gap has closed by more than `travelled` has grown, so a pair need not be looked at before
+    /// that reaches its entry in `clear_until`. Both are in metres.
+    double travelled = 0;
+    std::vector<double> clear_until;
   };
 
-  Stepper(std::vector<Link> links, bool is_pinned, Iterations iterations);
+  Stepper(std::vector<Link> links, bool is_pinned, Iterations iterations, Couplings couplings = {});
 
   [[nodiscard]] std::span<const Link> links() const { return links_; }
-  [[nodiscard]] std::span<const Row> rows() const { return rows_; }
+  [[nodiscard]] const Couplings& couplings() const { return couplings_; }
+
+  /// Of the longest chain, in metres.
   [[nodiscard]] double length() const { return length_; }
 
-  /// Brings the rows' values up to date, after something other than a step has moved the bodies.
-  void read(State& state, const Drive& drive) const;
+  /// Without damping, the air and the springs' dampers do nothing.
+  void set_damped(bool is_damped) { damping_ = is_damped ? 1 : 0; }
+
+  /// Brings the state up to date, after something other than a step has moved the bodies.
+  void read(State& state, const DriveView& drive);
 
   /// Returns whether every row was met within its tolerance.
-  bool step(State& state, const Drive& from, const Drive& to, double seconds);
+  bool step(State& state, const DriveView& from, const DriveView& to, double seconds);
+
+  /// The square of the fastest rate, in rad/s, at which tension makes a link vibrate sideways.
+  [[nodiscard]] double squared_vibration(const State& state) const;
 
  private:
-  void warm_start(State& state, const Drive& from, const Drive& to);
-  void set_friction_targets(State& state, size_t contact, const Drive& from, const Drive& to);
-  void set_spring_target(const State& state, Term& term) const;
-  void set_limit_target(const State& state, Term& term, const Drive& to) const;
-  [[nodiscard]] Range recovery_range(const State& state, size_t row, const Drive& to) const;
-  void integrate_velocities(State& state, const Drive& drive);
-  void build_system(const State& state, const Drive& from, const Drive& to);
-  void try_step(const State& state, const Drive& to, std::span<const size_t> rows);
-  [[nodiscard]] double residual(const State& state, const Term& term) const;
-  bool find_residuals(const State& state);
-  bool activate(State& state, size_t row, const Drive& to) const;
-  bool deactivate(State& state, const Term& term);
-  bool update_active_rows(State& state, const Drive& to);
+  /// What is worked out once for each link.
+  struct LinkScale {
+    double mass = 0;        // of its whole chain
+    double length = 0;      // m, of its whole chain
+    double inertia = 0;     // about that of its whole chain
+    double extent = 0;      // m, from its centre to its farthest rod end
+    double free_angle = 0;  // rad; with a smaller deviation, no angle is at its limit
+    double vibration = 0;   // its sideways frequency squared, in (rad/s)² for each newton
+  };
+
+  void measure_links();
+  [[nodiscard]] double tolerance_of(const Row& row) const;
+  [[nodiscard]] double farthest_move(std::span<const BodyState> bodies) const;
+  void integrate_velocities(State& state, const DriveView& drive) const;
+  void find_contacts(State& state, const ChainPose& start, double margin);
+  Term& add_term(Term::Source source, size_t index, RowState& state);
+  void add_row_term(State& state, size_t row, const ChainPose& start, const GradientReader& reader);
+  void add_contact_term(State& state, size_t index, const ChainPose& start);
+  void add_friction_terms(State& state, size_t index, const ChainPose& start, const DriveView& to);
+  void add_terms(State& state, const ChainPose& start, const DriveView& to);
+  void set_spring_target(Term& term) const;
+  [[nodiscard]] Range recovery_range(const Row& row, double value) const;
+  void soften(Term& term, const State& state) const;
+  void try_step(const State& state, const DriveView& to);
+  void set_push(Term& term) const;
+  bool find_residuals(State& state, const ChainPose& end);
+  bool release_terms(const State& state);
+  void solve(State& state);
+  bool activate_rows(State& state, const ChainPose& start, const ChainPose& end);
+  bool activate_contacts(State& state, const ChainPose& start, const ChainPose& end);
+  void finish(State& state);
 
   std::vector<Link> links_;
+  std::vector<LinkScale> scales_;
+  Couplings couplings_;
   std::vector<Row> rows_;
-  std::vector<size_t> every_row_;
-  std::vector<size_t> limits_;      // the rows that can become active or inactive in a step
-  std::vector<double> tolerances_;  // m or rad, one a row
+  std::vector<size_t> limits_;  // the rows that can become active or inactive in a step
   Iterations iterations_;
   double length_ = 0;
-  double mass_ = 0;
+  double damping_ = 1;
 
   // Scratch space for a step.
   double seconds_ = 0;
+  double last_seconds_ = 0;
   double velocity_seconds_ = 0;  // from the middle of the last step to the middle of this one
-  RowSystem system_;
-  std::vector<Term> frictions_;  // by row
-  std::vector<size_t> active_;
-  std::vector<size_t> deactivated_;
-  std::vector<double> changes_;  // by term
+  double inactive_error_ = 0;    // rad, by which inactive limits are passed
+  double inactive_gaps_ = 0;     // m, by which inactive slides are
+  BodySystem system_;
+  std::vector<Term> terms_;
+  size_t term_count_ = 0;
+  std::vector<const RowState*> released_;
+  std::vector<RodContact> last_contacts_;
   std::vector<BodyState> trial_;
-  std::vector<double> trial_values_;
+  std::vector<Deviation> trial_deviations_;
 };
 
 }  // namespace vatbake::sim

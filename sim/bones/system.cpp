@@ -1,57 +1,92 @@
-// Builds the matrix that takes the active rows' impulses λ to the changes in their rates. For rows
-// i and j, summed over the bodies that both act on:
+// Each term has a gradient J, a weight w and a push p. With M the bodies' masses and inertias, the
+// change Δv of their velocities and the further impulses Δλ satisfy
 //
-//   A(i, j) = Σ (ui · uj / m + wi · I⁻¹ wj)       and the softness s is added to A(i, i)
+//   M Δv = Σ Jᵀ Δλ        Δλ = p − w J Δv        and so        (M + Σ w Jᵀ J) Δv = Σ Jᵀ p
 //
-// u and w are the linear and angular parts of a row's gradient on that body, m is the body's mass,
-// and I is its inertia in world axes. In all, A = J M⁻¹ Jᵀ + diag s. A row acts only on its own
-// link and on the link before it, so with the rows in order of link, A is banded (banded.cpp).
+// That matrix has a block for each body, and one for each two bodies that a term joins, so it is
+// banded (banded.cpp). Its size does not depend on the number of terms, and it is never singular,
+// however many contacts and limits say the same thing.
 #include "sim/bones/system.h"
-
-#include <utility>
 
 namespace vatbake::sim {
 namespace {
 
-// Two limits or contacts can say the same thing, which would make the matrix singular. Enlarging
-// the diagonal by this share lets them split the load.
-constexpr double regularization = 1e-5;
+/// Adds `weight` a bᵀ. An angle's gradient has no linear part.
+void add_outer(MatrixBlock& block, const Spatial& a, const Spatial& b, double weight,
+               bool is_angular) {
+  const Spatial own = a;
+  if (!is_angular) {
+#pragma GCC unroll 3
+    for (size_t column = 0; column < 3; ++column)
+      add_scaled(block[column], own, weight * b[column]);
+  }
+#pragma GCC unroll 3
+  for (size_t column = 3; column < 6; ++column) add_scaled(block[column], own, weight * b[column]);
+}
 
 }  // namespace
 
-RowSystem::RowSystem(std::span<const Link> links, size_t rows) : terms_(rows), matrix_(rows) {
-  for (const Link& link : links) masses_.push_back({1 / link.mass, link.inertia.gjInverse()});
-}
-
-/// How much an impulse along a term changes its own rate, and those of the terms before it.
-inline void RowSystem::add_couplings(size_t index, size_t parent_start, size_t start) {
-  Term& term = terms_[index];
-  const bool has_parent = term.link > 0 && is_joint(term.kind);
-  const Spatial body = masses_[term.link].response(term.gradient.body);
-  const Spatial parent =
-      has_parent ? masses_[term.link - 1].response(term.gradient.parent) : Spatial();
-  term.response = {body, parent};
-  const size_t first = has_parent ? parent_start : start;
-  const std::span<double> entries = matrix_.add_row(first);
-  for (size_t i = first; i < start; ++i) entries[i - first] = parent.dot(terms_[i].gradient.body);
-  for (size_t i = start; i <= index; ++i) {
-    const Gradient& other = terms_[i].gradient;
-    entries[i - first] = body.dot(other.body) + (has_parent ? parent.dot(other.parent) : 0);
+BodySystem::BodySystem(std::span<const Link> links) : firsts_(links.size()), sums_(links.size()) {
+  for (const Link& link : links) {
+    MatrixBlock& block =
+        masses_.emplace_back(Mass{{}, 1 / link.mass, link.inertia.gjInverse()}).block;
+    for (size_t i = 0; i < 3; ++i) {
+      block[i][i] = link.mass;
+      for (size_t j = 0; j < 3; ++j) block[3 + i][3 + j] = link.inertia.x[i][j];
+    }
   }
-  if (term.kind != RowKind::slide) entries.back() *= 1 + regularization;
-  entries.back() += term.softness;
 }
 
-void RowSystem::factor() {
-  matrix_.clear();
-  size_t index = 0;
-  size_t start = 0;  // of a link's terms
-  for (size_t link = 0; link < masses_.size(); ++link) {
-    const size_t parent_start = std::exchange(start, index);
-    for (; index < size_ && terms_[index].link == link; ++index)
-      add_couplings(index, parent_start, start);
+inline void BodySystem::add_impulse(const Gradient& gradient, double impulse) {
+  add_scaled(sums_[gradient.link], gradient.on_link, impulse);
+  if (gradient.has_other()) add_scaled(sums_[gradient.other], gradient.on_other, impulse);
+}
+
+void BodySystem::apply_impulses(std::span<const Term> terms, std::span<BodyState> bodies) {
+  for (Spatial& sum : sums_) sum = {};
+  for (const Term& term : terms) add_impulse(term.gradient, term.state->impulse);
+  for (size_t i = 0; i < bodies.size(); ++i) {
+    bodies[i].velocity += linear_of(sums_[i]) * masses_[i].inverse;
+    bodies[i].spin += angular_of(sums_[i]) * masses_[i].inverse_inertia;
+  }
+}
+
+void BodySystem::factor(std::span<const Term> terms) {
+  for (size_t i = 0; i < firsts_.size(); ++i) firsts_[i] = i;
+  for (const Term& term : terms)
+    firsts_[term.gradient.link] = std::min(firsts_[term.gradient.link], term.gradient.other);
+  matrix_.reshape(firsts_);
+  for (size_t i = 0; i < firsts_.size(); ++i) {
+    for (size_t j = firsts_[i]; j < i; ++j) matrix_.at(i, j) = {};
+    matrix_.at(i, i) = masses_[i].block;
+  }
+  for (const Term& term : terms) {
+    const auto& [on_link, on_other, link, other, is_angular] = term.gradient;
+    add_outer(matrix_.at(link, link), on_link, on_link, term.weight, is_angular);
+    if (!term.gradient.has_other()) continue;
+    add_outer(matrix_.at(link, other), on_link, on_other, term.weight, is_angular);
+    add_outer(matrix_.at(other, other), on_other, on_other, term.weight, is_angular);
   }
   matrix_.factor();
+}
+
+void BodySystem::solve(std::span<Term> terms) {
+  for (Spatial& sum : sums_) sum = {};
+  for (const Term& term : terms) add_impulse(term.gradient, term.push);
+  matrix_.solve(sums_);
+  for (Term& term : terms) {
+    const Gradient& gradient = term.gradient;
+    double rate = dot(gradient.on_link, sums_[gradient.link]);
+    if (gradient.has_other()) rate += dot(gradient.on_other, sums_[gradient.other]);
+    term.change = term.push - term.weight * rate;
+  }
+}
+
+void BodySystem::apply_solution(std::span<BodyState> bodies) const {
+  for (size_t i = 0; i < bodies.size(); ++i) {
+    bodies[i].velocity += linear_of(sums_[i]);
+    bodies[i].spin += angular_of(sums_[i]);
+  }
 }
 
 }  // namespace vatbake::sim

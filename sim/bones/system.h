@@ -1,76 +1,58 @@
-// The rows that are active in a step, as one linear system from impulses to changes of rate.
+// The rows and contacts that are active in a step, as one linear system in the bodies' velocities.
 #pragma once
 
-#include "sim/bones/banded.h"
 #include "sim/bones/reading.h"
 
 namespace vatbake::sim {
 
-/// What an active row adds to the system.
+/// What an active row or contact adds to the system.
 struct Term {
   Gradient gradient;
-  Gradient response;    // the motion that a unit of impulse gives
-  double target = 0;    // its value at the step's end; a soft row falls short of it
-  double softness = 0;  // how far its rate falls short for each unit of impulse
-  size_t row = 0;
-  size_t link = 0;
-  RowKind kind = RowKind::slide;
+  double weight = 0;  // the impulse that it gives for each unit of rate that it lacks
+  double push = 0;    // the further impulse that it would give if no velocity changed
+  double change = 0;  // the further impulse that it does give; `solve` sets this
+
+  enum class Source : uint8_t { row, contact, friction };
+  Source source = Source::row;
+  size_t index = 0;  // of the row or the contact
+  RowState* state = nullptr;
+  double start = 0;      // its value at the step's start
+  double value = 0;      // its value at the end of the step that was last tried
+  double target = 0;     // its value at the step's end; a soft term falls short of it
+  double softness = 0;   // how far its rate falls short for each unit of impulse
+  double tolerance = 0;  // of its value
+  double strongest = 0;  // the largest impulse that it gives before it turns soft
 };
 
-class RowSystem {
+class BodySystem {
  public:
-  RowSystem(std::span<const Link> links, size_t rows);
+  explicit BodySystem(std::span<const Link> links);
 
-  /// Turns a link's inertia into world axes, as the link lies at the step's start.
-  void turn_inertia(size_t link, const Mat3& to_world) {
-    masses_[link].inverse_inertia = to_world.transposed() * masses_[link].local_inverse * to_world;
-  }
+  /// Gives the bodies the impulse that each term has so far.
+  void apply_impulses(std::span<const Term> terms, std::span<BodyState> bodies);
 
-  void clear() { size_ = 0; }
+  /// Call this once the terms' gradients and weights are set, and before `solve`.
+  void factor(std::span<const Term> terms);
 
-  /// Add terms in order of link. The caller sets the gradient, the target and the softness.
-  [[nodiscard]] Term& add(size_t index, const Row& row) {
-    Term& term = terms_[size_++];
-    term.row = index;
-    term.link = row.link;
-    term.kind = row.kind;
-    return term;
-  }
+  /// Sets each term's `change` from the pushes.
+  void solve(std::span<Term> terms);
 
-  /// Call this once every term is set, and before `solve`.
-  void factor();
-
-  [[nodiscard]] std::span<const Term> terms() const { return {terms_.data(), size_}; }
-
-  /// Replaces the change of rate that each term needs with the impulse that gives it.
-  void solve(std::span<double> values) const { matrix_.solve(values); }
+  /// Gives the bodies the change of velocity that the last `solve` found.
+  void apply_solution(std::span<BodyState> bodies) const;
 
  private:
   struct Mass {
+    MatrixBlock block{};
     double inverse = 0;
-    Mat3 local_inverse;
     Mat3 inverse_inertia;
-
-    [[nodiscard]] Spatial response(const Spatial& gradient) const {
-      return {gradient.linear * inverse, gradient.angular * inverse_inertia};
-    }
   };
 
-  void add_couplings(size_t index, size_t parent_start, size_t start);
+  void add_impulse(const Gradient& gradient, double impulse);
 
   std::vector<Mass> masses_;
-  std::vector<Term> terms_;
-  size_t size_ = 0;
+  std::vector<size_t> firsts_;
+  std::vector<Spatial> sums_;  // by body: impulses, and after a solve, changes of velocity
   Banded matrix_;
 };
-
-inline void push(std::span<BodyState> bodies, const Term& term, double impulse) {
-  const auto add = [&](BodyState& body, const Spatial& response) {
-    body.velocity += response.linear * impulse;
-    body.spin += response.angular * impulse;
-  };
-  add(bodies[term.link], term.response.body);
-  if (term.link > 0) add(bodies[term.link - 1], term.response.parent);
-}
 
 }  // namespace vatbake::sim

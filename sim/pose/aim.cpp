@@ -77,6 +77,16 @@ std::vector<Vec3> angles_to(const Aim& node, std::span<const Vec3> targets, cons
   return smoothed(std::move(angles), node.smoothing, scope.take);
 }
 
+std::vector<Vec3> given_angles(const Aim& node, const Scope& scope) {
+  const std::vector<double> yaws = scope.numbers(node.yaw.value_or(constant(0)));
+  const std::vector<double> pitches = scope.numbers(node.pitch.value_or(constant(0)));
+  std::vector<Vec3> angles;
+  for (size_t tick = 0; tick < yaws.size(); ++tick)
+    angles.emplace_back(std::clamp(yaws[tick] * degree, -node.limit.x, node.limit.x),
+                        std::clamp(pitches[tick] * degree, -node.limit.y, node.limit.y), 0);
+  return smoothed(std::move(angles), node.smoothing, scope.take);
+}
+
 }  // namespace
 
 void apply(const Aim& node, const Scope& scope) {
@@ -85,7 +95,8 @@ void apply(const Aim& node, const Scope& scope) {
   Take& take = scope.take;
   const std::vector<Vec3> targets = scope.places(node.target);
   if (node.steers) steer(node, targets, scope);
-  const std::vector<Vec3> angles = angles_to(node, targets, scope);
+  const std::vector<Vec3> angles =
+      node.yaw || node.pitch ? given_angles(node, scope) : angles_to(node, targets, scope);
 
   Blend blend{node.poses, Signal(), Signal(), true, {.is_additive = true, .mask = node.mask}};
   Imath::Box2d reach(Vec2(0));
@@ -134,6 +145,10 @@ Settings settings_of(Aim& node) {
       {"target", node.target, point_signal(),
        "What to aim at: a point in metres in the model's space, or the name of a bone or a "
        "parameter."},
+      {"yaw", node.yaw, or_none(number_signal()),
+       "Aims this many degrees to the character's left, in place of at a target."},
+      {"pitch", node.pitch, or_none(number_signal()),
+       "Aims this many degrees upward, in place of at a target."},
       {"limit", node.limit, vec2(0, 180, degrees),
        "The largest yaw and the largest pitch of the aim, to either side. More lets it follow the "
        "target further round."},

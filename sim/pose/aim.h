@@ -22,6 +22,9 @@ struct Aim {
   double turn_speed = pi;  // rad/s
   double speed = 1.5;      // m/s
   Vec2 distance{1, 6};     // m; it backs away from a steep target within x, and chases one past y
+
+  std::optional<Signal> yaw;  // degrees; with either of these, the target is not used
+  std::optional<Signal> pitch;
 };
 
 void apply(const Aim& node, const Scope& scope);

@@ -11,6 +11,7 @@ struct FootPlacement {
   std::vector<std::string> feet;
   double tilt = 1;       // how far soles take the ground's slope
   double smoothing = 0;  // s, for steps in a mesh
+  double lean = 1;       // how far a body with more than two feet takes the slope
 };
 
 /// The incoming animation is taken to walk on level ground, at the height of its root.

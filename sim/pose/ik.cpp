@@ -19,27 +19,52 @@
 
 namespace vatbake::sim {
 
+Limb limb_through(size_t upper, size_t lower, size_t end, const Rig& rig) {
+  const Vec3 knee = seen_from(rig, upper, lower);
+  const Vec3 foot = seen_from(rig, upper, end);
+  const Vec3 bend = knee.cross(foot);
+  const bool is_bent = bend.length() > 0.005 * foot.length2();
+  return {upper,
+          lower,
+          end,
+          (is_bent ? bend : rotate(~rig.rest_world[upper].turn, rig.left)).normalized(),
+          knee.length() + (foot - knee).length(),
+          !is_within(rig, end, lower)};
+}
+
 Limb limb_of(size_t end, const Rig& rig) {
   VATBAKE_ASSERT(end < rig.parents.size());
+  // A limb that is whole by itself, such as an arm beside the hips, needs no carrier.
+  for (const auto& [top, carrier] : detached_parts(rig)) {
+    const bool is_whole = rig.parents[end] && rig.parents[*rig.parents[end]] &&
+                          is_within(rig, *rig.parents[*rig.parents[end]], top);
+    if (is_within(rig, end, top) && !is_whole)
+      return limb_through(*rig.parents[carrier], carrier, top, rig);
+  }
   const std::optional<size_t>& lower = rig.parents[end];
   if (!lower || !rig.parents[*lower])
     throw Error(Fault::usage, "\"{}\" does not have two bones above it. Name a hand or a foot.",
                 rig.names[end]);
-  const size_t upper = *rig.parents[*lower];
-  const Vec3 knee = seen_from(rig, upper, *lower);
-  const Vec3 foot = seen_from(rig, upper, end);
-  const Vec3 bend = knee.cross(foot);
-  const bool is_bent = bend.length() > 0.005 * foot.length2();
-  return {upper, *lower, end,
-          (is_bent ? bend : rotate(~rig.rest_world[upper].turn, rig.left)).normalized(),
-          knee.length() + (foot - knee).length()};
+  return limb_through(*rig.parents[*lower], *lower, end, rig);
+}
+
+Vec3 end_on_lower(const Limb& limb, const Take& take, size_t tick) {
+  const Transform lower = take.world(limb.lower, tick);
+  return rotate(~lower.turn, take.world(limb.end, tick).move - lower.move);
+}
+
+void attach_end(const Limb& limb, const Vec3& place, Take& take, size_t tick) {
+  if (!limb.is_detached) return;
+  const Transform lower = take.world(limb.lower, tick);
+  take.shift(limb.end, tick,
+             lower.move + rotate(lower.turn, place) - take.world(limb.end, tick).move);
 }
 
 void reach(const Limb& limb, const Vec3& target, const std::optional<Vec3>& pole, double softness,
            const Quat& end_turn, const Scope& scope, size_t tick) {
   Take& take = scope.take;
-  Transform upper = take.world(limb.upper, tick);
-  Transform lower = take.world(limb.lower, tick);
+  const Transform upper = take.world(limb.upper, tick);
+  const Transform lower = take.world(limb.lower, tick);
   const Vec3 first = lower.move - upper.move;
   const Vec3 second = take.world(limb.end, tick).move - lower.move;
   const double a = first.length();
@@ -65,17 +90,23 @@ void reach(const Limb& limb, const Vec3& target, const std::optional<Vec3>& pole
     const Vec3 wanted = (*pole - upper.move).cross(axis);
     swing = axis_angle(axis, std::atan2(axis.dot(now.cross(wanted)), now.dot(wanted))) * swing;
   }
-  lower.turn = swing * turn_onto(second, bent) * lower.turn;
-  upper.turn = swing * upper.turn;
-  const std::array<std::pair<size_t, Quat>, 3> turns{
-      {{limb.upper, relative(take.world(scope.rig.parents[limb.upper], tick), upper).turn},
-       {limb.lower, relative(upper, lower).turn},
-       {limb.end, relative(lower, {.turn = end_turn}).turn}}};
+  // A bone's parent turns with the joint above it, whether it is that joint or lies in between.
+  const auto local_turn = [&](size_t bone, const Quat& parent_change, const Quat& wanted) {
+    Transform parent = take.world(scope.rig.parents[bone], tick);
+    parent.turn = parent_change * parent.turn;
+    return std::pair(bone, relative(parent, {.turn = wanted}).turn);
+  };
+  const Quat lower_change = swing * turn_onto(second, bent);
+  const std::array turns{local_turn(limb.upper, {}, swing * upper.turn),
+                         local_turn(limb.lower, swing, lower_change * lower.turn),
+                         local_turn(limb.end, limb.is_detached ? Quat() : lower_change, end_turn)};
+  const Vec3 place = end_on_lower(limb, take, tick);
   for (const auto& [bone, turn] : turns) {
     Transform local = take.local(bone, tick);
     local.turn = turn;
     take.set_local(bone, tick, local, scope.alpha[tick]);
   }
+  attach_end(limb, place, take, tick);
 }
 
 void apply(const TwoBoneIk& node, const Scope& scope) {

@@ -22,6 +22,12 @@ std::vector<double> mask_of(const Layering& layering, const Scope& scope) {
   return weights;
 }
 
+Transform added(const Transform& base, const Transform& pose, const Transform& reference) {
+  if (pose == reference) return base;
+  return {base.move + pose.move - reference.move, base.turn * ~reference.turn * pose.turn,
+          base.scale * relative(reference, pose).scale};
+}
+
 class LayerMixer {
  public:
   LayerMixer(const Layering& layering, const Scope& scope)
@@ -64,12 +70,6 @@ class LayerMixer {
   }
 
  private:
-  static Transform added(const Transform& base, const Transform& pose, const Transform& reference) {
-    if (pose == reference) return base;
-    return {base.move + pose.move - reference.move, base.turn * ~reference.turn * pose.turn,
-            base.scale * relative(reference, pose).scale};
-  }
-
   const Layering& layering_;
   const Scope& scope_;
   std::vector<double> mask_;
@@ -185,6 +185,34 @@ void apply(const Blend& node, const Scope& scope) {
     blender.advance(weights[tick],
                     std::clamp(take.time_of(tick) - node.layering.start, 0.0, take.step()));
     if (mixer.alpha(tick) > 0) mixer.write(blender.pose(weights[tick]), tick);
+  }
+}
+
+double cycle_of(const Blend& node, const Scope& scope) {
+  const std::vector<double> weights = weights_of(node, scope)[0];
+  Vec2 mean(0);  // the weighted length of the cycles, and their weight
+  for (size_t i = 0; i < weights.size(); ++i) {
+    const Playback player(node.samples[i].source, scope.rig);
+    if (node.syncs && player.loops() && player.duration() > 0)
+      mean += Vec2(player.duration(), 1) * (weights[i] + 1e-12);
+  }
+  return mean.y > 0 ? mean.x / mean.y : 0;
+}
+
+void make_additive(Take& take, const std::optional<ClipUse>& reference) {
+  std::optional<Playback> player;
+  if (reference) player.emplace(*reference, *take.rig);
+  const Take whole = take;
+  Pose base = whole.pose(0);
+  for (size_t tick = 0; tick < take.ticks; ++tick) {
+    if (player) {
+      // A hair early, so that the end of a cycle is not taken for the start of the next.
+      const double cycles = take.time_of(tick) / std::max(player->duration(), 1e-9) * (1 - 1e-7);
+      base = player->at(cycles);
+      for (const auto& [bone, way] : player->travel()) base[bone].move += way * cycles;
+    }
+    for (size_t bone = 0; bone < base.size(); ++bone)
+      take.set_local(bone, tick, added(take.rig->rest[bone], whole.local(bone, tick), base[bone]));
   }
 }
 

@@ -46,6 +46,14 @@ struct Blend {
 void apply(const Layer& node, const Scope& scope);
 void apply(const Blend& node, const Scope& scope);
 
+/// How long one cycle of a blend lasts with the weights that it starts with, in seconds. 0 if it
+/// plays no looping clips in phase.
+[[nodiscard]] double cycle_of(const Blend& node, const Scope& scope);
+
+/// Makes each pose its difference from the reference, applied to the rest pose. The reference plays
+/// along with the take. With none, it is the take's own first pose.
+void make_additive(Take& take, const std::optional<ClipUse>& reference);
+
 [[nodiscard]] Settings settings_of(Layer& node);
 
 [[nodiscard]] Settings settings_of(Blend& node);

@@ -21,6 +21,7 @@
 #include "sim/fields/wind.h"
 #include "sim/pose/report.h"
 #include "sim/pose/scope.h"
+#include "sim/pose/skin_capsules.h"
 #include "sim/settings/setting.h"
 
 namespace vatbake::sim {
@@ -33,9 +34,24 @@ struct NodeTraits {
 
 struct SolverSettings {
   int max_substeps = 64;      // in a tick
-  double preroll = 1;         // s of settling before a clip that does not loop
+  double preroll = 1;         // s; scales the time that chains get to settle before a clip
   double max_loop_time = 20;  // s for which a loop is repeated, before what is left is blended out
   double teleport_speed = 0;  // m/s; a root that moves faster carries its chain along
+};
+
+enum class ShapeOrigin {
+  typed,   // a collider that the job or the model describes
+  skin,    // part of the body
+  ground,  // the ground's plane
+  chain,   // a bone of another dynamics node
+};
+
+/// A collider's shape, and the bone that carries it.
+struct AttachedShape {
+  std::optional<size_t> bone;
+  Shape shape;  // in the bone's axes
+  std::string name;
+  ShapeOrigin origin = ShapeOrigin::typed;
 };
 
 /// What all of a job's nodes share.
@@ -44,6 +60,8 @@ struct Surroundings {
   std::vector<Wind> winds;
   SolverSettings solver;
   Ground ground;
+  std::vector<AttachedShape> fitted;  // the colliders that nobody typed
+  std::vector<SkinCapsule> skin;      // of every bone, if there are any such colliders
 };
 
 struct NodeReport {

@@ -8,20 +8,51 @@ namespace {
 
 // Seconds each way. It must span several keys, as a path has no acceleration between two.
 constexpr double difference_span = 0.1;
+constexpr double least_speed = 1e-3;        // m/s; a slower path stands still
 constexpr double curve_switch_time = 0.15;  // s, to pass from one response curve to the other
 
-/// The point on the ground at that time. A loop's path repeats, moved on by each cycle's travel.
+/// The point at that time. A loop's path repeats, moved on by each cycle's travel.
 Vec3 place_at(std::span<const Vec3> path, const Take& take, double time) {
   const double cycles = take.loops ? std::floor(time / take.duration) : 0;
   const double at = std::clamp((time - cycles * take.duration) / take.step(), 0.0,
                                static_cast<double>(path.size() - 1));
   const size_t tick = std::min(static_cast<size_t>(at), path.size() - 2);
-  return (mix(path[tick], path[tick + 1], at - static_cast<double>(tick)) +
-          (path.back() - path[0]) * cycles) *
-         Vec3(1, 0, 1);
+  return mix(path[tick], path[tick + 1], at - static_cast<double>(tick)) +
+         (path.back() - path[0]) * cycles;
+}
+
+/// How far the path has come down since it last rose. A landing keeps the height of its fall.
+std::vector<Vec3> drop_heights(std::span<const Vec3> path, const Take& take) {
+  std::vector<Vec3> drops(path.size(), Vec3(0));
+  for (int lap = 0; lap < (take.loops ? 2 : 1); ++lap) {
+    drops[0] = drops.back();
+    for (size_t tick = 1; tick < path.size(); ++tick) {
+      const double fall = path[tick - 1].y - path[tick].y;
+      drops[tick].x = fall < -least_speed * take.step() ? 0 : drops[tick - 1].x + fall;
+    }
+  }
+  return drops;
+}
+
+/// Accelerations and the plain speed ignore height.
+double measure_of(Measure measure, const Vec3& velocity, const Vec3& acceleration) {
+  const Vec3 along = velocity * Vec3(1, 0, 1);
+  switch (measure) {
+    case Measure::speed:
+      return along.length();
+    case Measure::vertical_speed:
+      return velocity.y;
+    case Measure::slope:
+      return velocity.length() > least_speed ? std::atan2(velocity.y, along.length()) / degree : 0;
+    case Measure::forward_acceleration:
+      return acceleration.dot(along.normalized());
+    default:
+      return acceleration.dot(Vec3(0, 1, 0).cross(along.normalized()));
+  }
 }
 
 std::vector<Vec3> measured(std::span<const Vec3> path, Measure measure, const Take& take) {
+  if (measure == Measure::drop_height) return drop_heights(path, take);
   std::vector<Vec3> values(path.size(), Vec3(0));
   const double half = std::min(difference_span, take.duration / 2);
   for (size_t tick = 0; tick < path.size() && path.size() > 1; ++tick) {
@@ -31,12 +62,7 @@ std::vector<Vec3> measured(std::span<const Vec3> path, Measure measure, const Ta
                           place_at(path, take, time + half)};
     const Vec3 velocity = (near[2] - near[0]) / (2 * half);
     const Vec3 acceleration = (near[2] - near[1] * 2 + near[0]) / (half * half);
-    const Vec3 ahead = velocity.normalized();
-    values[tick].x = measure == Measure::speed
-                         ? velocity.length()
-                         : acceleration.dot(measure == Measure::forward_acceleration
-                                                ? ahead
-                                                : Vec3(0, 1, 0).cross(ahead));
+    values[tick].x = measure_of(measure, velocity, acceleration);
   }
   return values;
 }

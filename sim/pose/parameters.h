@@ -5,7 +5,15 @@
 
 namespace vatbake::sim {
 
-enum class Measure { none, speed, forward_acceleration, sideways_acceleration };
+enum class Measure {
+  none,
+  speed,
+  forward_acceleration,
+  sideways_acceleration,
+  vertical_speed,
+  slope,
+  drop_height
+};
 
 /// The steps apply in the order of the fields.
 struct Parameter {

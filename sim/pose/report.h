@@ -7,6 +7,13 @@
 
 namespace vatbake::sim {
 
+/// Where and when a solve went wrong.
+struct Incident {
+  std::string bone;      // empty if nothing did
+  std::string collider;  // empty if none had a part in it
+  double time = 0;       // s
+};
+
 /// Each figure is the worst in the motion that was baked. The pre-roll does not count.
 struct SolveReport {
   double stretch = 0;      // the joints' gaps together, as a share of the chain's length
@@ -16,12 +23,19 @@ struct SolveReport {
   int substeps = 1;
   size_t capped_ticks = 0;  // that wanted more substeps than they could have
   double simulated = 0;     // s, with the pre-roll and every repeat
+  Incident deepest;         // of the penetration
+  Incident first_cap;
 
   void include(const SolveReport& other) {
-    *this = {std::max(stretch, other.stretch),         std::max(limit_error, other.limit_error),
-             std::max(penetration, other.penetration), std::max(blended, other.blended),
-             std::max(substeps, other.substeps),       capped_ticks + other.capped_ticks,
-             std::max(simulated, other.simulated)};
+    if (other.penetration > penetration) deepest = other.deepest;
+    if (capped_ticks == 0) first_cap = other.first_cap;
+    stretch = std::max(stretch, other.stretch);
+    limit_error = std::max(limit_error, other.limit_error);
+    penetration = std::max(penetration, other.penetration);
+    blended = std::max(blended, other.blended);
+    substeps = std::max(substeps, other.substeps);
+    capped_ticks += other.capped_ticks;
+    simulated = std::max(simulated, other.simulated);
   }
 };
 

@@ -3,12 +3,14 @@
 #include "sim/core/assert.h"
 #include "sim/core/error.h"
 #include "sim/core/names.h"
+#include "sim/geometry/distance.h"
 #include "sim/scene/deform.h"
 
 namespace vatbake::sim {
 namespace {
 
-constexpr double near_ground = 0.12;  // of the skeleton's size
+constexpr double near_ground = 0.12;       // of the skeleton's size
+constexpr double widest_ankle_gap = 0.06;  // of its height, between a leg and its detached foot
 // A bone is sized by the vertices where its weight is at least 0.5, or if none, at least this.
 constexpr double light_weight = 0.2;
 
@@ -24,13 +26,16 @@ void mark_bones(const Model& model, Rig& rig) {
   }
 }
 
-void measure_skin(const Model& model, Rig& rig) {
+/// Returns the bounds of all the skin.
+Box3 measure_skin(const Model& model, Rig& rig) {
+  Box3 whole;
   const std::vector<Mat4> world = world_transforms(model);
   std::vector<Box3> light(model.nodes.size());
   for (size_t i = 0; i < model.nodes.size(); ++i) {
     const Node& node = model.nodes[i];
     if (!node.mesh) continue;
     const std::vector<Vec3> points = deformed(model, i, world, {}).positions;
+    whole.extendBy(bounds_of(points));
     for (size_t vertex = 0; vertex < points.size(); ++vertex) {
       const auto add = [&](size_t bone, double weight) {
         const Transform& at = rig.rest_world[bone];
@@ -49,6 +54,7 @@ void measure_skin(const Model& model, Rig& rig) {
   for (size_t i = 0; i < light.size(); ++i) {
     if (rig.skin[i].isEmpty()) rig.skin[i] = light[i];
   }
+  return whole;
 }
 
 /// Starts at the bone with the most descendants, and follows its largest branch down to the first
@@ -67,6 +73,7 @@ void find_hips(Rig& rig) {
   const auto is_low = [&](size_t bone) {
     return rig.rest_world[bone].move.y - box.min.y < near_ground * rig.size;
   };
+  const size_t top = rig.hips;
   while (!rig.children[rig.hips].empty()) {
     const size_t main =
         *std::ranges::max_element(rig.children[rig.hips], {}, [&](size_t i) { return below[i]; });
@@ -74,6 +81,31 @@ void find_hips(Rig& rig) {
     if (is_low(rig.hips) && !is_low(main)) rig.root = rig.hips;
     rig.hips = main;
   }
+  // A rope or a snake has no fork, and it is its first bone that carries it.
+  if (rig.children[rig.hips].empty())
+    while (rig.hips != top && rig.parents[rig.hips] != rig.root) rig.hips = *rig.parents[rig.hips];
+}
+
+/// A low bone that leaves some of the skin behind is part of the body, and carries no root motion.
+void check_root(Rig& rig) {
+  for (size_t bone = 0; bone < rig.names.size(); ++bone) {
+    if (!rig.is_bone[bone] || rig.skin[bone].isEmpty() || is_within(rig, rig.hips, bone)) continue;
+    if (rig.root && !is_within(rig, bone, *rig.root) && !rig.model->skins.empty() &&
+        rig.rest_world[*rig.root].move.y - rig.floor > 0.05 * rig.height)
+      rig.root.reset();
+  }
+}
+
+/// Where a bone may end: at any of its children, or else as its skin suggests.
+double distance_to_tip(const Rig& rig, size_t leg, size_t part) {
+  const Vec3 point = seen_from(rig, leg, part);
+  double least = (point - tip_of(rig, leg)).length();
+  for (const size_t child : rig.children[leg])
+    least = std::min(least, seen_from(rig, child, part).length());
+  // A last bone's tip is only a guess, so its skin counts too.
+  if (rig.children[leg].empty() && !rig.skin[leg].isEmpty())
+    least = std::min(least, std::sqrt(squared_gap(rig.skin[leg], point)));
+  return least;
 }
 
 void find_left(Rig& rig) {
@@ -109,8 +141,15 @@ Rig rig_of(const Model& model) {
   }
   if (count == 0) return rig;
   mark_bones(model, rig);
-  measure_skin(model, rig);
+  const Box3 whole = measure_skin(model, rig);
   find_hips(rig);
+  rig.height = whole.isEmpty() ? rig.size : std::max(whole.size().y, 0.25 * rig.size);
+  // A root is meant to be on the ground, but some are a little above the soles.
+  if (rig.root)
+    rig.floor = std::min(
+        rig.rest_world[*rig.root].move.y,
+        whole.isEmpty() ? std::numeric_limits<double>::infinity() : std::max(whole.min.y, 0.0));
+  check_root(rig);
   find_left(rig);
   return rig;
 }
@@ -127,8 +166,8 @@ std::vector<size_t> find_bones(const Rig& rig, std::span<const std::string> patt
   for (const std::string& pattern : patterns) {
     if (std::ranges::none_of(rig.names,
                              [&](const std::string& name) { return matches(pattern, name); }))
-      throw Error(Fault::usage, "there is no bone \"{}\".{}", pattern,
-                  did_you_mean(pattern, rig.names));
+      throw MissingBone(Fault::usage, "there is no bone \"{}\".{}", pattern,
+                        did_you_mean(pattern, rig.names));
   }
   std::vector<size_t> found;
   for (size_t i = 0; i < rig.names.size(); ++i) {
@@ -199,6 +238,38 @@ Vec3 tip_of(const Rig& rig, size_t bone) {
     return skin.center() * 2;
   tip = rig.parents[bone] ? -seen_from(rig, bone, *rig.parents[bone]) : Vec3(0);
   return tip.length() > least ? tip : Vec3(0, 0.1 * rig.size, 0);
+}
+
+std::vector<DetachedPart> detached_parts(const Rig& rig) {
+  std::vector<bool> bears_skin(rig.names.size());
+  for (size_t bone = bears_skin.size(); bone-- > 0;) {
+    if (rig.is_bone[bone] && !rig.skin[bone].isEmpty()) bears_skin[bone] = true;
+    if (bears_skin[bone] && rig.parents[bone]) bears_skin[*rig.parents[bone]] = true;
+  }
+  std::vector<DetachedPart> parts;
+  for (size_t bone = 0; bone < bears_skin.size(); ++bone) {
+    const auto is_above = [&](const DetachedPart& part) { return is_within(rig, bone, part.bone); };
+    if (!rig.is_bone[bone] || !bears_skin[bone] || is_within(rig, bone, rig.hips) ||
+        is_within(rig, rig.hips, bone) || std::ranges::any_of(parts, is_above))
+      continue;
+    std::optional<size_t> carrier;
+    double least = widest_ankle_gap * rig.height;
+    for (size_t leg = rig.hips + 1; leg < bears_skin.size(); ++leg) {
+      if (!rig.is_bone[leg] || !bears_skin[leg] || !is_within(rig, leg, rig.hips)) continue;
+      const double gap = distance_to_tip(rig, leg, bone);
+      if (gap >= least) continue;
+      least = gap;
+      carrier = leg;
+    }
+    if (carrier) parts.push_back({bone, *carrier});
+  }
+  return parts;
+}
+
+std::vector<size_t> body_roots(const Rig& rig) {
+  std::vector roots{rig.hips};
+  for (const DetachedPart& part : detached_parts(rig)) roots.push_back(part.bone);
+  return roots;
 }
 
 std::string other_side(const std::string& name) {

@@ -1,6 +1,7 @@
 // A model's nodes as a skeleton. Any node can serve as a bone.
 #pragma once
 
+#include "sim/core/error.h"
 #include "sim/scene/model.h"
 
 namespace vatbake::sim {
@@ -20,6 +21,14 @@ struct Rig {
   Vec3 left{1, 0, 0};          // across the plane of symmetry
   std::span<const Clip> clips;
   const Model* model = nullptr;
+  double height = 1;  // m, of the skin at rest
+  double floor = 0;   // m; the level on which it stands at rest
+};
+
+/// What a lookup throws if the model lacks a bone, so that an optional node can step aside.
+class MissingBone : public Error {
+ public:
+  using Error::Error;
 };
 
 /// The model must outlive it.
@@ -41,6 +50,17 @@ struct Rig {
 
 /// Where another bone is at rest, in this one's axes.
 [[nodiscard]] Vec3 seen_from(const Rig& rig, size_t bone, size_t other);
+
+/// A skinned bone that is not below the hips, such as a paw that is parented to an IK control.
+struct DetachedPart {
+  size_t bone = 0;     // the top of the part
+  size_t carrier = 0;  // the bone below the hips at whose tip it sits
+};
+
+[[nodiscard]] std::vector<DetachedPart> detached_parts(const Rig& rig);
+
+/// The hips, and each detached part. Moving these alike moves the whole body.
+[[nodiscard]] std::vector<size_t> body_roots(const Rig& rig);
 
 /// "hand.R" for "hand.L", "RightArm" for "LeftArm", and the name itself if it has no side.
 [[nodiscard]] std::string other_side(const std::string& name);

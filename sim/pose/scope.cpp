@@ -46,8 +46,8 @@ Series Scope::series(const Signal& given) const {
   if (std::ranges::count(rig.names, signal.name) == 0) {
     std::vector<std::string> known = rig.names;
     for (const auto& [name, values] : parameters) known.push_back(name);
-    throw Error(Fault::usage, "there is no parameter or bone \"{}\".{}", signal.name,
-                did_you_mean(signal.name, known));
+    throw MissingBone(Fault::usage, "there is no parameter or bone \"{}\".{}", signal.name,
+                      did_you_mean(signal.name, known));
   }
   const size_t followed = bone(signal.name);
   for (size_t tick = 0; tick < take.ticks; ++tick)

@@ -15,6 +15,14 @@ struct Series {
 
 using Parameters = std::map<std::string, Series>;
 
+/// A collider may ride on a bone that is simulated later. The graph is then run again, and the
+/// collider is taken from where the pass before left it.
+struct Lookahead {
+  std::vector<int> pending;  // for each bone, how often it is yet to be simulated in this pass
+  const Take* last_pass = nullptr;
+  bool was_needed = false;
+};
+
 /// A mirrored node is run a second time with `is_mirrored`, which changes what these give.
 struct Scope {
   const Rig& rig;
@@ -23,6 +31,7 @@ struct Scope {
   uint64_t seed = 1;
   bool is_mirrored = false;
   std::vector<double> alpha;  // the node's, at each tick
+  Lookahead* lookahead = nullptr;
 
   [[nodiscard]] size_t side(size_t bone) const { return is_mirrored ? twin_of(rig, bone) : bone; }
   [[nodiscard]] size_t bone(const std::string& name) const { return side(find_bone(rig, name)); }

@@ -44,38 +44,6 @@ size_t owner_of(const Rig& rig, size_t index, const Triangle& triangle, const Ve
   return rig.model->skins[*node.skin].joints[std::ranges::max(sums, {}, &Influence::weight).joint];
 }
 
-/// Each bone's points, in its axes.
-std::vector<Points> skin_samples_of(const Rig& rig, std::span<const size_t> left_out) {
-  const Model& model = *rig.model;
-  const std::vector<Mat4> world = world_transforms(model);
-  std::vector<Mesh> meshes(model.nodes.size());
-  double area = 0;
-  for (size_t i = 0; i < meshes.size(); ++i) {
-    if (!model.nodes[i].mesh || std::ranges::count(left_out, i) > 0) continue;
-    meshes[i] = deformed(model, i, world, {});
-    for (const Triangle& triangle : meshes[i].triangles)
-      area += area_vector(corners_of(meshes[i], triangle)).length();
-  }
-  std::vector<Points> points(meshes.size());
-  const TrianglePoints unit{Vec3(1, 0, 0), Vec3(0, 1, 0), Vec3(0, 0, 1)};
-  Random random(1);
-  double owed = 0;  // samples
-  for (size_t i = 0; i < meshes.size() && area > 0; ++i) {
-    for (size_t k = 0; k < meshes[i].triangles.size(); ++k) {
-      const Triangle& triangle = meshes[i].triangles[k];
-      owed += area_vector(corners_of(meshes[i], triangle)).length() / area * skin_samples;
-      for (; owed >= 1; --owed) {
-        const Vec3 shares = random_point(random, unit);
-        const size_t bone = owner_of(rig, i, triangle, shares);
-        const Transform& at = rig.rest_world[bone];
-        points[bone].push_back(
-            rotate(~at.turn, blend(meshes[i].positions, triangle, shares) - at.move));
-      }
-    }
-  }
-  return points;
-}
-
 Points thinned(const Points& points) {
   const size_t count = std::min(points.size(), most_samples);
   Points kept;
@@ -219,6 +187,37 @@ Capsules capsules_round(const Points& points, const SkinFit& fit, double rig_siz
 }
 
 }  // namespace
+
+std::vector<Points> skin_samples_of(const Rig& rig, std::span<const size_t> left_out) {
+  const Model& model = *rig.model;
+  const std::vector<Mat4> world = world_transforms(model);
+  std::vector<Mesh> meshes(model.nodes.size());
+  double area = 0;
+  for (size_t i = 0; i < meshes.size(); ++i) {
+    if (!model.nodes[i].mesh || std::ranges::count(left_out, i) > 0) continue;
+    meshes[i] = deformed(model, i, world, {});
+    for (const Triangle& triangle : meshes[i].triangles)
+      area += area_vector(corners_of(meshes[i], triangle)).length();
+  }
+  std::vector<Points> points(meshes.size());
+  const TrianglePoints unit{Vec3(1, 0, 0), Vec3(0, 1, 0), Vec3(0, 0, 1)};
+  Random random(1);
+  double owed = 0;  // samples
+  for (size_t i = 0; i < meshes.size() && area > 0; ++i) {
+    for (size_t k = 0; k < meshes[i].triangles.size(); ++k) {
+      const Triangle& triangle = meshes[i].triangles[k];
+      owed += area_vector(corners_of(meshes[i], triangle)).length() / area * skin_samples;
+      for (; owed >= 1; --owed) {
+        const Vec3 shares = random_point(random, unit);
+        const size_t bone = owner_of(rig, i, triangle, shares);
+        const Transform& at = rig.rest_world[bone];
+        points[bone].push_back(
+            rotate(~at.turn, blend(meshes[i].positions, triangle, shares) - at.move));
+      }
+    }
+  }
+  return points;
+}
 
 std::vector<SkinCapsule> fit_capsules(const Rig& rig, const SkinFit& fit) {
   VATBAKE_ASSERT(rig.model != nullptr && fit.most > 0 && fit.cover > 0 && fit.cover < 1);

@@ -19,6 +19,11 @@ struct SkinFit {
   std::vector<size_t> left_out;  // mesh nodes that are no part of the body, such as a cape
 };
 
+/// Points that are spread evenly over the skin at rest, by the bone that moves them most, and in
+/// its axes. `left_out` lists mesh nodes.
+[[nodiscard]] std::vector<std::vector<Vec3>> skin_samples_of(const Rig& rig,
+                                                             std::span<const size_t> left_out = {});
+
 /// In order of bone. Each point of the skin at rest belongs to the bone that moves it most, and a
 /// bone with next to no skin gets nothing. The meshes may be open, and may overlap.
 [[nodiscard]] std::vector<SkinCapsule> fit_capsules(const Rig& rig, const SkinFit& fit = {});

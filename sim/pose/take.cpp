@@ -43,6 +43,14 @@ void Take::set_world(size_t bone, size_t tick, const Transform& to, double alpha
   set_local(bone, tick, relative(world(rig->parents[bone], tick), to), alpha);
 }
 
+void Take::shift(size_t bone, size_t tick, const Vec3& by) {
+  if (by == Vec3(0)) return;
+  const Transform parent = world(rig->parents[bone], tick);
+  Transform moved = local(bone, tick);
+  moved.move += relative(parent, {parent.move + by}).move;
+  set_local(bone, tick, moved);
+}
+
 void Take::set_pose(size_t tick, const Pose& to, double alpha) {
   for (size_t bone = 0; bone < to.size(); ++bone) set_local(bone, tick, to[bone], alpha);
 }

@@ -18,6 +18,9 @@ struct Take {
     return ticks > 1 ? duration / static_cast<double>(ticks - 1) : 0;
   }
   [[nodiscard]] double time_of(size_t tick) const { return static_cast<double>(tick) * step(); }
+  [[nodiscard]] size_t tick_at(double time) const {
+    return ticks > 1 ? std::min(static_cast<size_t>(std::lround(time / step())), ticks - 1) : 0;
+  }
 
   [[nodiscard]] const Transform& local(size_t bone, size_t tick) const {
     return locals[bone][locals[bone].size() > 1 ? tick : 0];
@@ -29,6 +32,8 @@ struct Take {
   /// Moves `alpha` of the way there.
   void set_local(size_t bone, size_t tick, const Transform& to, double alpha = 1);
   void set_world(size_t bone, size_t tick, const Transform& to, double alpha = 1);
+  /// Moves a bone by a vector of the model's space.
+  void shift(size_t bone, size_t tick, const Vec3& by);
   void set_pose(size_t tick, const Pose& to, double alpha = 1);
 };
 

@@ -10,11 +10,8 @@ namespace vatbake::sim {
 namespace {
 
 std::optional<size_t> bone_named(const std::string& name, const Rig& rig) {
-  const auto bare = [](const std::string& full) {
-    return full.substr(full.find_last_of(":|") + 1);
-  };
   auto found = std::ranges::find(rig.names, name);
-  if (found == rig.names.end()) found = std::ranges::find(rig.names, bare(name), bare);
+  if (found == rig.names.end()) found = std::ranges::find(rig.names, bare_name(name), bare_name);
   return found == rig.names.end() ? std::nullopt : std::optional<size_t>(found - rig.names.begin());
 }
 
@@ -61,7 +58,8 @@ std::vector<Clip> transferred(const Model& from, const Model& to, Notes& notes) 
   const std::vector<std::string> names(unmatched.begin(), unmatched.end());
   if (clips.empty()) {
     throw Error(Fault::input,
-                "has no clip for any of the model's bones{}{}. Export it from the same skeleton.",
+                "has no clip for any of the model's bones{}{}. Export it from the same skeleton, "
+                "or pair the bones in [[bone_map]].",
                 names.empty() ? "" : "; it moves ", some_of(names));
   }
   if (!names.empty()) {

@@ -36,6 +36,54 @@ Pose with_segment_pose(Pose local, std::span<const Segment> segments, const Pose
   return local;
 }
 
+/// Writes poses into a take. Nothing in the skeleton holds a detached part on its leg, so this
+/// does.
+class PoseWriter {
+ public:
+  PoseWriter(Take& take, std::span<const Segment> segments)
+      : take_(take), segments_(segments), parts_(detached_parts(*take.rig)) {}
+
+  /// Goes `share` of the way to a pose of all bones.
+  void blend_to(size_t tick, const Pose& pose, double share) const {
+    Pose holds = holds_in(take_.pose(tick));
+    const Pose wanted = holds_in(pose);
+    for (size_t i = 0; i < holds.size(); ++i) holds[i] = mix(holds[i], wanted[i], share);
+    take_.set_pose(tick, pose, share);
+    for (size_t i = 0; i < parts_.size(); ++i)
+      take_.set_world(parts_[i].bone, tick, within(take_.world(parts_[i].carrier, tick), holds[i]));
+  }
+
+  /// A detached part keeps its place on its leg. With no segment of its own, it keeps its turn too.
+  void blend_to_segments(size_t tick, const Pose& segment_pose, double share) const {
+    const Rig& rig = *take_.rig;
+    const Pose holds = holds_in(take_.pose(tick));
+    Pose pose = with_segment_pose(take_.pose(tick), segments_, segment_pose, rig);
+    for (size_t i = 0; i < parts_.size(); ++i) {
+      const auto& [bone, carrier] = parts_[i];
+      const Transform held = relative(take_.world(rig.parents[bone], tick),
+                                      within(world_pose(rig, pose)[carrier], holds[i]));
+      pose[bone].move = held.move;
+      if (std::ranges::count(segments_, bone, &Segment::bone) == 0) pose[bone].turn = held.turn;
+    }
+    blend_to(tick, pose, share);
+  }
+
+ private:
+  /// Each detached part, as its carrier sees it.
+  [[nodiscard]] Pose holds_in(const Pose& local) const {
+    if (parts_.empty()) return {};
+    const Pose world = world_pose(*take_.rig, local);
+    Pose holds;
+    for (const auto& [bone, carrier] : parts_)
+      holds.push_back(relative(world[carrier], world[bone]));
+    return holds;
+  }
+
+  Take& take_;
+  std::span<const Segment> segments_;
+  std::vector<DetachedPart> parts_;
+};
+
 /// Each joint, and a point in front of it so that lying face up differs from lying face down.
 std::vector<Vec3> landmarks_of(std::span<const Segment> segments, const Pose& segment_pose,
                                const Rig& rig) {
@@ -137,11 +185,24 @@ void lift_hips_over_ground(std::span<const double> depths, size_t first, const S
   double height = 0;
   for (size_t i = 0; i < depths.size(); ++i)
     height = std::max(height, depths[i] / std::max(arc(i), 0.7));
-  for (size_t i = 0; i < depths.size(); ++i) {
-    Transform hips = scope.take.world(scope.rig.hips, first + i);
-    hips.move.y += height * arc(i);
-    scope.take.set_world(scope.rig.hips, first + i, hips);
+  for (const size_t bone : body_roots(scope.rig)) {
+    for (size_t i = 0; i < depths.size(); ++i)
+      scope.take.shift(bone, first + i, {0, height * arc(i), 0});
   }
+}
+
+/// A get-up's pose, with its body shifted to where the ragdoll lies. Other bones stay as they are.
+Pose shifted_body(Pose pose, std::span<const size_t> roots, const Transform& shift,
+                  const Take& take, size_t tick) {
+  const Rig& rig = *take.rig;
+  const Pose world = world_pose(rig, pose);
+  for (size_t bone = 0; bone < pose.size(); ++bone) {
+    if (std::ranges::none_of(roots, [&](size_t root) { return is_within(rig, bone, root); }))
+      pose[bone] = take.local(bone, tick);
+  }
+  for (const size_t root : roots)
+    pose[root] = relative(take.world(rig.parents[root], tick), within(shift, world[root]));
+  return pose;
 }
 
 void get_up(const Ragdoll& node, const Ground& ground, const Pose& segment_pose, size_t first,
@@ -163,24 +224,21 @@ void get_up(const Ragdoll& node, const Ground& ground, const Pose& segment_pose,
   }
   report.mismatch = best.mismatch;
   report.end_time = take.time_of(first) + chosen->duration();
+  const PoseWriter writer(take, segments);
+  const std::vector<size_t> roots = body_roots(rig);
   std::vector<double> sweeps;
   std::vector<double> depths;
   for (size_t tick = first; tick < take.ticks; ++tick) {
     const double elapsed = take.time_of(tick - first);
-    Pose pose = chosen->at(elapsed / std::max(chosen->duration(), 1e-9));
-    const Transform hips = within(best.shift, world_pose(rig, pose)[rig.hips]);
-    for (size_t bone = 0; bone < pose.size(); ++bone) {
-      if (!is_within(rig, bone, rig.hips)) pose[bone] = take.local(bone, tick);
-    }
-    pose[rig.hips] = relative(take.world(rig.parents[rig.hips], tick), hips);
+    const Pose pose = shifted_body(chosen->at(elapsed / std::max(chosen->duration(), 1e-9)), roots,
+                                   best.shift, take, tick);
     const Pose lying = segment_pose_of(segments, rig, take.pose(tick));
     const Pose rising = segment_pose_of(segments, rig, pose);
     const double share = scope.alpha[tick] * eased(elapsed, node.blend_out);
-    take.set_pose(tick, pose, share);
+    writer.blend_to(tick, pose, share);
     if (elapsed >= node.blend_out) continue;
     if (sweeps.empty()) sweeps = sweeps_between(segments, lying, rising, rig);
-    take.set_pose(tick, with_segment_pose(take.pose(tick), segments,
-                                          swept(lying, rising, sweeps, share), rig));
+    writer.blend_to_segments(tick, swept(lying, rising, sweeps, share), 1);
     depths.push_back(
         depth_of(segments, segment_pose_of(segments, rig, take.pose(tick)), ground, rig.size) -
         std::max(depth_of(segments, rising, ground, rig.size), 0.02 * rig.size));
@@ -229,6 +287,8 @@ FallReport fall(const Ragdoll& node, const Ground& ground, const Scope& scope) {
                      take.step(), ground, node.friction, rig.size);
   const Pose upright = segment_pose;
   const double floor = ground_under(ground, segment_pose[0].move).point.y;
+  const double height = std::min(rig.size, rig.height);  // an animal is longer than it is tall
+  const PoseWriter writer(take, segments);
   double still = 0;
   std::optional<std::pair<size_t, Pose>> at_rest;
   for (size_t tick = first + 1; tick < take.ticks; ++tick) {
@@ -237,7 +297,7 @@ FallReport fall(const Ragdoll& node, const Ground& ground, const Scope& scope) {
     const double pushed = eased(elapsed, push_time) - eased(elapsed - take.step(), push_time);
     for (size_t i = 0; i < segments.size() && pushed > 0; ++i)
       world.add_velocity(
-          i, node.push * (pushed * std::clamp((upright[i].move.y - floor) / rig.size, 0.0, 1.0)));
+          i, node.push * (pushed * std::clamp((upright[i].move.y - floor) / height, 0.0, 1.0)));
     if (!at_rest || take.time_of(tick - at_rest->first) < node.blend_out || node.get_ups.empty()) {
       world.step(
           take.step(),
@@ -254,8 +314,7 @@ FallReport fall(const Ragdoll& node, const Ground& ground, const Scope& scope) {
     if (!at_rest && (still > still_time || elapsed > node.longest_fall))
       at_rest = {tick, segment_pose};
     report.limit_error = std::max(report.limit_error, limit_error(segments, segment_pose));
-    take.set_pose(tick, with_segment_pose(take.pose(tick), segments, segment_pose, rig),
-                  scope.alpha[tick] * eased(elapsed, node.blend_in));
+    writer.blend_to_segments(tick, segment_pose, scope.alpha[tick] * eased(elapsed, node.blend_in));
   }
   if (at_rest) report.rest_time = take.time_of(at_rest->first);
   if (at_rest && !node.get_ups.empty())

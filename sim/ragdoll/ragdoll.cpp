@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "sim/core/names.h"
+#include "sim/pose/humanoid.h"
 
 namespace vatbake::sim {
 namespace {
@@ -16,7 +17,8 @@ constexpr double least_radius = 0.012;
 constexpr double density = 1000;   // kg/m³
 constexpr double lightest = 0.03;  // of the heaviest segment's mass; less makes joints stretch
 constexpr int poses_a_clip = 8;
-constexpr double most_twist = 75 * degree;  // the angles are singular at 90°
+constexpr double most_twist = 75 * degree;       // the angles are singular at 90°
+constexpr double widest_straddle = 50 * degree;  // between a limp person's thighs
 
 Segment capsule_of(size_t bone, const Rig& rig) {
   const Vec3 tip = tip_of(rig, bone);
@@ -35,34 +37,70 @@ Segment capsule_of(size_t bone, const Rig& rig) {
   return {.bone = bone, .from = skin.center() - half, .to = skin.center() + half, .radius = radius};
 }
 
+bool is_large(size_t bone, const Rig& rig) {
+  const Segment capsule = capsule_of(bone, rig);
+  return (capsule.to - capsule.from).length() + 2 * capsule.radius > least_length * rig.size &&
+         capsule.radius > least_radius * rig.size &&
+         (!rig.skin[bone].isEmpty() || !rig.children[bone].empty());
+}
+
+/// The bones from the hips down, each after its parent. A detached part hangs from its carrier.
+std::vector<Segment> jointed_bones(const Rig& rig, std::span<const size_t> stops) {
+  const std::vector<DetachedPart> parts = detached_parts(rig);
+  std::vector<Segment> all{capsule_of(rig.hips, rig)};
+  const auto add = [&](size_t bone, size_t parent_bone) {
+    const auto parent =
+        static_cast<size_t>(std::ranges::find(all, parent_bone, &Segment::bone) - all.begin());
+    if (parent == all.size() || !rig.is_bone[bone] || std::ranges::count(stops, bone) > 0) return;
+    all.emplace_back(capsule_of(bone, rig)).parent = parent;
+  };
+  const auto add_below = [&](size_t top) {
+    for (size_t bone = top + 1; bone < rig.names.size(); ++bone) {
+      if (is_within(rig, bone, top)) add(bone, *rig.parents[bone]);
+    }
+  };
+  if (std::ranges::any_of(stops, [&](size_t stop) { return is_within(rig, rig.hips, stop); }))
+    return all;
+  add_below(rig.hips);
+  for (const auto& [bone, carrier] : parts) {
+    add(bone, carrier);
+    add_below(bone);
+  }
+  return all;
+}
+
+/// The large bones, and those that join them to the hips.
 std::vector<Segment> chosen_segments(const Ragdoll& node, const Scope& scope) {
-  const Rig& rig = scope.rig;
-  const std::vector<size_t> stops = scope.bones(node.except);
-  std::vector<bool> has_body(rig.names.size());
-  for (size_t bone = has_body.size(); bone-- > 0;) {
-    const Segment capsule = capsule_of(bone, rig);
-    const bool is_large =
-        (capsule.to - capsule.from).length() + 2 * capsule.radius > least_length * rig.size &&
-        capsule.radius > least_radius * rig.size &&
-        (!rig.skin[bone].isEmpty() || !rig.children[bone].empty());
-    has_body[bone] = (has_body[bone] || is_large || bone == rig.hips) && rig.is_bone[bone] &&
-                     is_within(rig, bone, rig.hips) &&
-                     (bone == rig.hips || std::ranges::none_of(stops, [&](size_t stop) {
-                        return is_within(rig, bone, stop);
-                      }));
-    if (has_body[bone] && rig.parents[bone]) has_body[*rig.parents[bone]] = true;
+  const std::vector<Segment> all = jointed_bones(scope.rig, scope.bones(node.except));
+  std::vector<bool> has_body(all.size());
+  for (size_t i = all.size(); i-- > 1;) {
+    if (has_body[i] || is_large(all[i].bone, scope.rig))
+      has_body[i] = has_body[*all[i].parent] = true;
   }
   std::vector<Segment> segments;
-  for (size_t bone = rig.hips; bone < has_body.size(); ++bone) {
-    if (!has_body[bone] && bone != rig.hips) continue;
-    Segment segment = capsule_of(bone, rig);
-    segment.radius = std::max(segment.radius, least_radius * rig.size);
-    if (bone != rig.hips)
-      segment.parent =
-          std::ranges::find(segments, *rig.parents[bone], &Segment::bone) - segments.begin();
-    segments.push_back(segment);
+  std::vector<size_t> new_index(all.size());
+  for (size_t i = 0; i < all.size(); ++i) {
+    if (i > 0 && !has_body[i]) continue;
+    new_index[i] = segments.size();
+    Segment& segment = segments.emplace_back(all[i]);
+    segment.radius = std::max(segment.radius, least_radius * scope.rig.size);
+    if (segment.parent) segment.parent = new_index[*segment.parent];
   }
   return segments;
+}
+
+void tether_knees(std::span<Segment> segments, const Rig& rig) {
+  const BodyParts parts = body_parts_of(rig);
+  if (!missing_parts(rig, parts).empty()) return;
+  const auto left = std::ranges::find(segments, parts.at("left_upper_leg"), &Segment::bone);
+  const auto right = std::ranges::find(segments, parts.at("right_upper_leg"), &Segment::bone);
+  if (left == segments.end() || right == segments.end()) return;
+  const Vec3 knee = seen_from(rig, left->bone, parts.at("left_lower_leg"));
+  left->tether = {
+      static_cast<size_t>(right - segments.begin()), knee,
+      seen_from(rig, right->bone, parts.at("right_lower_leg")),
+      std::max(seen_from(rig, left->bone, right->bone).length(), left->radius + right->radius) +
+          2 * knee.length() * std::sin(widest_straddle / 2)};
 }
 
 std::vector<Pose> known_poses(const Ragdoll& node, const Scope& scope) {
@@ -124,6 +162,7 @@ void fit_joint(Segment& segment, size_t parent_bone, std::span<const Pose> poses
 void override_segment(Segment& segment, const SegmentOverride& given) {
   segment.radius = given.radius.value_or(segment.radius);
   segment.mass = given.mass.value_or(segment.mass);
+  if (given.swing) segment.tether.reset();
   for (int axis = 0; axis < 3; ++axis) {
     const std::optional<double>& most = axis == 1 ? given.twist : given.swing;
     if (most) segment.range.min[axis] = -(segment.range.max[axis] = *most);
@@ -149,6 +188,7 @@ std::vector<Segment> build_segments(const Ragdoll& node, const Scope& scope) {
     heaviest = std::max(heaviest, segment.mass);
   }
   for (Segment& segment : segments) segment.mass = std::max(segment.mass, lightest * heaviest);
+  tether_knees(segments, scope.rig);
   for (const SegmentOverride& given : node.segments) {
     const std::vector<size_t> bones = scope.bones(given.bones);
     for (Segment& segment : segments) {

@@ -32,6 +32,15 @@ struct Ragdoll {
   double blend_out = 0.5;   // s
 };
 
+/// Keeps one knee near the other. Each hip's own range is wide enough for a kick, and two such
+/// ranges together would allow the splits.
+struct KneeTether {
+  size_t other = 0;   // an index of a segment
+  Vec3 here{0};       // in this bone's axes
+  Vec3 there{0};      // in the other's
+  double length = 0;  // m
+};
+
 /// The rigid body of one bone, and its joint to its parent. Vectors are in the bone's axes.
 struct Segment {
   size_t bone = 0;
@@ -44,6 +53,7 @@ struct Segment {
   Quat axes;         // the joint's axes: X is its main bend, and Y runs along the bone
   Quat parent_axes;  // the joint's axes in its average pose, as the parent bone sees them
   Box3 range;        // rad; the limits of `joint_angles`
+  std::optional<KneeTether> tether;
 };
 
 /// The joint's angles about its X, Y and Z, as Bullet measures them.

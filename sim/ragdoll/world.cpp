@@ -17,6 +17,8 @@
 
 #include <btBulletDynamicsCommon.h>
 
+#include <map>
+
 #include "sim/core/assert.h"
 #include "sim/geometry/distance.h"
 
@@ -46,6 +48,45 @@ Transform inverse_of(const Transform& t) {
 
 }  // namespace
 
+/// Two points that may be no further apart than `length`. Bullet has no such joint.
+class Rope : public btTypedConstraint {
+ public:
+  Rope(btRigidBody& a, btRigidBody& b, const btVector3& on_a, const btVector3& on_b)
+      : btTypedConstraint(POINT2POINT_CONSTRAINT_TYPE, a, b), on_a_(on_a), on_b_(on_b) {}
+
+  [[nodiscard]] btVector3 span() const {
+    return m_rbB.getWorldTransform()(on_b_) - m_rbA.getWorldTransform()(on_a_);
+  }
+
+  /// It never pulls in by itself. It only keeps the slack that the bodies give it.
+  void shorten_to(float wanted) { length_ = std::max(wanted, std::min(length_, span().length())); }
+
+  void getInfo1(btConstraintInfo1* info) override { *info = {1, 0}; }
+
+  void getInfo2(btConstraintInfo2* info) override {
+    const btVector3 way = span().safeNormalize();
+    const btVector3 turn_a = (m_rbA.getWorldTransform().getBasis() * on_a_).cross(way);
+    const btVector3 turn_b = way.cross(m_rbB.getWorldTransform().getBasis() * on_b_);
+    for (int i = 0; i < 3; ++i) {
+      info->m_J1linearAxis[i] = way[i];
+      info->m_J2linearAxis[i] = -way[i];
+      info->m_J1angularAxis[i] = turn_a[i];
+      info->m_J2angularAxis[i] = turn_b[i];
+    }
+    const float excess = span().length() - length_;
+    *info->m_constraintError = excess * info->fps * (excess > 0 ? info->erp : 1);
+    *info->m_lowerLimit = 0;
+  }
+
+  void setParam(int /*name*/, btScalar /*value*/, int /*axis*/) override {}
+  [[nodiscard]] btScalar getParam(int /*name*/, int /*axis*/) const override { return 0; }
+
+ private:
+  btVector3 on_a_;
+  btVector3 on_b_;
+  float length_ = SIMD_INFINITY;
+};
+
 struct RagdollWorld::Physics {
   std::span<const Segment> segments;
   double scale = 1;
@@ -58,6 +99,7 @@ struct RagdollWorld::Physics {
   std::vector<std::unique_ptr<btRigidBody>> bodies;
   // The hips have no joint, so segment i has joint i - 1.
   std::vector<std::unique_ptr<btGeneric6DofSpring2Constraint>> joints;
+  std::map<size_t, Rope> ropes;  // by the segment that has the tether
   btDefaultCollisionConfiguration configuration;
   btCollisionDispatcher dispatcher{&configuration};
   btDbvtBroadphase broad_phase;
@@ -97,6 +139,28 @@ struct RagdollWorld::Physics {
       joint.setServo(axis, true);
     }
     dynamics.addConstraint(&joint, true);
+  }
+
+  void add_rope(size_t index, const KneeTether& tether) {
+    const auto point = [&](size_t i, const Vec3& on_bone) {
+      return to_bullet(relative(capsules[i], {on_bone * scale}).move);
+    };
+    dynamics.addConstraint(&ropes
+                                .try_emplace(index, *bodies[index], *bodies[tether.other],
+                                             point(index, tether.here),
+                                             point(tether.other, tether.there))
+                                .first->second);
+  }
+
+  /// Motors may part the knees as far as the pose that they follow does.
+  void adjust_ropes(const Pose& goal, double strength) {
+    for (auto& [index, rope] : ropes) {
+      const auto& [other, here, there, length] = segments[index].tether.value();
+      const Vec3 apart = goal[index].move + rotate(goal[index].turn, here) - goal[other].move -
+                         rotate(goal[other].turn, there);
+      rope.shorten_to(
+          static_cast<float>(scale * std::max(length, strength > 0 ? apart.length() : 0)));
+    }
   }
 
   /// Segments that start close together never collide, or they would push each other apart.
@@ -165,6 +229,9 @@ RagdollWorld::RagdollWorld(std::span<const Segment> segments, const Pose& pose, 
           mass * earth_gravity * physics.scale *
           (at.move - (pose[*above].move - physics.origin) * physics.scale).length();
   }
+  for (size_t i = 0; i < segments.size(); ++i) {
+    if (const std::optional<KneeTether>& tether = segments[i].tether) physics.add_rope(i, *tether);
+  }
   physics.ignore_initial_overlaps(pose);
   physics.add_ground(ground, friction);
 }
@@ -196,6 +263,7 @@ void RagdollWorld::step(double seconds, const Pose& goal, double strength) {
           3 + axis, static_cast<float>((pull + joint_friction) * physics.holding_torques[i]));
     }
   }
+  physics.adjust_ropes(goal, strength);
   for (int i = 0; i < substeps; ++i)
     physics.dynamics.stepSimulation(static_cast<float>(seconds / substeps), 0);
 }

@@ -27,7 +27,9 @@ struct ClipRange {
   std::string name;
   size_t first = 0;
   size_t frames = 0;
-  bool loops = false;  // then its last frame leads on to its first, which is not stored again
+  bool loops = false;      // then its last frame leads on to its first, which is not stored again
+  Vec3 travel{0};          // m over the ground, from its start to its end or in one cycle
+  std::vector<Vec3> path;  // that travel in each frame and at a loop's end, if it was extracted
 };
 
 struct Motion {

@@ -27,10 +27,7 @@ struct Bones : testing::Test {
 
 Transform pose_of(const Model& model, const std::string& clip, const std::string& bone,
                   double time) {
-  const sim::Rig rig = sim::rig_of(model);
-  Pose pose = rig.rest;
-  sample(find_clip(rig, clip), time, pose);
-  return world_pose(rig, pose)[find_bone(rig, bone)];
+  return test::pose_of(sim::rig_of(model), clip, bone, time);
 }
 
 size_t key_count(const Model& model) {

@@ -19,6 +19,14 @@ namespace vatbake::test {
   return figure;
 }
 
+/// Where a bone is in the model's space, at a time of a clip.
+[[nodiscard]] inline Transform pose_of(const sim::Rig& rig, const std::string& clip,
+                                       const std::string& bone, double time) {
+  Pose pose = rig.rest;
+  sample(find_clip(rig, clip), time, pose);
+  return world_pose(rig, pose)[find_bone(rig, bone)];
+}
+
 /// One clip of a model as a take, for nodes to work on.
 struct PoseFixture {
   Model model;

@@ -2,14 +2,13 @@
 
 #include <gtest/gtest.h>
 
-#include <numeric>
-
+#include "sim/bones/contacts.h"
 #include "sim/geometry/sampling.h"
 
 namespace vatbake::test {
 namespace {
 
-/// Two links with limits, angular springs, a contact each and a pin, bent but with closed joints.
+/// Two links with limits, angular springs, a pin and a tie, bent but with closed joints.
 struct BentChain {
   std::vector<sim::Link> links;
   std::vector<sim::BodyState> bodies;
@@ -20,8 +19,9 @@ struct BentChain {
       return random_point(random, Box3{Vec3(-size), Vec3(size)});
     };
     constexpr sim::Range narrow{-0.1, 0.1};
-    drive.shapes.push_back({sim::ShapeKind::capsule, {Vec3(3, 0, 0)}, some(1), 0.2});
-    drive.pin = some(1);
+    drive.pins = {some(1)};
+    drive.spans = {0.3};
+    drive.shapes = {{sim::ShapeKind::capsule, {Vec3(3, 0, 0)}, some(1), 0.2}};
     Transform joint;
     for (int i = 0; i < 2; ++i) {
       const Vec3 tip = Vec3(0, 0.5, 0) + some(0.2);
@@ -31,49 +31,78 @@ struct BentChain {
                        .angles = {narrow, narrow, narrow},
                        .twist = narrow,
                        .cone = narrow,
-                       .angular_spring = {1, 1},
-                       .probes = {{tip}}});
+                       .angular_spring = {1, 1}});
       drive.joints.push_back({some(0.5), from_turn_vector(some(1))});
       joint = within(within(joint, drive.joints.back()), {Vec3(0), from_turn_vector(some(0.8))});
-      bodies.push_back({joint(links.back().center), joint.turn});
+      bodies.push_back({joint(links.back().center), joint.turn, some(1), some(1)});
     }
   }
 
-  /// After each body has had its motion for a time.
-  [[nodiscard]] std::vector<double> values_after(std::span<const sim::Row> rows,
-                                                 std::span<const sim::Spatial> motions,
-                                                 double seconds) const {
+  /// What `read` makes of the chain, after each body has kept its velocity and spin for a time.
+  template <class Read>
+  [[nodiscard]] auto after(double seconds, Read read) const {
     std::vector<sim::BodyState> moved = bodies;
-    for (size_t i = 0; i < moved.size(); ++i) {
-      moved[i].center += motions[i].linear * seconds;
-      moved[i].turn = from_turn_vector(motions[i].angular * seconds) * moved[i].turn;
+    for (sim::BodyState& body : moved) {
+      body.center += body.velocity * seconds;
+      body.turn *= from_turn_vector(body.spin * seconds);
     }
-    std::vector<size_t> every(rows.size());
-    std::iota(every.begin(), every.end(), 0);
-    std::vector<double> values(rows.size());
-    read_values({links, moved, drive}, rows, every, values);
-    return values;
+    const sim::DriveView view = drive;
+    std::vector<sim::Deviation> deviations(links.size());
+    find_deviations(links, moved, view, deviations);
+    return read(sim::ChainPose{links, moved, deviations, view});
+  }
+
+  template <class Read>
+  [[nodiscard]] double rate_of(Read value) const {
+    constexpr double instant = 1e-5;  // s
+    return (after(instant, value) - after(-instant, value)) / (2 * instant);
   }
 };
 
 TEST(Reading, AGradientGivesTheRateOfItsValue) {
   Random random(1);
-  const std::array<sim::Spatial, 2> motions{
-      {{{0.3, -0.5, 0.2}, {0.7, 0.4, -0.9}}, {{-0.6, 0.1, 0.8}, {-0.2, 1.1, 0.5}}}};
-  constexpr double instant = 1e-5;  // s
   for (int trial = 0; trial < 50; ++trial) {
     const BentChain chain(random);
-    const std::vector<sim::Row> rows = rows_of(chain.links, true);
-    ASSERT_EQ(rows.size(), 27);
-    const std::vector<double> before = chain.values_after(rows, motions, -instant);
-    const std::vector<double> after = chain.values_after(rows, motions, instant);
-    for (size_t i = 0; i < rows.size(); ++i) {
-      const size_t link = rows[i].link;
-      const sim::Gradient gradient =
-          sim::GradientReader({chain.links, chain.bodies, chain.drive}, link).read(rows[i]);
-      const double rate =
-          gradient.body.dot(motions[link]) + (link > 0 ? gradient.parent.dot(motions[0]) : 0);
-      ASSERT_NEAR(rate, (after[i] - before[i]) / (2 * instant), 1e-5) << trial << ", row " << i;
+    const std::vector<sim::Row> rows = rows_of(chain.links, true, {{{1, 0, {1, 1}}}});
+    ASSERT_EQ(rows.size(), 26);
+    for (const sim::Row& row : rows) {
+      sim::Gradient gradient;
+      chain.after(0, [&](const sim::ChainPose& pose) {
+        sim::GradientReader(pose, row.link).read(row, gradient);
+      });
+      ASSERT_NEAR(gradient.rate(chain.bodies),
+                  chain.rate_of([&](const sim::ChainPose& pose) { return value_of(row, pose); }),
+                  1e-5)
+          << trial << ", row " << &row - rows.data();
+    }
+  }
+}
+
+TEST(Reading, AContactsGradientGivesTheRateOfItsGap) {
+  Random random(2);
+  for (int trial = 0; trial < 50; ++trial) {
+    const BentChain chain(random);
+    const sim::Anchor tip{1, chain.links[1].tip - chain.links[1].center};
+    const sim::Couplings couplings{// A link, a rung, and the other link
+                                   .rods = {{{1, -chain.links[1].center}, tip, 0.05, true},
+                                            {{0, chain.links[0].tip}, tip, 0.05},
+                                            {{0, {0.3, 0, 0}}, {0, {0.3, 0.2, 0}}, 0.05}},
+                                   .pairs = {{0, 0}, {1, 0}, {0, 2, true}}};
+    std::vector<sim::RodContact> contacts;
+    chain.after(0, [&](const sim::ChainPose& pose) {
+      for (size_t pair = 0; pair < couplings.pairs.size(); ++pair)
+        sim::ContactReader(couplings, pose).find(pair, 100, contacts);
+    });
+    ASSERT_GE(contacts.size(), 4);
+    for (const sim::RodContact& contact : contacts) {
+      const sim::Gradient gradient = chain.after(0, [&](const sim::ChainPose& pose) {
+        return sim::ContactReader(couplings, pose).gradient(contact, contact.start.normal);
+      });
+      ASSERT_NEAR(gradient.rate(chain.bodies), chain.rate_of([&](const sim::ChainPose& pose) {
+        return sim::ContactReader(couplings, pose).touch(contact).gap;
+      }),
+                  1e-5)
+          << trial << ", pair " << contact.pair;
     }
   }
 }

@@ -1,5 +1,6 @@
 #include "sim/ragdoll/fall.h"
 
+#include "samples/humanoid.h"
 #include "samples/samples.h"
 #include "samples/shapes.h"
 #include "sim/pose/driven_bone.h"
@@ -82,6 +83,41 @@ TEST(Ragdoll, FeetThatStartInTheGroundAreNotKickedAndAGetUpThatDoesNotFitStaysAb
   for (size_t tick = 0; tick < fixture.take.ticks; tick += 4) {
     for (const char* bone : {"head", "hand.L", "hand.R", "foot.L", "foot.R"})
       ASSERT_GT(fixture.at(bone, tick).y, -0.03) << bone << tick;
+  }
+}
+
+TEST(Ragdoll, AQuadrupedFallsOverWithItsPawsOnItsLegsAndGetsUp) {
+  PoseFixture fixture(samples::hound(), 5, "crouch");
+  const sim::FallReport report =
+      fall({.start = 0.1, .push = {3, 0, 0}, .get_ups = {{"crouch"}}, .longest_fall = 2}, {},
+           fixture.scope());
+  ASSERT_TRUE(report.rest_time);
+  EXPECT_LT(fixture.at("chest", fixture.take.tick_at(*report.rest_time)).y, 0.2);
+  EXPECT_NEAR(fixture.at("chest", fixture.last()).y, 0.54, 0.01);
+  for (size_t tick = 0; tick < fixture.take.ticks; tick += 4) {
+    for (const std::string leg : {"front.L", "front.R", "back.L", "back.R"})
+      ASSERT_THAT(fixture.at("paw_" + leg, tick), IsNear(fixture.at("end_" + leg, tick), 0.002));
+  }
+}
+
+TEST(Ragdoll, APersonWhoseClipsHaveTheSplitsDoesNotLandInThem) {
+  samples::Figure figure = samples::humanoid();
+  for (const Vec3& kick : {Vec3(0, 0, 85), Vec3(85, 0, 0)}) {
+    figure.clip(kick.x > 0 ? "stride" : "straddle", 1,
+                [&](double share, const samples::Figure::Setter& set) {
+                  set("thigh.L", kick * (0.2 + 0.8 * share), Vec3(0));
+                  set("thigh.R", -kick * (0.2 + 0.8 * share), Vec3(0));
+                });
+  }
+  const Model model = std::move(figure).finish("skin");
+  for (const char* clip : {"stride", "straddle"}) {
+    PoseFixture fixture(model, 2, clip);
+    fall({.friction = 0.1}, {}, fixture.scope());
+    const auto thigh = [&](const std::string& side) {
+      return (fixture.at("shin" + side, 480) - fixture.at("thigh" + side, 480)).normalized();
+    };
+    EXPECT_LT(fixture.at("hips", 480).y, 0.3);
+    EXPECT_LT(std::acos(thigh(".L").dot(thigh(".R"))), 90 * degree) << clip;
   }
 }
 
