@@ -93,6 +93,30 @@ class Engines(OutsideTest):
         for mode in range(4):
             self.assert_hooks(bake, found[mode], mode, TURNED)
 
+    def hound(self, *flags: object) -> None:
+        self.vatbake("pack", ROOT / "samples/hound/hound.glb", "-o", "out", "--name", "scene_vat", "--clip", "walk",
+                     "--root-motion", "extract", *flags)
+
+    def assert_travels(self, found: Any) -> None:
+        """By mode. The hound walks 0.45 m along z in 0.8 s, after a delay of 0.5 s."""
+        played = np.maximum(np.array(sorted(TIMES)) - 0.5, 0) / 0.8
+        laps = [np.minimum(played, 1), played, 1 - np.abs(played % 2 - 1), -np.minimum(played, 1)]
+        for each, expected in zip(found, laps, strict=True):
+            self.assertAlmostEqual(each["speed"], 0.45 / 0.8, places=4)
+            np.testing.assert_allclose(each["places"], np.outer(0.45 * expected, TURNED[2, :3]), atol=1e-4)
+
+    def test_three_follows_root_motion(self) -> None:
+        self.hound("--engine", "three")
+        travels = [{"times": sorted(TIMES), "matrix": TURNED.ravel(), "values": {"delay": 0.5, "mode": mode}}
+                   for mode in range(4)]
+        self.assert_travels(self.browse("three_kit.mjs", {"manifest": "out/scene_vat.vat.json", "travels": travels}))
+
+    def test_godot_3_follows_root_motion(self) -> None:
+        self.hound("--engine", "godot", "--mode", "vertex")
+        (self.folder / "out/godot3/times.json").write_text(json.dumps(sorted(TIMES)))
+        self.godot_3("travels.gd")
+        self.assert_travels(json.loads((self.folder / "out/godot3/travels.json").read_text()))
+
     def test_godot_3(self) -> None:
         bake = self.collapse("tower", 40, "--engine", "godot", "--max-width", 16)
         said = self.godot_3("shots.gd")

@@ -29,7 +29,8 @@ DESCRIPTION = {"generator": "vatbake", "name": "old_hut", "mode": "rigid", "piec
                "clips": [{"name": "collapse", "clip": [0, 120, 30, 0]}]}
 BONES = {"mode": "bone", "kind": [1, 1], "files": {**FILES, "scale": "old_hut_scale.exr"},
          "more_meshes": ["old_hut_mesh_1.fbx"],
-         "clips": [{"name": "Walk on", "clip": [0, 20, 30, 1]}, {"name": "Jump", "clip": [20, 100, 30, 0]}]}
+         "clips": [{"name": "Walk on", "clip": [0, 20, 30, 1], "speed": 2, "path": [0, 0, 1] * 21},
+                   {"name": "Jump", "clip": [20, 100, 30, 0]}]}
 
 
 class Shaders(OutsideTest):
@@ -178,8 +179,9 @@ class Scripts(OutsideTest):
 
         self.assert_refused(self.imported(), "old_hut_scale.exr was shrunk")  # it has two rows a frame
         result = self.imported(size=(40, 240))
-        self.assertEqual(result["clips"], [{"name": "Walk on", "range": [0, 20, 30, 1]},
-                                           {"name": "Jump", "range": [20, 100, 30, 0]}])
+        self.assertEqual(result["clips"], [{"name": "Walk on", "range": [0, 20, 30, 1], "speed": 2,
+                                            "path": [0, 0, 1] * 21},
+                                           {"name": "Jump", "range": [20, 100, 30, 0], "speed": 0, "path": []}])
         self.assertEqual(result["more"], [{"name": "Mesh 1", "active": False, "place": [100, 0, -50], "shared": True}])
         self.assertEqual([result["materials"][0]["values"][f"_Vatbake{key}"] for key in ("Scales", "Kind", "Mode")],
                          ["old_hut_scale.exr", [1, 1, 0, 0], 1])
@@ -219,6 +221,11 @@ class Scripts(OutsideTest):
             self.assertEqual((last["_VatbakeClip"][0], last["_VatbakeNextClip"][0], last["_VatbakeFade"]),
                              (70, kept, 0.75))
             self.assertEqual((result["lod"], result["prop"]), (last, last))
+
+    def test_the_player_follows_root_motion_over_laps_and_through_a_fade(self) -> None:
+        step = 3 * 0.25  # 3 m/s, for a frame
+        for place, steps in zip(self.drive("Travel"), [1, 2, 3, 4, 5, 5.5, 5.5], strict=True):
+            self.assertAlmostEqual(place[2], steps * step, places=5)
 
     def hooks(self, mode: str, *times: float) -> Any:
         poses = [value for frame in range(5) for value in (0, frame, 0, 0, 0.6, 0, 0.8)]

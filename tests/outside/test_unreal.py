@@ -120,20 +120,22 @@ class Import(KitTest):
         self.assertIsNone(self.asset("fox/SM_fox").find_socket("VatClip1"))
         self.assertIs(instance.parameters["VatScales"], self.asset("T_VatBakeLinear"))
 
-    def test_events_and_sockets_are_stored_as_the_player_reads_them(self) -> None:
+    def test_events_sockets_and_root_motion_are_stored_as_the_player_reads_them(self) -> None:
         event = {"kind": "impact", "time": 1.25, "position": [1, 2, 3], "strength": 0.5, "piece": 4,
                  "velocity": [0, 0, -9], "size": 40, "material": "wood", "color": [1, 0.5, 0]}
         socket = {"name": "SOCKET_fire", "piece": 3, "frames": [5, 6, 7, 0, 0, 0, 1] * FRAMES}
-        self.bake("hut", events=[event], sockets=[socket])
+        travel = {"first": 0, "speed": 150, "path": [0, 5, 0] * FRAMES}
+        clip = {"name": "walk", "clip": [0, FRAMES, FPS, 0], "speed": travel["speed"], "path": travel["path"]}
+        self.bake("hut", events=[event], sockets=[socket], clips=[clip])
         self.run_script()
         hooks = json.loads(self.asset("hut/SM_hut").find_socket("VatHooks").values["tag"])
         structs = {"position": {"x": 1, "y": 2, "z": 3}, "velocity": {"x": 0, "y": 0, "z": -9},
                    "color": {"r": 1, "g": 0.5, "b": 0, "a": 1}}
         self.assertEqual(hooks, {"events": [{**event, "kind": "Impact", **structs}],
-                                 "sockets": [socket]})
+                                 "sockets": [socket], "travels": [travel]})
         header = next(self.kit.rglob("VatBakeHooks.h")).read_text()
         self.assertEqual([name.lower() for name in re.findall(r"UPROPERTY.*\n +\S+ (\w+)", header)],
-                         [*event, *socket, *hooks])
+                         [*event, *socket, *travel, *hooks])
         self.assertIn('FindSocket(TEXT("VatHooks"))', next(self.kit.rglob("VatBakePlayer.cpp")).read_text())
         self.bake("hut", events=[], sockets=[])
         self.run_script()

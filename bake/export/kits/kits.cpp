@@ -107,6 +107,20 @@ Json describe(const Material& material, const Palette& palette, const std::strin
           {"uv_offset", {placed.offset.x, placed.offset.y}}};
 }
 
+/// Only a clip that travels has a `speed`, and a `path` of three numbers a frame, in the engine's
+/// units.
+Json describe(const ClipRange& clip, double fps, const Kit& kit) {
+  Json json{{"name", clip.name}, {"clip", {clip.first, clip.frames, fps, clip.loops ? 1 : 0}}};
+  if (clip.travel == Vec3(0)) return json;
+  const auto steps = static_cast<double>(clip.loops ? clip.frames : clip.frames - 1);
+  json["speed"] = (clip.travel * kit.to_engine).length() * fps / steps;
+  json["path"] = Json::array();
+  for (const Vec3& point : clip.path) {
+    for (const Json& number : json_of(point * kit.to_engine)) json["path"].push_back(number);
+  }
+  return json;
+}
+
 Json describe(const Bake& bake, const Kit& kit, const std::string& id) {
   const Manifest& manifest = bake.manifest;
   const Layout& layout = manifest.layout;
@@ -114,8 +128,7 @@ Json describe(const Bake& bake, const Kit& kit, const std::string& id) {
                            manifest.bounds.max * kit.to_engine};
   Json clips;
   for (const ClipRange& clip : clips_of(manifest))
-    clips.push_back({{"name", clip.name},
-                     {"clip", {clip.first, clip.frames, manifest.fps, clip.loops ? 1 : 0}}});
+    clips.push_back(describe(clip, manifest.fps, kit));
   return {{"generator", "vatbake"},
           {"name", id},
           {"mode", mode_names.at(static_cast<size_t>(manifest.mode))},
@@ -145,7 +158,10 @@ Blanks blanks_for(const Bake& bake, const std::string& name, const Json& descrip
     return fmt::format("{:.9g}", fmt::join(numbers.get<std::vector<double>>(), ", "));
   };
   std::string clips;
+  Json travels = Json::object();
   for (const Json& clip : description["clips"]) {
+    if (clip.contains("path"))
+      travels[clip["name"].get<std::string>()] = {{"speed", clip["speed"]}, {"path", clip["path"]}};
     const std::string clip_name = clip["name"].dump(-1, ' ', false, Json::error_handler_t::replace);
     clips += fmt::format("{}{}: [{}]", clips.empty() ? "" : ", ", clip_name, list(clip["clip"]));
   }
@@ -156,6 +172,7 @@ Blanks blanks_for(const Bake& bake, const std::string& name, const Json& descrip
       {"rubble_scene", has_rubble(bake) ? description["name"].get<std::string>() + "_rubble"
                                         : description["name"].get<std::string>()},
       {"has_rubble", has_rubble(bake) ? "true" : "false"},
+      {"travels", travels.dump(-1, ' ', false, Json::error_handler_t::replace)},
       {"first_clip",
        description["clips"][0]["name"].dump(-1, ' ', false, Json::error_handler_t::replace)},
       {"kind", list(description["kind"])},

@@ -13,13 +13,17 @@ func _init() -> void:
 	var found: Array = []
 	for mode in 4:
 		found.append(_follow(mode, times))
-	file.open("res://hooks.json", File.WRITE)
+	file.open(_output(), File.WRITE)
 	file.store_string(to_json(found))
 	file.close()
 	quit()
 
 
-func _follow(mode: int, times: Array) -> Array:
+func _output() -> String:
+	return "res://hooks.json"
+
+
+func _bake_in(mode: int) -> Spatial:
 	var bake: Spatial = load("res://vatbake/scene_vat/scene_vat.tscn").instance()
 	bake.mode = mode
 	bake.delay = 0.5
@@ -27,6 +31,11 @@ func _follow(mode: int, times: Array) -> Array:
 	bake.scale = Vector3(1.5, 1.5, 1.5)
 	bake.connect("event_passed", self, "_note")
 	root.add_child(bake)
+	return bake
+
+
+func _follow(mode: int, times: Array):
+	var bake: Spatial = _bake_in(mode)
 	var steps: Array = []
 	for time in times:
 		_events = []

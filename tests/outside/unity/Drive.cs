@@ -236,6 +236,19 @@ static class Drive {
     return new { frames, lod = fox.moreMeshes[1].FakeValues, prop = saddle.bake.FakeValues };
   }
 
+  // Where a fox is after each frame. It walks 2 m a lap, and then fades to a jump on the spot.
+  static object Travel() {
+    VatbakePlayer fox = Fox();
+    fox.clips[0].path = Enumerable.Range(0, 21).SelectMany(i => new[] { 0, 0, i / 10f }).ToArray();
+    var places = new List<Vector3>();
+    for (int i = 0; i < 7; ++i) {
+      if (i == 4) fox.CrossFade("Jump", 0.5f);
+      Frames(1, fox);
+      places.Add(fox.transform.position);
+    }
+    return places;
+  }
+
   static object Rewind() {
     VatbakePlayer player = Player();
     player.bake.FakeValues["_Theirs"] = 7;

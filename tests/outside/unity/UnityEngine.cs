@@ -43,6 +43,8 @@ public struct Vector3 {
   public static Vector3 zero => new Vector3();
   public static Vector3 operator +(Vector3 a, Vector3 b) =>
       new Vector3(a.x + b.x, a.y + b.y, a.z + b.z);
+  public static Vector3 operator -(Vector3 a, Vector3 b) => a + b * -1;
+  public static Vector3 operator *(Vector3 a, float b) => new Vector3(a.x * b, a.y * b, a.z * b);
   public static Vector3 Lerp(Vector3 a, Vector3 b, float t) =>
       new Vector3(a.x + t * (b.x - a.x), a.y + t * (b.y - a.y), a.z + t * (b.z - a.z));
 }
@@ -166,7 +168,10 @@ public class Transform : Component {
   public readonly List<Transform> FakeChildren = new List<Transform>();
   public Transform parent { get; private set; }
   public Vector3 localPosition { get; set; }
-  public Vector3 position => parent == null ? localPosition : parent.position + localPosition;
+  public Vector3 position {
+    get { return parent == null ? localPosition : parent.position + localPosition; }
+    set { localPosition += value - position; }
+  }
   public Vector3 TransformVector(Vector3 vector) => vector;
   public Quaternion localRotation { get; set; }
   public Vector3 TransformPoint(Vector3 point) => position + point;

@@ -37,8 +37,16 @@ function follow(bake, { times, socket, values, matrix, instances = [] }) {
   });
 }
 
-export async function run({ manifest, shots, follows }) {
+/** At each time, where the player is. */
+function travel(bake, { times, values, matrix }) {
+  const player = Object.assign(new VatPlayer(bake), values);
+  player.applyMatrix4(new THREE.Matrix4().fromArray(matrix));
+  return { speed: player.clipSpeed, places: times.map((time) => Object.assign(player, { time }).position.toArray()) };
+}
+
+export async function run({ manifest, shots, follows, travels }) {
   const bake = await loadBake(manifest);
+  if (travels) return travels.map((each) => travel(bake, each));
   if (follows) return follows.map((each) => follow(bake, each));
   const renderer = new THREE.WebGLRenderer();
   renderer.setSize(SIDE, SIDE);

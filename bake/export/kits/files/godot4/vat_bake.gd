@@ -24,6 +24,8 @@ const COPIED: Array = [
 @export var next_clip: String
 @export var next_time: float = 0.0  # s
 @export var fade: float = 0.0
+# As `time` goes forward, this node moves along its clip's extracted root motion.
+@export var follows_root: bool = true
 # Pieces within `rewind_near` of this node are back at rest. A `rewind_far` of 0 turns that off.
 @export var rewind_target: NodePath
 @export var rewind_near: float = 0.0
@@ -39,6 +41,7 @@ const COPIED: Array = [
 @export var grid: Vector4
 @export var kind: Vector2
 @export var clips: Dictionary = {}  # by name: first frame, frames, frames a second, 1 if it loops
+@export var travels: Dictionary = {}  # by clip: its speed, and a path of three numbers a frame
 @export var bounds: AABB
 @export var vertex_colors: bool = false
 @export var hooks: Dictionary = {"events": [], "sockets": []}
@@ -93,6 +96,8 @@ func set_time(seconds: float) -> void:
 	var before: float = time
 	time = seconds
 	_send("vat_time", time)
+	if seconds > before and follows_root and is_inside_tree() and not Engine.is_editor_hint():
+		_travel(seconds - before)
 	if seconds > before and mode != Mode.REVERSE and is_inside_tree():
 		_fire(before, seconds)
 
@@ -124,6 +129,24 @@ func duration() -> float:
 	return (numbers.y - 1.0 + numbers.w) / numbers.z
 
 
+# Of the current clip over the ground, in m/s.
+func clip_speed() -> float:
+	return travels[clip]["speed"] if clip in travels else 0.0
+
+
+# How far a clip's extracted root motion has gone after some seconds, in the bake's axes. Laps add up.
+func root_at(clip_name: String, seconds: float, how: int) -> Vector3:
+	var path: Array = travels[clip_name]["path"] if clip_name in travels else []
+	if path.size() == 0:
+		return Vector3.ZERO
+	var span: float = path.size() / 3.0 - 1.0
+	var played: float = maxf(seconds, 0.0) * _numbers_of(clip_name).z
+	var frame: float = _place_in(span, played, how)
+	var laps: float = roundf((played - frame) / span) if how == Mode.LOOP else 0.0
+	var within: Vector3 = _point(path, int(frame)).lerp(_point(path, int(frame) + 1), fmod(frame, 1.0))
+	return within + _point(path, int(span)) * laps
+
+
 # In world space, at the current time.
 func socket(socket_name: String) -> Transform3D:
 	for each in hooks["sockets"]:
@@ -142,13 +165,29 @@ func _pose(numbers: Array, frame: int) -> Transform3D:
 	return Transform3D(Basis(turn.normalized()), Vector3(numbers[at], numbers[at + 1], numbers[at + 2]))
 
 
-# As the shader's vat_frame.
+func _point(path: Array, frame: int) -> Vector3:
+	var at: int = mini(3 * frame, path.size() - 3)
+	return Vector3(path[at], path[at + 1], path[at + 2])
+
+
+func _travel(seconds: float) -> void:
+	var move: Vector3 = root_at(clip, time - delay, mode) - root_at(clip, time - delay - seconds, mode)
+	if next_clip in clips:
+		var how: int = int(_numbers_of(next_clip).w)
+		var next_move: Vector3 = root_at(next_clip, next_time, how) - root_at(next_clip, next_time - seconds, how)
+		move = move.lerp(next_move, fade)
+	position += transform.basis * move
+
+
 func _frame() -> float:
-	var span: float = maxf(duration(), 1e-6)
-	var played: float = maxf(time - delay, 0.0)
+	return _place_in(maxf(duration(), 1e-6), maxf(time - delay, 0.0), mode) * _numbers_of(clip).z
+
+
+# As the shader's vat_frame.
+func _place_in(span: float, played: float, how: int) -> float:
 	var by_mode: Array = [
 		played, fmod(played, span), span - absf(fmod(played, 2.0 * span) - span), span - played]
-	return clampf(by_mode[mode], 0.0, span) * _numbers_of(clip).z
+	return clampf(by_mode[how], 0.0, span)
 
 
 func _fire(before: float, now: float) -> void:

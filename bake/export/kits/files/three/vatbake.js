@@ -15,11 +15,13 @@ export const Mode = Object.freeze({ once: 0, loop: 1, pingPong: 2, reverse: 3 })
  * @property {number} frames
  * @property {number} fps
  * @property {number} lookup_uv
- * @property {{name: string, first: number, frames: number, loop: boolean}[]} [clips]
+ * @property {Clip[]} [clips]
  * @property {{width: number, rows_per_frame: number, layout: string, precision?: string}} texture
  * @property {{min: number[], max: number[]}} bounds
  * @property {number[]} [origin]
  * @property {Record<string, string>} files
+ *
+ * @typedef {{name: string, first: number, frames: number, loop: boolean, speed?: number, path?: number[][]}} Clip
  *
  * @typedef {{kind: string, time: number, strength: number, piece: number, size?: number, material?: string,
  *            color?: number[]}} VatEvent
@@ -198,6 +200,8 @@ export class VatPlayer extends THREE.Group {
   delay = 0;
   /** @type {number | undefined} By default a clip loops if it can, and otherwise plays once. */
   mode;
+  /** As `time` goes forward, the player moves along its clip's extracted root motion. Instances do not. */
+  followsRoot = true;
   /** `fade`, from 0 to 1, mixes toward another clip at a time of its own. */
   next = { clip: "", time: 0, fade: 0 };
   /** Pieces within `near` of the point, in world space, are back at rest. A `far` of 0 turns this off. */
@@ -221,6 +225,7 @@ export class VatPlayer extends THREE.Group {
     this.events = bake.events;
     this.sockets = bake.sockets;
     const whole = { name: "collapse", first: 0, frames: manifest.frames, loop: false };
+    /** @type {Clip[]} */
     this.clips = manifest.clips?.length ? manifest.clips : [whole];
     this.clip = this.next.clip = this.clips[0].name;
     this.bounds = new THREE.Box3().setFromArray([...manifest.bounds.min, ...manifest.bounds.max]);
@@ -249,6 +254,7 @@ export class VatPlayer extends THREE.Group {
   set time(now) {
     const before = this.#time;
     this.#time = now;
+    if (now > before && this.followsRoot && this.instances.vatOwn.count === 0) this.#travel(before, now);
     if (!this.onEvent || now <= before) return;
     for (let i = 0; i < Math.max(this.instances.vatOwn.count, 1); i++) this.#fire(before, now, i);
   }
@@ -298,6 +304,23 @@ export class VatPlayer extends THREE.Group {
     super.updateMatrixWorld(force);
   }
 
+  /** Of the current clip over the ground, in m/s. */
+  get clipSpeed() { return named(this.clips, this.clip, "clip").speed ?? 0; }
+
+  /**
+   * How far a clip's extracted root motion has gone after some seconds, in the bake's axes. Laps add up.
+   * @param {string} name @param {number} seconds @param {number} [mode]
+   */
+  rootAt(name, seconds, mode) {
+    const { path, loop } = named(this.clips, name, "clip");
+    if (!path) return new THREE.Vector3();
+    const [span, played, how] = [path.length - 1, Math.max(seconds, 0) * this.fps, mode ?? Number(loop)];
+    const frame = THREE.MathUtils.clamp(placeIn(span, played, how), 0, span);
+    const point = (/** @type {number} */ at) => new THREE.Vector3().fromArray(path[at]);
+    return point(Math.floor(frame)).lerp(point(Math.ceil(frame)), frame % 1)
+      .addScaledVector(point(span), how === Mode.loop ? Math.round((played - frame) / span) : 0);
+  }
+
   /**
    * An instance plays at the player's time less its own delay, and so does the clip that it fades to.
    * @param {number} index
@@ -342,6 +365,15 @@ export class VatPlayer extends THREE.Group {
     };
     material.customProgramCacheKey = () => `vatbake ${this.pieceTime} ${earlier}`;
     return material;
+  }
+
+  /** @param {number} before @param {number} now */
+  #travel(before, now) {
+    const step = (/** @type {string} */ name, /** @type {number} */ end, /** @type {number | undefined} */ mode) =>
+      this.rootAt(name, end, mode).sub(this.rootAt(name, end - (now - before), mode));
+    const move = step(this.clip, now - this.delay, this.mode)
+      .lerp(step(this.next.clip, this.next.time, undefined), this.next.fade);
+    this.position.add(move.multiply(this.scale).applyQuaternion(this.quaternion));
   }
 
   /** @param {number} before @param {number} now @param {number} instance */

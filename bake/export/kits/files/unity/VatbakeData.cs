@@ -13,6 +13,23 @@ public sealed class VatbakeClip {
   public string name;
   [Tooltip("First frame, number of frames, frames a second, and 1 if it loops.")]
   public Vector4 range;
+  [Tooltip("Over the ground, in metres a second.")]
+  public float speed;
+  // The extracted root motion: a position for each frame, and one for a loop's end.
+  [HideInInspector] public float[] path = new float[0];
+
+  /// How far the root has gone after some seconds, in the bake's axes. Laps add up.
+  public Vector3 RootAt(VatbakeMode mode, float seconds) {
+    if (path == null || path.Length == 0) return Vector3.zero;
+    int last = path.Length / 3 - 1;
+    float frame = VatbakeClock.Frame(range, mode, seconds);
+    float passed = Mathf.Max(seconds, 0) * range.z - frame;
+    float laps = mode == VatbakeMode.Loop ? Mathf.Floor(passed / last + 0.5f) : 0;
+    int before = Math.Min((int)frame, last - 1);
+    return Vector3.Lerp(Point(before), Point(before + 1), frame - before) + Point(last) * laps;
+  }
+
+  Vector3 Point(int at) { return new Vector3(path[3 * at], path[3 * at + 1], path[3 * at + 2]); }
 }
 
 public enum VatbakeEventKind { Release, Impact, Crack, Trail }

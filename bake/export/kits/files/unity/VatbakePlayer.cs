@@ -31,6 +31,8 @@ public sealed class VatbakePlayer : MonoBehaviour {
   public float delay;
   [Tooltip("From seconds after the delay to seconds of the bake. With no keys, they are equal.")]
   public AnimationCurve timeCurve = new AnimationCurve();
+  [Tooltip("Moves this object along the clip's extracted root motion as it plays.")]
+  public bool followsRoot = true;
 
   [Header("Rewind")]
   [Tooltip("Pieces that belong near this go back to rest.")]
@@ -190,10 +192,22 @@ public sealed class VatbakePlayer : MonoBehaviour {
   }
 
   void Advance() {
+    Vector3 move = Vector3.Lerp(NextMove(clip, time), NextMove(oldClip, oldTime), oldShare);
+    if (followsRoot && !move.Equals(Vector3.zero)) {
+      transform.position += transform.TransformVector(move);
+    }
     time += speed * Time.deltaTime;
     if (oldShare <= 0) return;
     oldTime += speed * Time.deltaTime;
     oldShare = Mathf.Max(oldShare - Time.deltaTime / fadeSeconds, 0);
+  }
+
+  // Of a clip's root, in the frame that starts at `clock`.
+  Vector3 NextMove(string wanted, float clock) {
+    VatbakeClip found = FindClip(wanted, this);
+    if (found == null) return Vector3.zero;
+    return found.RootAt(ModeOf(found), BakeSeconds(clock + speed * Time.deltaTime)) -
+           found.RootAt(ModeOf(found), BakeSeconds(clock));
   }
 
   void Follow(float clock, float oldClock, VatbakePlayer lead) {

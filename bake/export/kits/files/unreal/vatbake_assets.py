@@ -153,17 +153,20 @@ def list_clips(mesh: Any, clips: list[dict[str, Any]]) -> None:
         index += 1
 
 
-def store_hooks(mesh: Any, events: list[dict[str, Any]], sockets: list[dict[str, Any]]) -> None:
+def store_hooks(mesh: Any, events: list[dict[str, Any]], sockets: list[dict[str, Any]],
+                clips: list[dict[str, Any]]) -> None:
     """As a socket's tag, in the JSON form of the plugin's FVatBakeHooks."""
     socket = socket_of(mesh, HOOKS_SOCKET)
-    if not events and not sockets:
+    travels = [{"first": clip["clip"][0], "speed": clip["speed"], "path": clip["path"]}
+               for clip in clips if "path" in clip]
+    if not events and not sockets and not travels:
         mesh.remove_socket(socket)
         return
     structs = {"position": "xyz", "velocity": "xyz", "color": "rgba"}
     events = [{**event, "kind": event["kind"].title(),
                **{key: dict(zip(fields, [*event[key], 1])) for key, fields in structs.items() if key in event}}
               for event in events]
-    assign(socket, tag=json.dumps({"events": events, "sockets": sockets}, separators=(",", ":")))
+    assign(socket, tag=json.dumps({"events": events, "sockets": sockets, "travels": travels}, separators=(",", ":")))
 
 
 def import_mesh(file: Path, path: str, bake: dict[str, Any]) -> Any:
@@ -177,7 +180,7 @@ def import_mesh(file: Path, path: str, bake: dict[str, Any]) -> Any:
     extend_bounds(mesh, bake["bounds"])
     mark_origin(mesh, bake["origin"])
     list_clips(mesh, bake["clips"])
-    store_hooks(mesh, bake.get("events", []), bake.get("sockets", []))
+    store_hooks(mesh, bake.get("events", []), bake.get("sockets", []), bake["clips"])
     return mesh
 
 

@@ -24,6 +24,8 @@ sealed class VatbakeDescription {
   public sealed class Clip {
     public string name;
     public float[] clip;
+    public float speed;
+    public float[] path = new float[0];
   }
 
   [Serializable]

@@ -57,7 +57,8 @@ public sealed class VatbakeImporter : ScriptedImporter {
       player.rubble.SetActive(false);
     }
     player.clips = Array.ConvertAll(bake.clips, clip => new VatbakeClip {
-      name = clip.name, range = VatbakeDescription.ToVector4(clip.clip)
+      name = clip.name, range = VatbakeDescription.ToVector4(clip.clip), speed = clip.speed,
+      path = clip.path
     });
     player.events = Array.ConvertAll(bake.events, ToEvent);
     player.sockets = Array.ConvertAll(bake.sockets, socket => AddSocket(socket, player));

@@ -113,7 +113,7 @@ void UVatBakePlayer::Stop() {
 void UVatBakePlayer::TickComponent(float DeltaTime, ELevelTick TickType,
                                    FActorComponentTickFunction* TickFunction) {
   Super::TickComponent(DeltaTime, TickType, TickFunction);
-  if (!GetWorld()->IsPaused()) Time += DeltaTime * Speed;
+  if (!GetWorld()->IsPaused()) AdvanceTime(DeltaTime * Speed);
   UpdateMaterials();
   UpdateRubble();
   UpdateHooks();

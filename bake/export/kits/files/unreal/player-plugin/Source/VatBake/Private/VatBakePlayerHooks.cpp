@@ -1,6 +1,8 @@
-// The player's events and sockets. They keep the same time as vat_frame in vatbake.hlsl.
+// The player's events, sockets and root motion.
+// They keep the same time as vat_frame in vatbake.hlsl.
 // Written by vatbake. MIT licence.
 #include "Components/StaticMeshComponent.h"
+#include "GameFramework/Actor.h"
 #include "VatBakePlayer.h"
 
 static float VatSpan(const FLinearColor& Clip) {
@@ -49,6 +51,54 @@ static FTransform VatPose(const FVatBakeSocket& Socket, const FLinearColor& Clip
   Pose.Blend(VatStoredPose(Socket, Clip.R + Before), VatStoredPose(Socket, Clip.R + After),
              Frame - Before);
   return Pose;
+}
+
+static const FVatBakeTravel* VatTravelOf(const FVatBakeHooks& Hooks, const FLinearColor& Clip) {
+  for (const FVatBakeTravel& Travel : Hooks.Travels) {
+    if (Travel.First == FMath::RoundToInt(Clip.R)) return &Travel;
+  }
+  return nullptr;
+}
+
+static FVector VatPoint(const TArray<float>& Path, int32 Frame) {
+  return FVector(Path[3 * Frame], Path[3 * Frame + 1], Path[3 * Frame + 2]);
+}
+
+float UVatBakePlayer::GetClipSpeed() const {
+  if (Shown.Num() == 0) return 0.0f;
+  const FVatBakeTravel* Travel = VatTravelOf(Shown[0].Hooks, Shown[0].Next.Clip);
+  return Travel ? Travel->Speed : 0.0f;
+}
+
+FVector UVatBakePlayer::RootOf(const FShown& Item, const FTrack& Track) const {
+  const FVatBakeTravel* Travel = VatTravelOf(Item.Hooks, Track.Clip);
+  if (!Travel || Travel->Path.Num() < 6) return FVector::ZeroVector;
+  const int32 Last = Travel->Path.Num() / 3 - 1;
+  const EVatBakeMode How = VatModeOf(Track.Clip, Mode);
+  const float Seconds = SecondsOf(Item, Track);
+  const float Frame = VatFrame(Track.Clip, How, Seconds);
+  const float Laps = How == EVatBakeMode::Loop
+                         ? FMath::RoundToFloat((Seconds * Track.Clip.B - Frame) / Last)
+                         : 0.0f;
+  const int32 Before = FMath::Min(static_cast<int32>(Frame), Last - 1);
+  return FMath::Lerp(VatPoint(Travel->Path, Before), VatPoint(Travel->Path, Before + 1),
+                     Frame - Before) +
+         VatPoint(Travel->Path, Last) * Laps;
+}
+
+void UVatBakePlayer::AdvanceTime(float Seconds) {
+  if (!bFollowsRoot || Shown.Num() == 0 || !Shown[0].Component.IsValid()) {
+    Time += Seconds;
+    return;
+  }
+  const FShown& Item = Shown[0];
+  const auto Root = [&] {
+    return FMath::Lerp(RootOf(Item, Item.Current), RootOf(Item, Item.Next), Item.PreviousFade);
+  };
+  const FVector Before = Root();
+  Time += Seconds;
+  const FVector Move = Item.Component->GetComponentTransform().TransformVector(Root() - Before);
+  if (!Move.IsZero()) GetOwner()->AddActorWorldOffset(Move);
 }
 
 TOptional<FTransform> UVatBakePlayer::FindPose(FName Name) const {

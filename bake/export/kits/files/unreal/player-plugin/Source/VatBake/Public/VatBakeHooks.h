@@ -61,6 +61,24 @@ struct FVatBakeSocket {
   TArray<float> Frames;
 };
 
+/** The root motion of a clip that travels. */
+USTRUCT()
+struct FVatBakeTravel {
+  GENERATED_BODY()
+
+  /** The clip's first frame. */
+  UPROPERTY()
+  int32 First = 0;
+
+  /** Centimetres a second. */
+  UPROPERTY()
+  float Speed = 0.0f;
+
+  /** A position for each frame, and one for a loop's end. Empty unless it was extracted. */
+  UPROPERTY()
+  TArray<float> Path;
+};
+
 USTRUCT()
 struct FVatBakeHooks {
   GENERATED_BODY()
@@ -70,4 +88,7 @@ struct FVatBakeHooks {
 
   UPROPERTY()
   TArray<FVatBakeSocket> Sockets;
+
+  UPROPERTY()
+  TArray<FVatBakeTravel> Travels;
 };

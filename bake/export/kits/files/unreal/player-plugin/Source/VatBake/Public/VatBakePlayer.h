@@ -88,6 +88,10 @@ class VATBAKE_API UVatBakePlayer : public USceneComponent {
   UPROPERTY(Transient, VisibleInstanceOnly, BlueprintReadWrite, Category = "VatBake")
   float Time = 0.0f;
 
+  /** Moves the actor along the clip's extracted root motion as it plays. */
+  UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "VatBake")
+  bool bFollowsRoot = true;
+
   /** Pieces near this actor go back to rest. */
   UPROPERTY(EditInstanceOnly, BlueprintReadWrite, Category = "VatBake")
   TObjectPtr<AActor> RewindTarget = nullptr;
@@ -123,6 +127,10 @@ class VATBAKE_API UVatBakePlayer : public USceneComponent {
   /** Removes the bakes and brings the intact meshes back. */
   UFUNCTION(BlueprintCallable, Category = "VatBake")
   void Stop();
+
+  /** Of the playing clip over the ground, in centimetres a second. */
+  UFUNCTION(BlueprintPure, Category = "VatBake")
+  float GetClipSpeed() const;
 
   // From Play to Stop, the bakes' sockets are this component's.
   bool DoesSocketExist(FName InSocketName) const override;
@@ -167,6 +175,8 @@ class VATBAKE_API UVatBakePlayer : public USceneComponent {
   void UpdateRubble();
   void UpdateMaterials();
   void UpdateHooks();
+  FVector RootOf(const FShown& Item, const FTrack& Track) const;  // in the bake's axes
+  void AdvanceTime(float Seconds);
   TOptional<FTransform> FindPose(FName Name) const;  // in this component's space
 
   TArray<FShown> Shown;
