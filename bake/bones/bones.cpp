@@ -7,35 +7,20 @@
 #include "bake/job/describe.h"
 #include "bake/job/ownership.h"
 #include "bake/pack/pack.h"
-#include "io/fbx/writer.h"
 #include "io/gltf/writer.h"
+#include "io/model/hand_back.h"
 
 namespace vatbake::bake {
 namespace {
 
-void drop_unused_meshes(Model& model) {
-  std::map<size_t, size_t> new_index;
-  std::vector<Mesh> kept;
-  for (Node& node : model.nodes) {
-    if (!node.mesh) continue;
-    const auto [entry, is_new] = new_index.try_emplace(*node.mesh, kept.size());
-    if (is_new) kept.push_back(std::move(model.meshes[*node.mesh]));
-    node.mesh = entry->second;
-  }
-  model.meshes = std::move(kept);
-  for (Clip& clip : model.clips) {
-    std::erase_if(clip.tracks, [&](const Track& track) {
-      return track.property == Property::morph && !model.nodes[track.node].mesh;
-    });
-  }
-  std::erase_if(model.clips, [](const Clip& clip) { return clip.tracks.empty(); });
-}
-
 Model skeleton_with(const Model& model, std::span<const BakedClip> baked) {
   Model bare{model.nodes};
   for (Node& node : bare.nodes) node.mesh = node.skin = std::nullopt;
-  for (const BakedClip& each : baked) bare.clips.push_back(each.before);
-  drop_unused_meshes(bare);
+  for (const BakedClip& each : baked) {
+    std::erase_if(bare.clips.emplace_back(each.before).tracks,
+                  [](const Track& track) { return track.property == Property::morph; });
+  }
+  std::erase_if(bare.clips, [](const Clip& clip) { return clip.tracks.empty(); });
   return bare;
 }
 
@@ -43,26 +28,25 @@ std::array<io::Path, 3> output_paths(const io::Path& output) {
   return {output, io::Path(output) += ".before", manifest_beside(output)};
 }
 
-std::vector<io::OutputFile> encode(Model model, SolvedClips solved, const io::Path& output,
-                                   const nlohmann::ordered_json& settings) {
+std::vector<io::OutputFile> encode(io::ModelFile file, io::Original original, SolvedClips solved,
+                                   const BonesJob& job, const nlohmann::ordered_json& settings,
+                                   Notes& notes) {
   std::vector<BakedClip>& baked = solved.clips;
   SkeletalRecord record{.guides = std::move(solved.guides)};
-  double fps = 0;
-  io::Bytes before = io::encode_glb(skeleton_with(model, baked));
+  io::NewClips added{.fps = 0, .has_springs = job.graph.vrm_springs};
+  io::Bytes before = io::encode_glb(skeleton_with(file.model, baked));
   for (BakedClip& each : baked) {
-    const auto old = std::ranges::find(model.clips, each.clip.name, &Clip::name);
-    (old == model.clips.end() ? model.clips.emplace_back() : *old) = std::move(each.clip);
+    bake_constraints(file.constraints, file.model, each.record.fps, each.clip);
+    added.clips.push_back(std::move(each.clip));
     record.clips.push_back(each.record);
     if (&each == baked.data())
       record.guides.insert(record.guides.end(), each.guides.begin(), each.guides.end());
-    fps = std::max(fps, each.record.fps);
+    added.fps = std::max(added.fps, each.record.fps);
   }
-  drop_unused_meshes(model);
-  const std::array paths = output_paths(output);
-  std::vector<io::OutputFile> files{
-      {paths[0], io::extension_of(output) == ".fbx" ? io::encode_fbx(std::move(model), fps)
-                                                    : io::encode_glb(model)},
-      {paths[1], std::move(before)}};
+  const std::array paths = output_paths(job.output);
+  std::vector<io::OutputFile> files{{paths[0], io::hand_back(std::move(original), std::move(file),
+                                                             std::move(added), job.output, notes)},
+                                    {paths[1], std::move(before)}};
   record.files = {{"model", paths[0].filename().string()},
                   {"before", paths[1].filename().string()}};
   record.hashes = {{"model", io::hash_of(files[0].bytes)}, {"before", io::hash_of(files[1].bytes)}};
@@ -92,6 +76,21 @@ void handle_root_motion(const BonesJob& job, const Model& model, std::span<Baked
     for (const double time : frame_times(record.duration, record.fps))
       record.path.push_back(path.at(time));
   }
+}
+
+/// Not a stage, as it is quick and depends on the output's format.
+io::Original original_for(const BonesJob& job, Context& context) {
+  const ImportSettings& import = job.import;
+  io::Original original = io::read_original(job.input, job.output, context.inputs);
+  if (original.bytes.empty() ||
+      (import.read.scale == 1 && import.read.up == io::UpAxis::from_file &&
+       import.include.empty() && import.exclude.empty()))
+    return original;
+  context.notes.info(
+      "rebuilt_model",
+      "With --scale, --up, --include or --exclude, the output holds only the model's nodes, "
+      "meshes, materials, skins and clips.");
+  return {};
 }
 
 io::ModelFile decode_result(io::Bytes bytes, const io::Path& path, Notes& notes) {
@@ -124,7 +123,8 @@ std::vector<io::Path> pack_result(const BonesJob& job, const io::Bytes& model,
 BonesReport run_bones(BonesJob job, Context& context) {
   check_paths(job);
   if (!is_output_model(job.output))
-    throw Error(Fault::usage, "{}: the output's name must end in .glb or .fbx.",
+    throw Error(Fault::usage,
+                "{}: the output's name must end in .glb or .fbx, or in .vrm for a VRM.",
                 job.output.string());
   if (!job.pack.files.engines.empty() && !job.texture_folder)
     throw Error(Fault::usage, "--engine is for textures. Add --pack with a folder for them.");
@@ -135,9 +135,10 @@ BonesReport run_bones(BonesJob job, Context& context) {
                         job.retarget);
   if (file->model.nodes.empty())
     throw Error(Fault::input, "{}: has no bones. Export it with its skeleton.", job.input.string());
+  io::Original original = original_for(job, context);
   const auto graph = run_stage(context, "read side files", read_side_files, job.graph);
   const std::vector<io::Path> inputs = context.inputs.paths();
-  io::check_writable(job.output.parent_path());
+  if (context.rehearsal == nullptr) io::check_writable(job.output.parent_path());
   for (const io::Path& path : output_paths(job.output)) check_ours(path, inputs);
 
   SolvedClips solved;
@@ -151,14 +152,14 @@ BonesReport run_bones(BonesJob job, Context& context) {
       context.stop);
   // `pack` takes the travel out by itself, as it needs the path at its own frames.
   std::optional<io::Bytes> travelling;
-  if (job.texture_folder && removes_travel(job))
-    travelling = std::move(encode(file->model, solved, job.output, settings)[0].bytes);
+  if (Notes said_below; job.texture_folder && removes_travel(job))
+    travelling = std::move(encode(*file, original, solved, job, settings, said_below)[0].bytes);
   handle_root_motion(job, file->model, solved.clips, context.notes);
   BonesReport result;
   for (const BakedClip& each : solved.clips) result.clips.push_back(each.record);
 
-  const std::vector<io::OutputFile> files =
-      encode(std::move(file).take().model, std::move(solved), job.output, settings);
+  const std::vector<io::OutputFile> files = encode(std::move(file).take(), std::move(original),
+                                                   std::move(solved), job, settings, context.notes);
   if (context.rehearsal != nullptr) {
     context.rehearsal->files = files;
     return result;

@@ -293,7 +293,7 @@ Settings settings_of(Graph& graph) {
 }
 
 Settings settings_of(BonesJob& job) {
-  Settings common = job_settings(job, "The .glb or .fbx file to write.");
+  Settings common = job_settings(job, "The .glb, .vrm or .fbx file to write.");
   std::erase_if(common,
                 [](const Setting& setting) { return setting.key == "import.keep_helpers"; });
   common.push_back(

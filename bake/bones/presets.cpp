@@ -10,10 +10,17 @@ namespace {
 
 constexpr double vrm_rate = 60;  // frames a second, which its per-frame numbers are tuned for
 
+/// Its name if that matches no other node, and else its number.
+std::string reference_to(size_t node, const sim::Rig& rig) {
+  const auto is_match = [&](const std::string& name) { return matches(rig.names[node], name); };
+  return std::ranges::count_if(rig.names, is_match) == 1 ? rig.names[node]
+                                                         : sim::numbered_bone(node);
+}
+
 sim::Collider collider_of(const io::SpringCollider& source, const sim::Rig& rig, size_t index) {
   const Vec3& scale = rig.rest_world[source.node].scale;
   sim::Collider collider{.name = fmt::format("vrm_{}", index),
-                         .bone = rig.names[source.node],
+                         .bone = reference_to(source.node, rig),
                          .position = source.offset * scale,
                          .normal = source.normal.value_or(Vec3(0, 1, 0)),
                          .radius = source.radius * std::abs(scale.x),
@@ -29,7 +36,7 @@ sim::Collider collider_of(const io::SpringCollider& source, const sim::Rig& rig,
 /// VRM simulates a joint as a point mass. This gives the rigid body that swings in the same way.
 sim::Dynamics dynamics_of(const io::SpringJoint& joint, const sim::Rig& rig) {
   sim::Dynamics node{
-      .bones = {rig.names[joint.node]},
+      .bones = {reference_to(joint.node, rig)},
       .tip = joint.tail ? seen_from(rig, joint.node, *joint.tail) : tip_of(rig, joint.node)};
   const double length = std::max(node.tip->length(), 1e-4 * rig.size);
   node.box = {Vec3(0.2, 1, 0.2) * length};
@@ -45,7 +52,7 @@ sim::Dynamics dynamics_of(const io::SpringJoint& joint, const sim::Rig& rig) {
   node.colliders.clear();
   for (const size_t index : joint.colliders) node.colliders.push_back(fmt::format("vrm_{}", index));
   node.space = joint.center ? sim::Space::bone : sim::Space::world;
-  if (joint.center) node.space_bone = rig.names[*joint.center];
+  if (joint.center) node.space_bone = reference_to(*joint.center, rig);
   return node;
 }
 

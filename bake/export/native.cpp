@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "bake/export/neighbours.h"
 #include "bake/format/hooks.h"
 #include "io/gltf/writer.h"
 
@@ -26,6 +27,7 @@ std::vector<io::OutputFile> native_files(const Bake& bake, const nlohmann::order
   const Precision precision = manifest.precision.value();
   manifest.files = file_names(destination, precision);
   manifest.budget = destination.settings.budget;
+  const bool has_fbx_kit = std::ranges::any_of(destination.settings.engines, takes_fbx);
   FileSet encoded;
   encoded["mesh"] = io::encode_glb(model_of({{destination.name, bake.mesh}}, bake.palette));
   for (const TextureRole& role : texture_roles) {
@@ -47,22 +49,23 @@ std::vector<io::OutputFile> native_files(const Bake& bake, const nlohmann::order
     encoded[role] = io::encode_glb(model);
     if (!manifest.files.contains("fbx")) continue;
     manifest.files[role + "_fbx"] = model.nodes[0].name + ".fbx";
-    encoded[role + "_fbx"] = engine_fbx(model.meshes[0], model.palette, model.nodes[0].name);
+    encoded[role + "_fbx"] =
+        engine_fbx(model.meshes[0], model.palette, model.nodes[0].name, has_fbx_kit);
   }
   if (manifest.files.contains("fbx"))
-    encoded["fbx"] = engine_fbx(bake.mesh, bake.palette, destination.name);
+    encoded["fbx"] = engine_fbx(bake.mesh, bake.palette, destination.name, has_fbx_kit);
   if (!bake.rubble.mesh.triangles.empty()) {
     const std::string name = destination.name + "_rubble";
     manifest.files["rubble"] = name + ".glb";
     encoded["rubble"] = io::encode_glb(rubble_model(bake, name, HullNames::unreal));
     if (manifest.files.contains("fbx")) {
       manifest.files["rubble_fbx"] = name + ".fbx";
-      encoded["rubble_fbx"] = rubble_fbx(bake, name);
+      encoded["rubble_fbx"] = rubble_fbx(bake, name, has_fbx_kit);
     }
   }
   FileSet kits;
   for (const Engine engine : destination.settings.engines)
-    kits.merge(kit_files(engine, bake, destination.name, encoded));
+    kits.merge(kit_files(engine, bake, destination.name, kit_id(destination), encoded));
 
   std::vector<io::OutputFile> files;
   for (auto& [role, bytes] : encoded) {

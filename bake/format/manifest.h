@@ -65,7 +65,7 @@ struct Manifest {
 /// Whether the name ends as that of a model that vatbake writes.
 [[nodiscard]] inline bool is_output_model(const io::Path& path) {
   const std::string extension = io::extension_of(path);
-  return extension == ".glb" || extension == ".fbx";
+  return extension == ".glb" || extension == ".fbx" || extension == ".vrm";
 }
 
 /// The path of the manifest beside a model that `bones` wrote.

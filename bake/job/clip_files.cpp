@@ -1,6 +1,7 @@
 #include "bake/job/clip_files.h"
 
 #include "bake/format/manifest.h"
+#include "bake/job/clip_choice.h"
 #include "io/files/glob.h"
 #include "sim/core/error.h"
 #include "sim/pose/retarget.h"
@@ -52,6 +53,8 @@ io::ModelFile read_animated(const io::Path& input, const ImportSettings& import,
       model.clips.push_back(std::move(clip));
     }
   }
+  for (Clip& clip : model.clips)
+    bake_constraints(file.constraints, model, usual_fps(key_rate(clip).value_or(0)), clip);
   return file;
 }
 

@@ -56,8 +56,8 @@ Settings settings_of(ImportSettings& import) {
       {"import.exclude", "--exclude", import.exclude, patterns(),
        "Leaves out the meshes of these nodes and of the nodes below them."},
       {"import.keep_helpers", import.keep_helpers, boolean(),
-       "Keeps the meshes that are named as collision hulls or as LODs after the first. By default "
-       "they are left out."},
+       "Keeps the meshes that are hidden, or are named as collision hulls or as LODs after the "
+       "first. By default they are left out."},
   };
 }
 

@@ -32,6 +32,25 @@ bool is_later_lod(const std::string& name) {
   return starts_word && digit != std::string::npos && lower[digit] >= '1' && lower[digit] <= '9';
 }
 
+/// Unless nothing else is left: a file or a selection of nothing but LOD 2 is meant.
+void leave_out(Model& model, const std::vector<bool>& marked, const char* code, const char* reason,
+               Notes& notes) {
+  std::vector<std::string> names;
+  bool has_others = false;
+  for (size_t i = 0; i < model.nodes.size(); ++i) {
+    if (model.nodes[i].mesh && marked[i]) names.push_back(model.nodes[i].name);
+    has_others = has_others || (model.nodes[i].mesh && !marked[i]);
+  }
+  if (!has_others || names.empty()) return;
+  for (size_t i = 0; i < model.nodes.size(); ++i) {
+    if (marked[i]) model.nodes[i].mesh.reset();
+  }
+  notes.info(code,
+             fmt::format("Left out as {}: {}. Set import.keep_helpers to keep them.", reason,
+                         some_of(names)),
+             names.size());
+}
+
 io::ModelFile read_imported(const io::Path& path, const ImportSettings& import, io::Inputs& inputs,
                             Notes& notes) {
   return io::read_model(path, import.read, inputs, notes);
@@ -72,26 +91,14 @@ void select_meshes(Model& model, const ImportSettings& settings, Notes& notes) {
       model, [&](const std::string& name) { return matches_any(settings.exclude, name); });
   const auto helper = at_or_below(
       model, [](const std::string& name) { return is_collision_hull(name) || is_later_lod(name); });
-  std::vector<size_t> helpers;
-  size_t others = 0;
   for (size_t i = 0; i < model.nodes.size(); ++i) {
     if (!included[i] || excluded[i]) model.nodes[i].mesh.reset();
-    if (model.nodes[i].mesh && helper[i]) helpers.push_back(i);
-    if (model.nodes[i].mesh && !helper[i]) ++others;
   }
-  // A file or a selection of nothing but LOD 2 is meant.
-  if (!settings.keep_helpers && others > 0 && !helpers.empty()) {
-    std::vector<std::string> left_out;
-    for (const size_t i : helpers) {
-      left_out.push_back(names[i]);
-      model.nodes[i].mesh.reset();
-    }
-    notes.info(
-        "left_out_helpers",
-        fmt::format(
-            "Left out as collision hulls or later LODs: {}. Set import.keep_helpers to keep them.",
-            some_of(left_out)),
-        left_out.size());
+  if (!settings.keep_helpers) {
+    std::vector<bool> hidden;
+    for (const Node& node : model.nodes) hidden.push_back(node.is_hidden);
+    leave_out(model, hidden, "left_out_hidden", "hidden", notes);
+    leave_out(model, helper, "left_out_helpers", "collision hulls or later LODs", notes);
   }
   for (Node& node : model.nodes) {
     if (!node.mesh) node.skin.reset();

@@ -13,23 +13,40 @@
 namespace vatbake::bake {
 namespace {
 
-/// All of one frame's meshes as one, unwelded. With `first`, fails unless it has that one's
-/// topology.
-Mesh read_frame(const io::Path& path, const ImportSettings& settings, const Mesh* first,
-                io::Inputs& inputs) {
+/// All of one file's meshes as one, unwelded.
+struct Frame {
+  Mesh mesh;
+  io::Origin origin;
+};
+
+/// A format that splits vertices where normals or UVs differ may number them anew in each frame.
+/// Only then does it matter which corners touch.
+bool is_same_surface(const Frame& a, const Frame& b) {
+  if (a.mesh.triangles.size() != b.mesh.triangles.size()) return false;
+  return a.origin.topology == b.origin.topology ||
+         (!a.origin.has_point_indices && sim::have_same_topology(a.mesh, b.mesh));
+}
+
+/// With `first`, fails unless it has that one's topology.
+Frame read_frame(const io::Path& path, const ImportSettings& settings, const Frame* first,
+                 io::Inputs& inputs) {
   Notes repeated;  // the first file's notes have been made
-  Model model = io::read_model(path, settings.read, inputs, repeated).model;
-  select_meshes(model, settings, repeated);
+  io::ModelFile file =
+      first == nullptr ? io::read_model(path, settings.read, inputs, repeated)
+                       : io::read_later_frame(path, first->origin, settings.read, inputs, repeated);
+  select_meshes(file.model, settings, repeated);
   Mesh whole;
-  for (Part& part : parts_of(model)) append(whole, std::move(part.mesh));
-  whole = sim::unwelded(whole);
-  if (first == nullptr || sim::have_same_topology(*first, whole)) return whole;
+  for (Part& part : parts_of(file.model)) append(whole, std::move(part.mesh));
+  Frame frame{sim::unwelded(whole), std::move(file.origin)};
+  // The indices are those of the whole file, and say nothing of a part of it.
+  if (!settings.include.empty() || !settings.exclude.empty())
+    frame.origin.has_point_indices = false;
+  if (first == nullptr || is_same_surface(*first, frame)) return frame;
   throw Error(Fault::input,
               "{}: its topology is not the first frame's ({} triangles against {}{}). Export with "
-              "no remeshing, and "
-              "triangulate before the mesh deforms.",
-              path.filename().string(), whole.triangles.size(), first->triangles.size(),
-              whole.triangles.size() == first->triangles.size() ? ", joined differently" : "");
+              "no remeshing, and triangulate before the mesh deforms.",
+              path.filename().string(), whole.triangles.size(), first->mesh.triangles.size(),
+              whole.triangles.size() == first->mesh.triangles.size() ? ", joined differently" : "");
 }
 
 }  // namespace
@@ -87,18 +104,18 @@ Sampled sample_sequence(io::ModelFile file, const io::Path& path, const ImportSe
   const auto last = std::min(static_cast<size_t>(settings.end.value_or(1e9)), files.size() - 1);
   if (first > last)
     throw Error(Fault::usage, "--start is {}, and the last frame is {}. Lower it.", first, last);
-  const Mesh rest = read_frame(files[first], import, nullptr, inputs);
-  if (rest.triangles.empty())
+  const Frame rest = read_frame(files[first], import, nullptr, inputs);
+  if (rest.mesh.triangles.empty())
     throw Error(Fault::input, "has no triangles. Export it with its meshes.");
   std::mutex noting;  // frames are read on every thread
   const auto mesh_at = [&](size_t frame) {
     io::Inputs own;
-    Mesh mesh = read_frame(files[first + frame], import, &rest, own);
+    Mesh mesh = read_frame(files[first + frame], import, &rest, own).mesh;
     const std::lock_guard lock(noting);
     inputs.include(own);
     return mesh;
   };
-  const bool repeats_end = last > first && mesh_at(last - first).positions == rest.positions;
+  const bool repeats_end = last > first && mesh_at(last - first).positions == rest.mesh.positions;
   const bool loops =
       settings.looping_clips ? matches_any(*settings.looping_clips, "sequence") : repeats_end;
   const size_t frames = last - first + (loops && repeats_end ? 0 : 1);

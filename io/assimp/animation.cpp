@@ -1,6 +1,5 @@
 #include "io/assimp/animation.h"
 
-#include <set>
 #include <utility>
 
 #include "io/import/import.h"
@@ -57,54 +56,6 @@ Track morph_track(size_t node, size_t targets, const aiMeshMorphAnim& channel, d
   return track;
 }
 
-bool is_pivot_node(const Node& node) {
-  return node.name.find("_$AssimpFbx$_") != std::string::npos;
-}
-
-/// Keys on the node itself replace all of its pivot nodes except the geometric ones. They come
-/// between the node's own inverse and its parent's.
-std::vector<size_t> keyed_chain(const Model& model, std::vector<size_t> chain,
-                                std::span<const Track* const> own) {
-  if (std::ranges::all_of(own,
-                          [](const Track* track) { return track->property == Property::morph; }))
-    return chain;
-  const size_t node = chain[0];
-  std::erase_if(chain, [&](size_t link) {
-    return model.nodes[link].name.find("$_Geometric") == std::string::npos;
-  });
-  chain.insert(std::ranges::find_if(
-                   chain, [&](size_t link) { return model.nodes[link].name.ends_with("Inverse"); }),
-               node);
-  return chain;
-}
-
-/// The tracks of one node, for the product of `chain`: itself, and then its pivot nodes upward.
-void fold_tracks(std::span<const size_t> chain, const Pose& rest,
-                 std::span<const std::vector<const Track*>> tracks_of, size_t node, Clip& clip) {
-  std::set<float> times;
-  for (const size_t link : chain) {
-    for (const Track* track : tracks_of[link]) {
-      if (track->property != Property::morph && chain.size() > 1) {
-        times.insert(track->times.begin(), track->times.end());
-      } else {
-        clip.tracks.emplace_back(*track).node = node;
-      }
-    }
-  }
-  std::array<Track, 3> folded{
-      {{node, Property::move}, {node, Property::turn}, {node, Property::scale}}};
-  for (const float time : times) {
-    Transform product;
-    for (const size_t link : chain) {
-      Transform own = rest[link];
-      for (const Track* track : tracks_of[link]) sample(*track, time, own);
-      product = within(own, product);
-    }
-    for (Track& track : folded) add_key(track, time, product);
-  }
-  if (!times.empty()) clip.tracks.insert(clip.tracks.end(), folded.begin(), folded.end());
-}
-
 }  // namespace
 
 void read_weights(const aiMesh& source, const NodesByName& nodes, size_t own_node, Skin& skin,
@@ -122,7 +73,9 @@ void read_weights(const aiMesh& source, const NodesByName& nodes, size_t own_nod
   for (const aiBone* bone : std::span(source.mBones, source.mNumBones)) {
     const auto node = nodes.find(bone->mName.C_Str());
     if (node == nodes.end()) throw damaged("a skin has a bone that is not among its nodes");
-    const size_t joint = joint_for(node->second, to_matrix(bone->mOffsetMatrix));
+    const auto other = std::ranges::find_if(node->second, [&](size_t i) { return i != own_node; });
+    const size_t joint =
+        joint_for(other == node->second.end() ? own_node : *other, to_matrix(bone->mOffsetMatrix));
     for (const aiVertexWeight& entry : std::span(bone->mWeights, bone->mNumWeights)) {
       if (entry.mWeight > 0)
         checked_at(influences, entry.mVertexId, "vertex").push_back({joint, entry.mWeight});
@@ -154,52 +107,25 @@ void read_clips(const aiScene& scene, const NodesByName& nodes, Model& model) {
   for (const aiAnimation* animation : std::span(scene.mAnimations, scene.mNumAnimations)) {
     const double rate = animation->mTicksPerSecond > 0 ? animation->mTicksPerSecond : 30;
     Clip& clip = model.clips.emplace_back(Clip{animation->mName.C_Str()});
+    std::map<std::string, size_t> seen;  // channels come in the order of their nodes
     for (const aiNodeAnim* channel : std::span(animation->mChannels, animation->mNumChannels)) {
-      if (const auto node = nodes.find(channel->mNodeName.C_Str()); node != nodes.end())
-        add_tracks(clip, node->second, *channel, rate);
+      const auto named = nodes.find(channel->mNodeName.C_Str());
+      if (named != nodes.end() && seen[named->first] < named->second.size())
+        add_tracks(clip, named->second[seen[named->first]++], *channel, rate);
     }
     for (const aiMeshMorphAnim* channel :
          std::span(animation->mMorphMeshChannels, animation->mNumMorphMeshChannels)) {
       const std::string name = channel->mName.C_Str();  // the node's, then * and a mesh's number
-      const auto node = nodes.find(name.substr(0, name.rfind('*')));
-      if (node == nodes.end() || !model.nodes[node->second].mesh) continue;
-      const size_t targets = model.meshes[*model.nodes[node->second].mesh].morph_offsets.size();
-      clip.tracks.push_back(morph_track(node->second, targets, *channel, rate));
+      const auto named = nodes.find(name.substr(0, name.rfind('*')));
+      if (named == nodes.end()) continue;
+      const auto node = std::ranges::find_if(
+          named->second, [&](size_t i) { return model.nodes[i].mesh.has_value(); });
+      if (node == named->second.end()) continue;
+      const size_t targets = model.meshes[*model.nodes[*node].mesh].morph_offsets.size();
+      clip.tracks.push_back(morph_track(*node, targets, *channel, rate));
     }
     std::erase_if(clip.tracks, [](const Track& track) { return track.times.empty(); });
   }
-}
-
-void fold_pivot_nodes(Model& model) {
-  if (std::ranges::none_of(model.nodes, is_pivot_node)) return;
-  const Pose rest = rest_pose(model);
-  std::vector<Node> kept;
-  std::vector<size_t> new_index(model.nodes.size());
-  std::vector<std::vector<size_t>> chains;
-  for (size_t i = 0; i < model.nodes.size(); ++i) {
-    if (i > 0 && is_pivot_node(model.nodes[i])) continue;
-    new_index[i] = kept.size();
-    Node& node = kept.emplace_back(model.nodes[i]);
-    chains.push_back({i});
-    while (node.parent.value_or(0) > 0 && is_pivot_node(model.nodes[*node.parent])) {
-      chains.back().push_back(*node.parent);
-      node.local *= model.nodes[*node.parent].local;
-      node.parent = model.nodes[*node.parent].parent;
-    }
-    if (node.parent) node.parent = new_index[*node.parent];
-  }
-  for (Clip& clip : model.clips) {
-    const std::vector<Track> old = std::exchange(clip.tracks, {});
-    std::vector<std::vector<const Track*>> tracks_of(model.nodes.size());
-    for (const Track& track : old) tracks_of[track.node].push_back(&track);
-    for (size_t node = 0; node < kept.size(); ++node)
-      fold_tracks(keyed_chain(model, chains[node], tracks_of[chains[node][0]]), rest, tracks_of,
-                  node, clip);
-  }
-  for (Skin& skin : model.skins) {
-    for (size_t& joint : skin.joints) joint = new_index[joint];
-  }
-  model.nodes = std::move(kept);
 }
 
 }  // namespace vatbake::io

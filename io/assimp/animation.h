@@ -9,7 +9,8 @@
 
 namespace vatbake::io {
 
-using NodesByName = std::map<std::string, size_t>;  // Assimp refers to a node only by its name
+/// Assimp refers to a node only by its name, which several may have.
+using NodesByName = std::map<std::string, std::vector<size_t>>;
 
 [[nodiscard]] inline Mat4 to_matrix(const aiMatrix4x4& m) {
   return {m.a1, m.b1, m.c1, m.d1, m.a2, m.b2, m.c2, m.d2,
@@ -21,9 +22,5 @@ void read_weights(const aiMesh& source, const NodesByName& nodes, size_t own_nod
                   Mesh& mesh);
 void read_morphs(const aiMesh& source, Mesh& mesh);
 void read_clips(const aiScene& scene, const NodesByName& nodes, Model& model);
-
-/// With its own folding, Assimp plays FBX pivots wrongly. Without, it makes a node of each part of
-/// a transform. This multiplies those into the nodes below them, keys and all.
-void fold_pivot_nodes(Model& model);
 
 }  // namespace vatbake::io

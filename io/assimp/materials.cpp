@@ -1,13 +1,11 @@
 #include "io/assimp/materials.h"
 
-#include <assimp/GltfMaterial.h>
 #include <assimp/scene.h>
 
 #include <algorithm>
 #include <array>
 
 #include "io/image/picture.h"
-#include "sim/core/names.h"
 
 namespace vatbake::io {
 namespace {
@@ -17,8 +15,8 @@ struct MapKind {
   std::string_view slot;
 };
 
-// The first found for a slot wins. Assimp reports glTF's packed metal-roughness map as UNKNOWN.
-constexpr std::array<MapKind, 9> map_kinds{{
+// The first found for a slot wins.
+constexpr std::array<MapKind, 8> map_kinds{{
     {aiTextureType_BASE_COLOR, slot::base_color},
     {aiTextureType_DIFFUSE, slot::base_color},
     {aiTextureType_NORMALS, slot::normal},
@@ -27,7 +25,6 @@ constexpr std::array<MapKind, 9> map_kinds{{
     {aiTextureType_EMISSION_COLOR, slot::emissive},
     {aiTextureType_AMBIENT_OCCLUSION, slot::occlusion},
     {aiTextureType_LIGHTMAP, slot::occlusion},
-    {aiTextureType_UNKNOWN, slot::metallic_roughness},
 }};
 
 Bytes embedded_bytes(const aiTexture& texture) {
@@ -42,8 +39,7 @@ Bytes embedded_bytes(const aiTexture& texture) {
 Bytes image_bytes(const aiScene& scene, const char* reference, Sidecars& sidecars) {
   if (const aiTexture* texture = scene.GetEmbeddedTexture(reference))
     return embedded_bytes(*texture);
-  const std::optional<Path> path = sidecars.find(reference);
-  return path && !read_start(*path, 1).empty() ? read_file(*path) : Bytes();
+  return sidecars.read(reference);
 }
 
 int to_wrap(aiTextureMapMode mode) {
@@ -84,7 +80,7 @@ Material read_factors(const aiMaterial& source) {
   if (source.Get(AI_MATKEY_BASE_COLOR, base) != aiReturn_SUCCESS) {
     source.Get(AI_MATKEY_COLOR_DIFFUSE, base);
   }
-  // Some FBX exporters write an opacity of 0 on every material, and no one means that.
+  // Some exporters write an opacity of 0 on every material, and no one means that.
   if (float opacity = 0;
       source.Get(AI_MATKEY_OPACITY, opacity) == aiReturn_SUCCESS && opacity > 0) {
     base.a = opacity;
@@ -93,19 +89,17 @@ Material read_factors(const aiMaterial& source) {
   float metallic = 0;
   float roughness = 1;
   int two_sided = 0;
-  aiString alpha_mode(base.a < 1 ? "BLEND" : "OPAQUE");
   source.Get(AI_MATKEY_COLOR_EMISSIVE, glow);
   source.Get(AI_MATKEY_METALLIC_FACTOR, metallic);
   source.Get(AI_MATKEY_ROUGHNESS_FACTOR, roughness);
   source.Get(AI_MATKEY_TWOSIDED, two_sided);
-  source.Get(AI_MATKEY_GLTF_ALPHAMODE, alpha_mode);
   return {.name = source.GetName().C_Str(),
           .base_color = {unit_range(base.r), unit_range(base.g), unit_range(base.b),
                          unit_range(base.a)},
           .metallic = unit_range(metallic),
           .roughness = unit_range(roughness),
           .emissive = {unit_range(glow.r), unit_range(glow.g), unit_range(glow.b)},
-          .alpha_mode = alpha_mode.C_Str(),
+          .alpha_mode = base.a < 1 ? "BLEND" : "OPAQUE",
           .double_sided = two_sided != 0};
 }
 
@@ -120,26 +114,18 @@ bool has_foreign_map(const aiMaterial& source) {
 
 Palette read_palette(const aiScene& scene, Import& import) {
   Palette palette;
-  std::vector<std::string> with_foreign_maps;
   for (const aiMaterial* source : std::span(scene.mMaterials, scene.mNumMaterials)) {
     Material material = read_factors(*source);
     for (const MapKind& kind : map_kinds) {
       if (find_map(material, kind.slot) != nullptr) continue;
       if (auto map = read_map(scene, *source, kind, import, palette)) material.maps.push_back(*map);
     }
-    // In FBX and OBJ a map replaces the colour, while in glTF the two multiply.
-    if (find_map(material, slot::base_color) != nullptr && !import.extension.starts_with(".gl")) {
+    // In these formats a map replaces the colour, while in glTF the two multiply.
+    if (find_map(material, slot::base_color) != nullptr) {
       material.base_color = {1, 1, 1, material.base_color.w};
     }
-    if (has_foreign_map(*source)) with_foreign_maps.push_back(material.name);
+    if (has_foreign_map(*source)) import.with_foreign_maps.push_back(material.name);
     palette.materials.push_back(std::move(material));
-  }
-  if (!with_foreign_maps.empty()) {
-    import.notes.warn("foreign_maps",
-                      fmt::format("glTF has no place for the specular, gloss, bump or opacity maps "
-                                  "of {}. Assign them again in the engine.",
-                                  some_of(with_foreign_maps)),
-                      with_foreign_maps.size());
   }
   return palette;
 }

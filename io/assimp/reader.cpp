@@ -78,6 +78,7 @@ Mesh to_mesh(const aiMesh& source, Import& import) {
         {{face.mIndices[0], face.mIndices[1], face.mIndices[2]}, source.mMaterialIndex});
   }
   if (mesh.triangles.size() < source.mNumFaces) ++import.skipped_lines;
+  if (import.extension == ".obj" || import.extension == ".fbx") import.settle_triangles(mesh);
   read_morphs(source, mesh);
   return mesh;
 }
@@ -115,6 +116,7 @@ void add_mesh(const aiScene& scene, std::span<const unsigned> parts, const Nodes
   Mesh whole;
   for (const unsigned part : parts) {
     Mesh mesh = to_mesh(*scene.mMeshes[part], import);
+    import.add_to_topology(std::as_bytes(std::span(mesh.triangles)));
     if (is_skinned) read_weights(*scene.mMeshes[part], nodes, node, skin, mesh);
     append(whole, import.sound_mesh(std::move(mesh)));
   }
@@ -129,7 +131,7 @@ Model read_scene(const aiScene& scene, Import& import) {
   Model model;
   const std::vector<const aiNode*> sources = add_nodes(scene, model);
   NodesByName nodes;
-  for (size_t i = 0; i < sources.size(); ++i) nodes.emplace(sources[i]->mName.C_Str(), i);
+  for (size_t i = 0; i < sources.size(); ++i) nodes[sources[i]->mName.C_Str()].push_back(i);
   std::map<std::vector<unsigned>, size_t> first_user;  // instances share their list of meshes
   for (size_t i = 0; i < sources.size(); ++i) {
     const std::span parts(sources[i]->mMeshes, sources[i]->mNumMeshes);
@@ -140,32 +142,8 @@ Model read_scene(const aiScene& scene, Import& import) {
     model.nodes[i].skin = model.nodes[first].skin;
   }
   read_clips(scene, nodes, model);
-  fold_pivot_nodes(model);
   model.palette = read_palette(scene, import);
   return model;
-}
-
-/// Assimp leaves an FBX file's unit and axes in metadata, unapplied.
-StatedSpace fbx_space(const aiMetadata& metadata) {
-  StatedSpace space;
-  double centimetres = 1;  // stored as a float or a double, by Assimp's version
-  if (float single = 0; metadata.Get("UnitScaleFactor", single)) centimetres = single;
-  metadata.Get("UnitScaleFactor", centimetres);
-  space.unit = centimetres / 100;
-  Mat4 axes(0.0);
-  axes[3][3] = 1;
-  int target = 0;
-  for (const std::string name : {"CoordAxis", "UpAxis", "FrontAxis"}) {
-    int32_t axis = target;
-    int32_t sign = 1;
-    metadata.Get(name, axis);
-    metadata.Get(name + "Sign", sign);
-    if (axis < 0 || axis > 2) return space;
-    axes[axis][target++] = sign < 0 ? -1 : 1;
-    if (name == "UpAxis") space.up = {sign < 0 ? '-' : '+', static_cast<char>('x' + axis)};
-  }
-  if (axes.determinant() != 0) space.to_y_up = axes;
-  return space;
 }
 
 /// Assimp puts a Collada file's unit and axes on the root, where `--up` could not replace them.
@@ -179,12 +157,11 @@ StatedSpace take_root_space(Node& root) {
   return space;
 }
 
-const aiScene& load(Assimp::Importer& importer, Import& import) {
+const aiScene& load(Assimp::Importer& importer, Import& import, bool names_collada_nodes) {
   importer.SetIOHandler(new SidecarSystem(import.sidecars));  // the importer owns it
-  importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_OPTIMIZE_EMPTY_ANIMATION_CURVES, false);
   importer.SetPropertyBool(AI_CONFIG_IMPORT_REMOVE_EMPTY_BONES, false);
   importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);  // no dummy mesh in BVH
-  importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
+  importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, names_collada_nodes);
   // Not JoinIdenticalVertices, which merges vertices that differ in later UV sets.
   // The validator would refuse a BVH file for having no mesh.
   const unsigned steps =
@@ -202,23 +179,50 @@ const aiScene& load(Assimp::Importer& importer, Import& import) {
   throw damaged(reason.substr(0, reason.find_last_not_of(".\n ") + 1));
 }
 
+std::string format_of(const aiScene& scene) {
+  aiString reader;
+  if (scene.mMetaData != nullptr) scene.mMetaData->Get(AI_METADATA_SOURCE_FORMAT, reader);
+  const std::string name = reader.C_Str();
+  return name.ends_with(" Importer") ? name.substr(0, name.rfind(' ')) : name;
+}
+
+/// Assimp ties bones and keys to nodes by name. So where a Collada file's names repeat, it is read
+/// again with the nodes' ids for names.
+Model read_collada(const aiScene& named, Import& import) {
+  Model bare;
+  add_nodes(named, bare);
+  const std::vector<std::string> names = node_names(bare);
+  if (std::set(names.begin(), names.end()).size() == names.size()) return read_scene(named, import);
+  Assimp::Importer importer;
+  Model model = read_scene(load(importer, import, false), import);
+  for (size_t i = 0; i < model.nodes.size(); ++i)
+    model.nodes[i].name = checked_at(names, i, "node");
+  return model;
+}
+
 }  // namespace
 
 ModelFile read_with_assimp(Import& import) {
   Assimp::Importer importer;
-  const aiScene& scene = load(importer, import);
-  ModelFile file{read_scene(scene, import)};
-
-  aiString reader;
-  if (scene.mMetaData != nullptr) scene.mMetaData->Get(AI_METADATA_SOURCE_FORMAT, reader);
-  file.format = reader.C_Str();
-  if (file.format.ends_with(" Importer")) file.format.erase(file.format.rfind(' '));
-  if (file.format == "Collada") file.space = take_root_space(file.model.nodes[0]);
-  if (file.format.ends_with("FBX")) {
-    file.space = fbx_space(*scene.mMetaData);
-    file.model.nodes[0].local = Mat4();  // later versions of Assimp put the axes here too
-  }
+  const aiScene& scene = load(importer, import, true);
+  ModelFile file{.format = format_of(scene)};
+  const bool is_collada = file.format == "Collada";
+  file.model = is_collada ? read_collada(scene, import) : read_scene(scene, import);
+  if (is_collada) file.space = take_root_space(file.model.nodes[0]);
   return file;
+}
+
+std::vector<Mesh> read_bare_meshes(std::string_view bytes, const std::string& format,
+                                   Import& import) {
+  Assimp::Importer importer;
+  const aiScene* scene = importer.ReadFileFromMemory(bytes.data(), bytes.size(),
+                                                     aiProcess_Triangulate, format.c_str());
+  if (scene == nullptr || scene->mRootNode == nullptr) throw damaged("its polygons cannot be read");
+  std::vector<Mesh> meshes;
+  for (const aiNode* node : std::span(scene->mRootNode->mChildren, scene->mRootNode->mNumChildren))
+    meshes.push_back(node->mNumMeshes == 1 ? to_mesh(*scene->mMeshes[node->mMeshes[0]], import)
+                                           : Mesh());
+  return meshes;
 }
 
 }  // namespace vatbake::io

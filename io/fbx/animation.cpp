@@ -1,66 +1,30 @@
 #include "io/fbx/animation.h"
 
-#include <Imath/ImathEuler.h>
-
 #include <set>
 
 namespace vatbake::io::fbx {
 namespace {
 
-constexpr double ticks_a_second = 46'186'158'000;
 constexpr int32_t linear_keys = 1 << 2 | 1 << 8;
 
-struct Layer {
-  Document& document;
-  Id id;
-  std::vector<int64_t> ticks;
-
-  void add_curve(Id owner, const std::string& channel, std::vector<float> values) {
-    std::vector<int64_t> times = ticks;
-    if (std::ranges::count(values, values[0]) == std::ssize(values) && values.size() > 2) {
-      times = {ticks[0], ticks.back()};
-      values.resize(2);
-    }
-    const Object curve = document.add("AnimationCurve", "AnimCurve", "");
-    const auto count = static_cast<int32_t>(times.size());
-    curve.record.add("Default", static_cast<double>(values[0]));
-    curve.record.add("KeyVer", 4008);
-    curve.record.add("KeyTime", std::move(times));
-    curve.record.add("KeyValueFloat", std::move(values));
-    curve.record.add("KeyAttrFlags", std::vector{linear_keys});
-    curve.record.add("KeyAttrDataFloat", std::vector<float>(4));
-    curve.record.add("KeyAttrRefCount", std::vector{count});
-    document.connect(curve.id, owner, channel);
+Id add_curve(Document& document, std::vector<int64_t> ticks, std::vector<float> values) {
+  if (std::ranges::count(values, values[0]) == std::ssize(values) && values.size() > 2) {
+    ticks = {ticks[0], ticks.back()};
+    values.resize(2);
   }
-
-  /// `curves` are those of X, Y and Z, or the one of a number.
-  void animate(Id target, const std::string& property, const std::string& name,
-               std::vector<std::vector<float>> curves) {
-    const Object owner = document.add("AnimationCurveNode", "AnimCurveNode", name);
-    Record& properties = owner.record.add("Properties70");
-    document.connect(owner.id, id);
-    document.connect(owner.id, target, property);
-    for (size_t i = 0; i < curves.size(); ++i) {
-      const std::string channel = "d|" + (curves.size() == 1 ? name : std::string(1, "XYZ"[i]));
-      set_number(properties, channel, curves[i][0]);
-      add_curve(owner.id, channel, std::move(curves[i]));
-    }
-  }
-};
-
-Layer add_stack(Document& document, const Clip& clip, std::span<const double> times) {
-  std::vector<int64_t> ticks;
-  for (const double time : times) ticks.push_back(std::llround(time * ticks_a_second));
-  const Object stack = document.add("AnimationStack", "AnimStack", clip.name);
-  Record& properties = stack.record.add("Properties70");
-  for (const char* name : {"LocalStop", "ReferenceStop"})
-    properties.add("P", name, "KTime", "Time", "", ticks.back());
-  const Id layer = document.add("AnimationLayer", "AnimLayer", clip.name).id;
-  document.connect(layer, stack.id);
-  return {document, layer, std::move(ticks)};
+  const Object curve = document.add("AnimationCurve", "AnimCurve", "");
+  const auto count = static_cast<int32_t>(ticks.size());
+  curve.record.add("Default", static_cast<double>(values[0]));
+  curve.record.add("KeyVer", 4008);
+  curve.record.add("KeyTime", std::move(ticks));
+  curve.record.add("KeyValueFloat", std::move(values));
+  curve.record.add("KeyAttrFlags", std::vector{linear_keys});
+  curve.record.add("KeyAttrDataFloat", std::vector<float>(4));
+  curve.record.add("KeyAttrRefCount", std::vector{count});
+  return curve.id;
 }
 
-void animate_node(Layer& layer, Id target, const Transform& rest,
+void animate_node(LayerWriter& layer, Id target, const Transform& rest,
                   std::span<const Track* const> tracks, std::span<const double> times) {
   std::vector curves(3, std::vector<std::vector<float>>(3));
   Vec3 angles = euler_degrees(rest.turn);
@@ -77,7 +41,7 @@ void animate_node(Layer& layer, Id target, const Transform& rest,
   layer.animate(target, "Lcl Scaling", "S", std::move(curves[2]));
 }
 
-void animate_morphs(Layer& layer, std::span<const Id> channels, const Track& track,
+void animate_morphs(LayerWriter& layer, std::span<const Id> channels, const Track& track,
                     std::span<const double> times) {
   for (size_t i = 0; i < channels.size(); ++i) {
     std::vector<float> percents;
@@ -89,10 +53,34 @@ void animate_morphs(Layer& layer, std::span<const Id> channels, const Track& tra
 
 }  // namespace
 
-Vec3 euler_degrees(const Quat& turn, const Vec3& near) {
-  Imath::Eulerd angles(turn.toMatrix33(), Imath::Eulerd::XYZ);
-  angles.makeNear(Imath::Eulerd(near * degree, Imath::Eulerd::XYZ));
-  return Vec3(angles.x, angles.y, angles.z) / degree;
+void LayerWriter::animate(Id target, const std::string& property, const std::string& name,
+                          std::vector<std::vector<float>> curves) {
+  const Object owner = document.add("AnimationCurveNode", "AnimCurveNode", name);
+  Record& properties = owner.record.add("Properties70");
+  document.connect(owner.id, id);
+  document.connect(owner.id, target, property);
+  for (size_t i = 0; i < curves.size(); ++i) {
+    const std::string channel = "d|" + (curves.size() == 1 ? name : std::string(1, "XYZ"[i]));
+    set_number(properties, channel, curves[i][0]);
+    document.connect(add_curve(document, ticks, std::move(curves[i])), owner.id, channel);
+  }
+}
+
+std::vector<int64_t> ticks_of(std::span<const double> times, double start) {
+  std::vector<int64_t> ticks;
+  for (const double time : times) ticks.push_back(std::llround((start + time) * ticks_a_second));
+  return ticks;
+}
+
+LayerWriter add_stack(Document& document, const Clip& clip, std::span<const double> times) {
+  std::vector<int64_t> ticks = ticks_of(times);
+  const Object stack = document.add("AnimationStack", "AnimStack", clip.name);
+  Record& properties = stack.record.add("Properties70");
+  for (const char* name : {"LocalStop", "ReferenceStop"})
+    properties.add("P", name, "KTime", "Time", "", ticks.back());
+  const Id layer = document.add("AnimationLayer", "AnimLayer", clip.name).id;
+  document.connect(layer, stack.id);
+  return {document, layer, std::move(ticks)};
 }
 
 void add_clips(Document& document, const Model& model, const Targets& targets, double fps) {
@@ -107,7 +95,7 @@ void add_clips(Document& document, const Model& model, const Targets& targets, d
   }
   for (const Clip& clip : model.clips) {
     const std::vector<double> times = frame_times(duration_of(clip), fps);
-    Layer layer = add_stack(document, clip, times);
+    LayerWriter layer = add_stack(document, clip, times);
     std::vector<std::vector<const Track*>> tracks_of(model.nodes.size());
     for (const Track& track : clip.tracks) {
       tracks_of[track.node].push_back(&track);

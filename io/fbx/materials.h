@@ -7,6 +7,7 @@
 namespace vatbake::io::fbx {
 
 /// FBX has a place for the base colour, normal and emissive maps only.
-[[nodiscard]] std::vector<Id> add_materials(Document& document, const Palette& palette);
+[[nodiscard]] std::vector<Id> add_materials(Document& document, const Palette& palette,
+                                            bool is_for_blender);
 
 }  // namespace vatbake::io::fbx

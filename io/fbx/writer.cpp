@@ -4,6 +4,7 @@
 #include "io/fbx/deformers.h"
 #include "io/fbx/geometry.h"
 #include "io/fbx/materials.h"
+#include "io/image/picture.h"
 #include "sim/scene/deform.h"
 
 namespace vatbake::io {
@@ -72,11 +73,17 @@ fbx::Targets add_nodes(fbx::Document& document, const Model& model) {
 
 }  // namespace
 
-Bytes encode_fbx(Model model, double fps) {
+Bytes encode_fbx(Model model, FbxReader reader, double fps) {
+  const bool is_for_editor = reader == FbxReader::editor;
+  for (Mesh& mesh : model.meshes) {
+    for (auto& set : mesh.color_sets) {
+      if (is_for_editor) std::ranges::transform(set, set.begin(), to_srgb);
+    }
+  }
   rescale(model, centimetres);
   fbx::Document document;
   const UsedPalette used = used_palette(model);
-  const std::vector<fbx::Id> materials = fbx::add_materials(document, used.palette);
+  const std::vector<fbx::Id> materials = fbx::add_materials(document, used.palette, is_for_editor);
   const std::vector<Mat4> world = world_transforms(model);
   fbx::Targets targets = add_nodes(document, model);
   for (size_t i = 0; i < model.nodes.size(); ++i) {
@@ -98,7 +105,8 @@ Bytes encode_fbx(Model model, double fps) {
     fbx::add_skin(document, mesh, skin, targets.nodes, owner, geometry);
   }
   fbx::add_clips(document, model, targets, fps);
-  return std::move(document).encode(fps);
+  return std::move(document).encode(
+      fps, {std::string(fbx::own_creator) + (is_for_editor ? " for Blender" : "")});
 }
 
 }  // namespace vatbake::io

@@ -3,6 +3,7 @@
 
 #include <span>
 #include <string>
+#include <string_view>
 
 namespace vatbake::io {
 
@@ -13,5 +14,8 @@ template <class Array>
 [[nodiscard]] std::string base64(const Array& array) {
   return base64_of(std::as_bytes(std::span(array)));
 }
+
+/// Passes over letters that are not of base64.
+[[nodiscard]] std::string from_base64(std::string_view text);
 
 }  // namespace vatbake::io

@@ -117,7 +117,8 @@ void check_replaceable(const Path& path, std::span<const Path> inputs) {
   }
   for (const Path& input : inputs) {
     if (fs::equivalent(path, input, ignored)) {
-      throw Error(Fault::output, "{}: is an input, and would be lost. Choose another -o or --name.",
+      throw Error(Fault::output,
+                  "{}: is an input, and would be lost. Choose another output or name.",
                   path.string());
     }
   }

@@ -1,12 +1,12 @@
 #include "io/gltf/file.h"
 
-#include <meshoptimizer.h>
-
 #include <algorithm>
 #include <array>
 #include <cstring>
 
 #include "io/files/json.h"
+#include "io/gltf/buffers.h"
+#include "io/gltf/draco.h"
 #include "sim/core/limits.h"
 #include "sim/core/names.h"
 
@@ -17,11 +17,10 @@ using Json = nlohmann::json;
 
 constexpr size_t glb_header_size = 12;
 constexpr size_t chunk_header_size = 8;
-constexpr const char* meshopt = "EXT_meshopt_compression";
 
 struct Chunks {
   std::string_view json;
-  std::string_view binary;  // with its header
+  std::string_view binary;
 };
 
 size_t word_at(std::string_view bytes, size_t at) {
@@ -30,11 +29,15 @@ size_t word_at(std::string_view bytes, size_t at) {
   return word;
 }
 
+Error wrong_version(bool is_first) {
+  return {Fault::input, "is {}not glTF 2.0. Export it as that.", is_first ? "glTF 1.0, and " : ""};
+}
+
 Chunks split_chunks(std::string_view bytes) {
   if (!bytes.starts_with("glTF")) return {bytes};
   constexpr size_t start = glb_header_size + chunk_header_size;
   if (bytes.size() < start) throw damaged("its header is incomplete");
-  if (word_at(bytes, 4) != 2) throw Error(Fault::input, "is not glTF 2.0. Export it as that.");
+  if (word_at(bytes, 4) != 2) throw wrong_version(word_at(bytes, 4) == 1);
   const size_t size = word_at(bytes, 8);
   const size_t json_size = word_at(bytes, glb_header_size);
   if (size > bytes.size() || start + json_size > size) {
@@ -46,22 +49,13 @@ Chunks split_chunks(std::string_view bytes) {
                           word_at(binary, 0) > binary.size() - chunk_header_size)) {
     throw damaged("its binary chunk is incomplete");
   }
-  return {bytes.substr(start, json_size), binary};
-}
-
-Bytes join_chunks(std::string json, std::string_view binary) {
-  json.resize((json.size() + 3) / 4 * 4, ' ');
-  const auto word = [](size_t value) {
-    const auto narrow = static_cast<uint32_t>(value);
-    return std::string(reinterpret_cast<const char*>(&narrow), sizeof narrow);
-  };
-  const size_t size = glb_header_size + chunk_header_size + json.size() + binary.size();
-  return ("glTF" + word(2) + word(size) + word(json.size()) + "JSON" + json).append(binary);
+  return {bytes.substr(start, json_size),
+          binary.empty() ? binary : binary.substr(chunk_header_size, word_at(binary, 0))};
 }
 
 void check_required_extensions(const Json& json) {
   const std::array<std::string, 11> harmless_or_handled{"KHR_mesh_quantization",
-                                                        meshopt,
+                                                        "EXT_meshopt_compression",
                                                         "KHR_draco_mesh_compression",
                                                         "EXT_mesh_gpu_instancing",
                                                         "KHR_materials_*",
@@ -79,126 +73,71 @@ void check_required_extensions(const Json& json) {
   }
 }
 
-/// tinygltf hands an image's bytes on without checking that its view lies in its buffer.
-void check_views(const Json& json) {
-  for (const Json& view : list_in(json, "bufferViews")) {
-    const Json& buffer =
-        checked_at(list_in(json, "buffers"), view.at("buffer").get<int>(), "buffer");
-    if (view.value("byteOffset", 0.0) + view.at("byteLength").get<double>() >
-        buffer.at("byteLength").get<double>()) {
-      throw damaged("a buffer view runs past its buffer");
-    }
-  }
-}
-
-/// A meshopt file's target buffers have no data, which tinygltf refuses. This gives them a byte.
-Json with_stand_in_buffers(Json json) {
-  for (Json& buffer : json.at("buffers")) {
-    if (buffer.value(Json::json_pointer("/extensions") / meshopt / "fallback", false)) {
-      buffer = {{"byteLength", 1}, {"uri", "data:application/octet-stream;base64,AA=="}};
-    }
-  }
-  return json;
-}
-
-std::vector<unsigned char> decompress(const Json& view, const tinygltf::Model& model) {
-  const auto& source = checked_at(model.buffers, view.at("buffer").get<int>(), "buffer").data;
-  const size_t start = view.value("byteOffset", 0U);
-  const size_t size = view.at("byteLength").get<uint32_t>();
-  const size_t count = view.at("count").get<uint32_t>();
-  const size_t stride = view.at("byteStride").get<uint32_t>();
-  const std::string mode = view.at("mode");
-  const std::string filter = view.value("filter", "NONE");
-  // meshoptimizer asserts on all of these.
-  const bool sound_stride = mode == "TRIANGLES" || mode == "INDICES"
-                                ? (stride == 2 || stride == 4) && filter == "NONE"
-                                : stride % 4 == 0 && stride > 0 && stride <= 256;
-  if (start + size > source.size() || !sound_stride || (mode == "TRIANGLES" && count % 3 != 0) ||
-      (filter == "OCTAHEDRAL" && stride > 8) || (filter == "QUATERNION" && stride != 8)) {
-    throw damaged("a compressed view is malformed");
-  }
-  enforce(file_limit, count * stride);
-  std::vector<unsigned char> data(count * stride);
-  auto* decode = meshopt_decodeVertexBuffer;
-  if (mode == "TRIANGLES") decode = meshopt_decodeIndexBuffer;
-  if (mode == "INDICES") decode = meshopt_decodeIndexSequence;
-  if (decode(data.data(), count, stride, source.data() + start, size) != 0) {
-    throw damaged("its meshopt data does not decode");
-  }
-  if (filter == "OCTAHEDRAL") meshopt_decodeFilterOct(data.data(), count, stride);
-  if (filter == "QUATERNION") meshopt_decodeFilterQuat(data.data(), count, stride);
-  if (filter == "EXPONENTIAL") meshopt_decodeFilterExp(data.data(), count, stride);
-  return data;
-}
-
-void decompress_views(const Json& json, tinygltf::Model& model) {
-  const auto extension = Json::json_pointer("/extensions") / meshopt;
-  for (size_t i = 0; i < model.bufferViews.size(); ++i) {
-    const Json& view = json.at("bufferViews").at(i);
-    if (!view.contains(extension)) continue;
-    tinygltf::Buffer buffer;
-    buffer.data = decompress(view.at(extension), model);
-    model.bufferViews[i].buffer = static_cast<int>(model.buffers.size());
-    model.bufferViews[i].byteOffset = 0;
-    model.buffers.push_back(std::move(buffer));
-  }
-}
-
-tinygltf::Model parse(std::string_view bytes, Sidecars& sidecars) {
-  tinygltf::TinyGLTF loader;
-  const auto keep_bytes = [](tinygltf::Image* image, int, std::string*, std::string*, int, int,
-                             const unsigned char* data, int size, void*) {
-    image->image.assign(data, data + size);
-    return true;
-  };
-  const auto locate = [](const std::string& reference, void* context) {
-    return static_cast<Sidecars*>(context)->find(reference).value_or("").string();
-  };
-  loader.SetImageLoader(keep_bytes, nullptr);
-  loader.SetFsCallbacks(
-      {tinygltf::FileExists, locate, tinygltf::ReadWholeFile, nullptr, &sidecars});
-
+/// tinygltf is given no buffers, images or animations, which are read here.
+tinygltf::Model parse(Json json, std::vector<tinygltf::Buffer> buffers) {
+  for (const char* key : {"buffers", "images", "animations"}) json.erase(key);
+  decompress_draco(json, buffers);
+  const std::string text = json.dump();
   tinygltf::Model model;
   std::string error;
   std::string warning;
-  const auto size = static_cast<unsigned>(bytes.size());
-  const auto* binary = reinterpret_cast<const unsigned char*>(bytes.data());
-  if (bytes.starts_with("glTF")
-          ? loader.LoadBinaryFromMemory(&model, &error, &warning, binary, size)
-          : loader.LoadASCIIFromString(&model, &error, &warning, bytes.data(), size, "")) {
-    return model;
+  if (!tinygltf::TinyGLTF().LoadASCIIFromString(&model, &error, &warning, text.data(),
+                                                static_cast<unsigned>(text.size()), "")) {
+    error.erase(std::min(error.find('\n'), error.size()));
+    throw damaged(error.substr(0, error.find_last_not_of(". ") + 1));
   }
-  error.erase(std::min(error.find('\n'), error.size()));
-  if (error.starts_with("File not found")) {
-    throw Error(Fault::input, "needs {}, which is missing. Put it beside the model.",
-                error.substr(error.find(':') + 2));
+  model.buffers = std::move(buffers);
+  return model;
+}
+
+/// tinygltf follows the indices of accessors and views without checking all of them.
+void check_indices(const Json& json, std::span<const tinygltf::Buffer> buffers) {
+  for (const Json& view : list_in(json, "bufferViews")) std::ignore = bytes_of_view(view, buffers);
+  for (const Json& accessor : list_in(json, "accessors")) {
+    if (accessor.contains("bufferView"))
+      checked_at(list_in(json, "bufferViews"), accessor["bufferView"].get<int>(), "buffer view");
   }
-  throw damaged(error.substr(0, error.find_last_not_of(". ") + 1));
 }
 
 }  // namespace
 
+Bytes join_chunks(std::string json, std::string_view binary) {
+  json.resize((json.size() + 3) / 4 * 4, ' ');
+  const auto word = [](size_t value) {
+    const auto narrow = static_cast<uint32_t>(value);
+    return std::string(reinterpret_cast<const char*>(&narrow), sizeof narrow);
+  };
+  const std::string binary_header = binary.empty() ? "" : word(binary.size()) + "BIN" + '\0';
+  const size_t size =
+      glb_header_size + chunk_header_size + json.size() + binary_header.size() + binary.size();
+  enforce(file_limit, size, Fault::output);
+  return ("glTF" + word(2) + word(size) + word(json.size()) + "JSON" + json + binary_header)
+      .append(binary);
+}
+
 GltfFile load_gltf(Import& import) {
   const Chunks chunks = split_chunks(import.bytes);
   GltfFile file{parse_json(chunks.json, "glTF model")};
-  const Json& json = file.json;
-  if (!json.is_object() ||
-      !json.value("/asset/version"_json_pointer, std::string()).starts_with("2")) {
-    throw Error(Fault::input, "is not glTF 2.0. Export it as that.");
+  Json& json = file.json;
+  const Json version =
+      json.is_object() ? json.value("/asset/version"_json_pointer, Json()) : Json();
+  if (!version.is_string() || !version.get<std::string>().starts_with("2")) {
+    throw wrong_version(version == 1 || version.dump().starts_with("\"1") ||
+                        (json.is_object() && json.value("meshes", Json()).is_object()));
   }
   check_required_extensions(json);
-  const Json& required = list_in(json, "extensionsRequired");
-  file.draco = std::count(required.begin(), required.end(), "KHR_draco_mesh_compression") > 0;
-  if (file.draco) return file;
-  check_views(json);
-  if (std::count(required.begin(), required.end(), meshopt) == 0) {
-    file.model = parse(import.bytes, import.sidecars);
-    return file;
+  std::vector<tinygltf::Buffer> buffers = load_buffers(json, chunks.binary, import.sidecars);
+  decompress_meshopt(json, buffers);
+  check_indices(json, buffers);
+  for (const Json& image : list_in(json, "images")) {
+    file.images.push_back(
+        image.contains("bufferView")
+            ? Bytes(bytes_of_view(checked_at(list_in(json, "bufferViews"),
+                                             image["bufferView"].get<int>(), "buffer view"),
+                                  buffers))
+            : bytes_at(image.value("uri", ""), import.sidecars));
   }
-  const std::string patched = with_stand_in_buffers(json).dump();
-  file.model =
-      parse(chunks.binary.empty() ? patched : join_chunks(patched, chunks.binary), import.sidecars);
-  decompress_views(json, file.model);
+  file.model = parse(json, std::move(buffers));
   return file;
 }
 

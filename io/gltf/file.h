@@ -6,17 +6,31 @@
 #include <nlohmann/json.hpp>
 #include <vector>
 
+#include "io/files/json.h"
 #include "io/import/import.h"
 
 namespace vatbake::io {
 
 struct GltfFile {
-  nlohmann::json json;    // as written, for what tinygltf does not model
-  tinygltf::Model model;  // images hold their files' bytes, undecoded
-  bool draco = false;     // then `model` is empty, as tinygltf is built without Draco
+  nlohmann::json json;        // as written, but that no view is compressed
+  tinygltf::Model model;      // with no images and no animations
+  std::vector<Bytes> images;  // each one's file, or nothing if it is missing
 };
 
 [[nodiscard]] GltfFile load_gltf(Import& import);
+
+/// A glb of that JSON and that buffer, whose size is a multiple of four.
+[[nodiscard]] Bytes join_chunks(std::string json, std::string_view binary);
+
+/// Runs `work`, and takes a JSON value of the wrong type for a damaged file.
+template <class Work>
+auto reporting_json_faults(Work work) {
+  try {
+    return work();
+  } catch (const nlohmann::json::exception& error) {
+    throw damaged(reason_of(error));
+  }
+}
 
 /// An accessor's elements, `width` numbers each, with sparse entries and normalising applied.
 struct Numbers {

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "io/files/json.h"
+#include "io/gltf/buffers.h"
 
 namespace vatbake::io {
 namespace {
@@ -38,9 +39,11 @@ std::optional<size_t> read_image(const GltfFile& file, const Json& texture, Impo
     if (source < 0) source = extension.value("source", -1);
   }
   if (source < 0) return std::nullopt;
-  const tinygltf::Image& image = checked_at(file.model.images, source, "image");
-  return import.add_image(palette, image.uri.empty() ? image.name : image.uri,
-                          {image.image.begin(), image.image.end()});
+  const Bytes& bytes = checked_at(file.images, source, "image");
+  const Json& image = file.json["images"][static_cast<size_t>(source)];
+  const std::string uri = image.value("uri", "data:");
+  return import.add_image(
+      palette, uri.starts_with("data:") ? image.value("name", "") : file_name_in(uri), bytes);
 }
 
 /// Takes from `info` what a TextureMap holds, and leaves the rest, such as a normal map's scale.
@@ -67,7 +70,36 @@ std::optional<TextureMap> take_map(const GltfFile& file, Json& info, Import& imp
   return map;
 }
 
+/// Engines read only the core values, so those are filled in from the older specular-glossiness
+/// ones. Metalness is the one at which both models mirror as much.
+void fill_from_specular(Json& json, Import& import) {
+  const auto where = "/extensions/KHR_materials_pbrSpecularGlossiness"_json_pointer;
+  if (!json.contains(where) || json.contains("/pbrMetallicRoughness/baseColorTexture"_json_pointer))
+    return;
+  const Json old = json[where];
+  const bool has_gloss_map = old.contains("specularGlossinessTexture");
+  if (has_gloss_map) import.with_foreign_maps.push_back(json.value("name", ""));
+  auto color = old.value("diffuseFactor", std::array{1.0, 1.0, 1.0, 1.0});
+  const auto specular = has_gloss_map ? std::array{0.0, 0.0, 0.0}
+                                      : old.value("specularFactor", std::array{0.0, 0.0, 0.0});
+  constexpr double plastic = 0.04;  // the share of light that anything but a metal mirrors
+  const double mirrored = std::ranges::max(specular);
+  const double b = std::max({color[0], color[1], color[2]}) * (1 - mirrored) / (1 - plastic) +
+                   mirrored - 2 * plastic;
+  const double root = std::sqrt(std::max(b * b - 4 * plastic * (plastic - mirrored), 0.0));
+  const double metallic = mirrored <= plastic || old.contains("diffuseTexture")
+                              ? 0
+                              : std::clamp((root - b) / (2 * plastic), 0.0, 1.0);
+  for (size_t i = 0; i < 3; ++i) color[i] = mix(color[i], specular[i], metallic * metallic);
+  Json& pbr = json["pbrMetallicRoughness"];
+  pbr["baseColorFactor"] = color;
+  pbr["metallicFactor"] = metallic;
+  pbr["roughnessFactor"] = 1 - old.value("glossinessFactor", 1.0) * (has_gloss_map ? 0.5 : 1);
+  if (old.contains("diffuseTexture")) pbr["baseColorTexture"] = old["diffuseTexture"];
+}
+
 Material read_material(const GltfFile& file, Json json, Import& import, Palette& palette) {
+  fill_from_specular(json, import);
   Material material;
   for (const std::string& slot : slots_in(json)) {
     const Pointer where(slot);

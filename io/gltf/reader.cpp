@@ -4,7 +4,6 @@
 #include <map>
 #include <numeric>
 
-#include "io/assimp/reader.h"
 #include "io/files/json.h"
 #include "io/gltf/animation.h"
 #include "io/gltf/file.h"
@@ -94,6 +93,7 @@ Mesh read_mesh(const tinygltf::Model& gltf, const tinygltf::Mesh& source, Import
     mesh.weight_sets = attribute_sets<Vec4f>(gltf, primitive, "WEIGHTS");
     read_morphs(gltf, source, primitive, mesh);
     mesh.triangles = read_triangles(gltf, primitive, mesh.positions.size(), material);
+    import.add_to_topology(std::as_bytes(std::span(mesh.triangles)));
     append(whole, import.sound_mesh(std::move(mesh)));
   }
   return whole;
@@ -191,30 +191,31 @@ NodeIndices add_nodes(const tinygltf::Model& gltf, Import& import, Model& model)
   return indices;
 }
 
+/// Of the extensions that a file may use without requiring them, those that change its shape.
+void note_unsupported(const nlohmann::json& json, Import& import) {
+  for (const nlohmann::json& name : list_in(json, "extensionsUsed")) {
+    if (name == "KHR_node_visibility" || name == "KHR_interactivity" || name == "MSFT_lod" ||
+        name == "VRMC_vrm_animation")
+      import.unsupported.insert("the effect of " + name.get<std::string>());
+  }
+}
+
 }  // namespace
 
 ModelFile read_gltf(Import& import) {
-  try {
+  return reporting_json_faults([&] {
     const GltfFile gltf = load_gltf(import);
-    ModelFile file;
-    if (gltf.draco) {
-      import.extension =
-          import.bytes.starts_with("glTF") ? ".glb" : ".gltf";  // Assimp refuses .vrm
-      file = read_with_assimp(import);
-    } else {
-      const NodeIndices indices = add_nodes(gltf.model, import, file.model);
-      read_skins(gltf.model, indices, file.model);
-      read_clips(gltf.model, indices, file.model);
-      file.springs = read_springs(gltf.json, indices, file.model);
-      file.model.palette = read_palette(gltf, import);
-      file.model.palette.materials.push_back({.name = "default"});
-    }
-    file.format = "glTF 2.0";
-    file.space = {1.0, "+y"};
+    ModelFile file{.format = "glTF 2.0", .space = {1.0, "+y"}};
+    const NodeIndices& indices = file.origin.nodes = add_nodes(gltf.model, import, file.model);
+    read_skins(gltf.model, indices, file.model);
+    read_clips(gltf, indices, import, file.model);
+    file.springs = read_springs(gltf.json, indices, file.model);
+    file.constraints = read_constraints(gltf.json, indices, file.model);
+    file.model.palette = read_palette(gltf, import);
+    file.model.palette.materials.push_back({.name = "default"});
+    note_unsupported(gltf.json, import);
     return file;
-  } catch (const nlohmann::json::exception& error) {
-    throw damaged(reason_of(error));
-  }
+  });
 }
 
 }  // namespace vatbake::io

@@ -15,6 +15,11 @@ Vec3 vector_in(const Json& object, const char* key, const Vec3& fallback = Vec3(
                       : Vec3(v.value("x", 0.0), v.value("y", 0.0), v.value("z", 0.0));
 }
 
+/// Unity's exporter writes -1 for a reference to something that was deleted.
+bool is_unset(const Json& index) {
+  return index.is_null() || index == -1;
+}
+
 struct Reader {
   const NodeIndices& indices;
   Springs springs;
@@ -22,7 +27,7 @@ struct Reader {
 
   [[nodiscard]] size_t node(const Json& index) const {
     const std::optional<size_t>& found = checked_at(indices, index.get<int>(), "node");
-    if (!found) throw damaged("a spring bone or collider lies outside the scene");
+    if (!found) throw damaged("a spring bone, collider or constraint lies outside the scene");
     return *found;
   }
 
@@ -36,6 +41,7 @@ struct Reader {
         .gravity = vector_in(values, "gravityDir", {0, -1, 0}) * values.value("gravityPower", 0.0)};
     if (spring.value("center", -1) >= 0) joint.center = node(spring["center"]);
     for (const Json& group : list_in(spring, "colliderGroups")) {
+      if (is_unset(group)) continue;
       const std::vector<size_t>& members = checked_at(groups, group.get<int>(), "collider group");
       joint.colliders.insert(joint.colliders.end(), members.begin(), members.end());
     }
@@ -45,6 +51,7 @@ struct Reader {
   void read_version_0(const Json& json, const Model& model) {
     for (const Json& group : list_in(json, "colliderGroups")) {
       groups.emplace_back();
+      if (is_unset(group.value("node", Json()))) continue;
       for (const Json& sphere : list_in(group, "colliders")) {
         groups.back().push_back(springs.colliders.size());
         springs.colliders.push_back(
@@ -55,11 +62,15 @@ struct Reader {
     }
     for (const Json& group : list_in(json, "boneGroups")) {
       std::vector<bool> swings(model.nodes.size());
-      for (const Json& root : list_in(group, "bones")) swings[node(root)] = true;
+      for (const Json& root : list_in(group, "bones")) {
+        if (!is_unset(root)) swings[node(root)] = true;
+      }
       for (size_t i = 0; i < swings.size(); ++i) {
         swings[i] = swings[i] || (model.nodes[i].parent && swings[*model.nodes[i].parent]);
-        if (swings[i])
-          springs.joints.emplace_back(joint(group, group, "stiffiness")).node = i;  // sic
+        if (!swings[i]) continue;
+        SpringJoint& added = springs.joints.emplace_back(joint(group, group, "stiffiness"));  // sic
+        added.node = i;
+        added.gravity.z *= -1;  // in Unity's axes too
       }
     }
   }
@@ -79,14 +90,24 @@ struct Reader {
   }
 
   void read_version_1(const Json& json) {
-    for (const Json& each : list_in(json, "colliders")) springs.colliders.push_back(collider(each));
+    Groups colliders;  // ours for each of the file's: one, or none
+    for (const Json& each : list_in(json, "colliders")) {
+      colliders.emplace_back();
+      if (is_unset(each.value("node", Json()))) continue;
+      colliders.back().push_back(springs.colliders.size());
+      springs.colliders.push_back(collider(each));
+    }
     for (const Json& group : list_in(json, "colliderGroups")) {
-      for (const size_t member :
-           groups.emplace_back(list_in(group, "colliders").get<std::vector<size_t>>()))
-        checked_at(springs.colliders, member, "collider");
+      groups.emplace_back();
+      for (const Json& member : list_in(group, "colliders")) {
+        if (!is_unset(member))
+          std::ranges::copy(checked_at(colliders, member.get<int>(), "collider"),
+                            std::back_inserter(groups.back()));
+      }
     }
     for (const Json& spring : list_in(json, "springs")) {
-      const Json& joints = list_in(spring, "joints");
+      std::vector<Json> joints = list_in(spring, "joints");
+      std::erase_if(joints, [](const Json& each) { return is_unset(each.value("node", Json())); });
       for (size_t i = 0; i + 1 < joints.size(); ++i) {
         SpringJoint& added = springs.joints.emplace_back(joint(joints[i], spring, "stiffness"));
         added.node = node(joints[i].at("node"));
@@ -107,6 +128,32 @@ Springs read_springs(const Json& gltf, const NodeIndices& indices, const Model& 
         gltf.value("/extensions/VRM/secondaryAnimation"_json_pointer, Json::object()), model);
   }
   return reader.springs;
+}
+
+std::vector<Constraint> read_constraints(const Json& gltf, const NodeIndices& indices,
+                                         const Model& model) {
+  const auto where = "/extensions/VRMC_node_constraint/constraint"_json_pointer;
+  std::vector<Constraint> constraints;
+  for (size_t i = 0; i < indices.size(); ++i) {
+    const Json& node = gltf.at("nodes").at(i);
+    if (!indices[i] || !node.contains(where)) continue;
+    for (const auto& [name, kind] : {std::pair("rotation", Constraint::Kind::copy),
+                                     {"roll", Constraint::Kind::roll},
+                                     {"aim", Constraint::Kind::aim}}) {
+      const Json values = node[where].value(name, Json::object());
+      if (is_unset(values.value("source", Json()))) continue;
+      const std::string axis = values.value("rollAxis", values.value("aimAxis", "X"));
+      const Vec3 along(axis.ends_with('X') ? 1 : 0, axis.ends_with('Y') ? 1 : 0,
+                       axis.ends_with('Z') ? 1 : 0);
+      if (along == Vec3(0)) throw damaged("a constraint has an axis that is not X, Y or Z");
+      constraints.push_back({kind, *indices[i], Reader{indices}.node(values["source"]),
+                             axis.starts_with("Negative") ? -along : along,
+                             std::clamp(values.value("weight", 1.0), 0.0, 1.0)});
+    }
+  }
+  if (!sort_constraints(constraints, model))
+    throw damaged("its constraints depend on each other in a circle");
+  return constraints;
 }
 
 }  // namespace vatbake::io

@@ -9,4 +9,9 @@ namespace vatbake::io {
 [[nodiscard]] Springs read_springs(const nlohmann::json& gltf, const NodeIndices& indices,
                                    const Model& model);
 
+/// VRMC_node_constraint, sorted.
+[[nodiscard]] std::vector<Constraint> read_constraints(const nlohmann::json& gltf,
+                                                       const NodeIndices& indices,
+                                                       const Model& model);
+
 }  // namespace vatbake::io

@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "io/files/json.h"
+#include "io/gltf/animation.h"
 #include "io/gltf/materials.h"
 
 namespace vatbake::io {
@@ -147,13 +148,11 @@ void add_clip(tinygltf::Model& gltf, const Clip& clip) {
                                   is_morph ? TINYGLTF_TYPE_SCALAR : static_cast<int>(track.width()),
                                   TINYGLTF_COMPONENT_TYPE_FLOAT, 0);
     gltf.accessors.back().count /= is_morph ? 1 : track.width();
-    sampler.interpolation =
-        std::array{"LINEAR", "STEP", "CUBICSPLINE"}[static_cast<size_t>(track.interpolation)];
+    sampler.interpolation = interpolation_names[static_cast<size_t>(track.interpolation)];
     tinygltf::AnimationChannel& channel = out.channels.emplace_back();
     channel.sampler = add_to(out.samplers, sampler);
     channel.target_node = static_cast<int>(track.node);
-    channel.target_path = std::array{"translation", "rotation", "scale",
-                                     "weights"}[static_cast<size_t>(track.property)];
+    channel.target_path = path_names[static_cast<size_t>(track.property)];
   }
   gltf.animations.push_back(std::move(out));
 }
@@ -174,7 +173,9 @@ void add_node(tinygltf::Model& gltf, const Node& node, const std::optional<Trans
   if (node.mesh) {
     out.mesh = static_cast<int>(*node.mesh);
     gltf.meshes[*node.mesh].name = out.name;
-    gltf.meshes[*node.mesh].weights = node.morph_weights;
+    std::vector<double>& shared = gltf.meshes[*node.mesh].weights;
+    if (shared.empty()) shared = node.morph_weights;
+    if (shared != node.morph_weights) out.weights = node.morph_weights;
   }
   const int index = add_to(gltf.nodes, std::move(out));
   (node.parent ? gltf.nodes[*node.parent].children : gltf.scenes[0].nodes).push_back(index);

@@ -2,6 +2,7 @@
 
 #include <stb_image.h>
 #include <stb_image_write.h>
+#include <webp/decode.h>
 
 #include <cstring>
 #include <memory>
@@ -22,15 +23,27 @@ std::string_view mime_type_of(std::string_view bytes) {
   return {};
 }
 
+Bytes png_of(const void* pixels, int width, int height, int channel_count) {
+  Bytes bytes;
+  const auto append = [](void* to, void* data, int size) {
+    static_cast<Bytes*>(to)->append(static_cast<const char*>(data), static_cast<size_t>(size));
+  };
+  stbi_write_png_to_func(append, &bytes, width, height, channel_count, pixels,
+                         width * channel_count);
+  return bytes;
+}
+
 }  // namespace
 
 std::optional<Picture> decode_picture(std::string_view bytes) {
   Picture picture;
-  const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
-      stbi_load_from_memory(reinterpret_cast<const stbi_uc*>(bytes.data()),
-                            static_cast<int>(bytes.size()), &picture.width, &picture.height,
-                            nullptr, channels),
-      stbi_image_free);
+  const auto* data = reinterpret_cast<const uint8_t*>(bytes.data());
+  const bool is_webp = mime_type_of(bytes) == "image/webp";
+  const std::unique_ptr<uint8_t, void (*)(void*)> pixels(
+      is_webp ? WebPDecodeRGBA(data, bytes.size(), &picture.width, &picture.height)
+              : stbi_load_from_memory(data, static_cast<int>(bytes.size()), &picture.width,
+                                      &picture.height, nullptr, channels),
+      is_webp ? WebPFree : stbi_image_free);
   if (!pixels || picture.width < 1 || picture.height < 1) return std::nullopt;
   picture.pixels.resize(static_cast<size_t>(picture.width) * static_cast<size_t>(picture.height));
   std::memcpy(picture.pixels.data(), pixels.get(), picture.pixels.size() * channels);
@@ -39,13 +52,40 @@ std::optional<Picture> decode_picture(std::string_view bytes) {
 
 Bytes encode_png(const Picture& picture) {
   VATBAKE_ASSERT(std::ssize(picture.pixels) == int64_t{picture.width} * picture.height);
-  Bytes bytes;
-  const auto append = [](void* to, void* data, int size) {
-    static_cast<Bytes*>(to)->append(static_cast<const char*>(data), static_cast<size_t>(size));
+  return png_of(picture.pixels.data(), picture.width, picture.height, channels);
+}
+
+Image without_webp(Image image) {
+  if (image.mime_type != "image/webp") return image;
+  const std::optional<Picture> picture = decode_picture(image.bytes);
+  return picture ? Image{image.name, "image/png", encode_png(*picture)} : image;
+}
+
+Image without_alpha(Image image) {
+  const std::optional<Picture> picture =
+      image.mime_type == "image/png" ? decode_picture(image.bytes) : std::nullopt;
+  if (!picture ||
+      std::ranges::all_of(picture->pixels, [](const auto& pixel) { return pixel[3] == 255; }))
+    return image;
+  std::vector<uint8_t> colors;
+  for (const auto& pixel : picture->pixels)
+    colors.insert(colors.end(), pixel.begin(), pixel.begin() + 3);
+  image.bytes = png_of(colors.data(), picture->width, picture->height, 3);
+  return image;
+}
+
+Vec4f to_linear(const Vec4f& color) {
+  const auto each = [](float c) {
+    return c <= 0.04045F ? c / 12.92F : static_cast<float>(std::pow((c + 0.055) / 1.055, 2.4));
   };
-  stbi_write_png_to_func(append, &bytes, picture.width, picture.height, channels,
-                         picture.pixels.data(), picture.width * channels);
-  return bytes;
+  return {each(color.x), each(color.y), each(color.z), color.w};
+}
+
+Vec4f to_srgb(const Vec4f& color) {
+  const auto each = [](float c) {
+    return c <= 0.0031308F ? c * 12.92F : static_cast<float>(1.055 * std::pow(c, 1 / 2.4) - 0.055);
+  };
+  return {each(color.x), each(color.y), each(color.z), color.w};
 }
 
 std::optional<Image> portable_image(std::string name, Bytes bytes) {

@@ -27,6 +27,16 @@ struct Picture {
   return image.mime_type == "image/webp" ? ".webp" : ".png";
 }
 
+/// As it is, or as PNG if it was WebP, which FBX readers and engines do not take.
+[[nodiscard]] Image without_webp(Image image);
+
+/// As it is, or as a PNG with no alpha if it could be seen through.
+[[nodiscard]] Image without_alpha(Image image);
+
+/// Between sRGB, as colour pickers show it, and linear light. Alpha stays.
+[[nodiscard]] Vec4f to_linear(const Vec4f& color);
+[[nodiscard]] Vec4f to_srgb(const Vec4f& color);
+
 /// An image that glTF can hold: as it is, or as PNG if it was TGA, BMP or the like.
 [[nodiscard]] std::optional<Image> portable_image(std::string name, Bytes bytes);
 

@@ -3,11 +3,6 @@
 namespace vatbake::io {
 namespace {
 
-float to_linear(uint8_t value) {
-  const double v = value / 255.0;
-  return static_cast<float>(v <= 0.04045 ? v / 12.92 : std::pow((v + 0.055) / 1.055, 2.4));
-}
-
 size_t wrapped(double at, int mode, int size) {
   if (mode == Sampler::mirror) at = std::abs(at - 2 * std::round(at / 2));
   if (mode == Sampler::repeat) at -= std::floor(at);
@@ -22,8 +17,7 @@ Vec4f texel_at(const Picture& picture, const TextureMap& map, const Vec2& uv) {
   const auto& pixel =
       picture.pixels[wrapped(at.y, map.sampler.wrap_v, picture.height) * picture.width +
                      wrapped(at.x, map.sampler.wrap_u, picture.width)];
-  return {to_linear(pixel[0]), to_linear(pixel[1]), to_linear(pixel[2]),
-          static_cast<float>(pixel[3]) / 255};
+  return to_linear(Vec4f(pixel[0], pixel[1], pixel[2], pixel[3]) / 255);
 }
 
 }  // namespace

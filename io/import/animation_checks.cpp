@@ -50,7 +50,8 @@ void check_skin(const Mesh& mesh, const Skin& skin) {
 
 }  // namespace
 
-void check_animation(Model& model) {
+void check_animation(ModelFile& file) {
+  Model& model = file.model;
   for (Node& node : model.nodes) {
     if (!node.mesh) node.skin.reset();
     if (node.skin) check_skin(model.meshes[*node.mesh], model.skins[*node.skin]);
@@ -60,6 +61,7 @@ void check_animation(Model& model) {
   for (Clip& clip : model.clips) {
     if (clip.name.empty()) clip.name = fmt::format("clip_{}", names.size());
     while (!names.insert(clip.name).second) clip.name += fmt::format("_{}", names.size());
+    file.origin.clips.push_back(clip.name);
     std::erase_if(clip.tracks, [&](const Track& track) {
       return track.times.empty() || width_for(track, model) == 0;
     });

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "io/image/picture.h"
+#include "io/import/morph_normals.h"
 #include "sim/core/names.h"
 #include "sim/scene/deform.h"
 
@@ -74,9 +75,13 @@ Mesh Import::sound_mesh(Mesh mesh) {
   mended_values += mend_sets(mesh.weight_sets, Vec4f(0)) + mend_sets(mesh.morph_offsets, Vec3f(0)) +
                    mend_sets(mesh.morph_normals, Vec3f(0)) + mend_sets(mesh.joint_sets, Vec4f(0));
   if (!mesh.weight_sets.empty()) set_influences(mesh, influences_of(mesh));
-  if (mesh.normals.empty()) mesh = flat_shaded(mesh);
+  if (mesh.normals.empty()) {
+    mesh = flat_shaded(mesh);
+    mesh.is_flat = !mesh.morph_offsets.empty();
+  }
   mended_values += mend_normals(mesh);
-  mesh = without_repeated_vertices(mesh);
+  if (!mesh.is_flat) mesh = without_repeated_vertices(mesh);
+  add_missing_morph_normals(mesh);
   mended_values += mend_tangents(mesh) + mend_sets(mesh.uv_sets, Vec2f(0)) +
                    mend_sets(mesh.color_sets, Vec4f(1));
   return mesh;
@@ -88,16 +93,47 @@ std::optional<size_t> Import::add_image(Palette& palette, const std::string& ref
   const std::string name = reference.substr(reference.find_last_of("/\\") + 1);
   std::optional<Image> image = portable_image(Path(name).stem().string(), std::move(file));
   if (!image) {
-    if (std::ranges::count(lost_images, reference) == 0) lost_images.push_back(reference);
+    lose_image(reference);
     return std::nullopt;
   }
+  if (image->mime_type == "image/ktx2")
+    unsupported.insert("KTX2 images from FBX files and engine kits");
   const auto same = std::ranges::find(palette.images, image->bytes, &Image::bytes);
   const auto index = static_cast<size_t>(same - palette.images.begin());
   if (index == palette.images.size()) palette.images.push_back(std::move(*image));
   return index;
 }
 
+void Import::lose_image(const std::string& reference) {
+  if (std::ranges::count(lost_images, reference) == 0) lost_images.push_back(reference);
+}
+
+void Import::settle_triangles(Mesh& mesh) {
+  const size_t index = triangulations.size();
+  if (index < first_frames.size() && first_frames[index].corners == mesh.positions.size() &&
+      !mesh.triangles.empty()) {
+    const uint32_t material = mesh.triangles[0].material;
+    mesh.triangles = first_frames[index].triangles;
+    for (Triangle& triangle : mesh.triangles) triangle.material = material;
+  }
+  triangulations.push_back({mesh.positions.size(), mesh.triangles});
+}
+
+void Import::add_to_topology(std::span<const std::byte> indices) {
+  topology =
+      hash_of(topology + hash_of({reinterpret_cast<const char*>(indices.data()), indices.size()}));
+}
+
 void Import::report() const {
+  for (const std::string& what : unsupported)
+    notes.warn("unsupported", fmt::format("Left out {}, which vatbake does not support.", what));
+  if (!with_foreign_maps.empty()) {
+    notes.warn("foreign_maps",
+               fmt::format("glTF has no place for the specular, gloss, bump or opacity maps "
+                           "of {}. Assign them again in the engine.",
+                           some_of(with_foreign_maps)),
+               with_foreign_maps.size());
+  }
   if (mended_values > 0) {
     notes.warn("mended_attributes",
                fmt::format("Replaced {}: normals, tangents, UVs or colours that were zero or not "

@@ -18,7 +18,12 @@ struct Sidecars {
 
   /// Models carry paths from the artist's machine, often Windows. This tries the path as it is,
   /// then ever shorter tails of it beside the model and in its `textures` folder, in any case.
+  /// Last it tries the folders beside the model's own that the path names, or that have a usual
+  /// name.
   [[nodiscard]] std::optional<Path> find(std::string_view reference) const;
+
+  /// The bytes of what `find` finds, or none.
+  [[nodiscard]] Bytes read(std::string_view reference) const;
 };
 
 }  // namespace vatbake::io

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
-#include "io/assimp/obj_text.h"
 #include "io/assimp/reader.h"
+#include "io/fbx/read/reader.h"
 #include "io/gltf/reader.h"
+#include "io/obj/reader.h"
 
 namespace vatbake::io {
 namespace {
@@ -29,16 +30,13 @@ ModelFile refuse_blend(Import& /*import*/) {
   throw Error(Fault::input, "is a Blender file, which only Blender reads. Export glb or FBX.");
 }
 
-ModelFile read_obj(Import& import) {
-  import.bytes = tidy_obj(import.bytes, import.notes);
-  return read_with_assimp(import);
-}
-
 /// The first that fits is used. Anything else goes to Assimp as it is.
 constexpr std::array input_formats{
     InputFormat{"version https://git-lfs", {}, refuse_lfs_pointer},
     InputFormat{"BLENDER", {".blend"}, refuse_blend},
     InputFormat{"glTF", {".gltf", ".glb", ".vrm"}, read_gltf},
+    InputFormat{"Kaydara FBX", {".fbx"}, read_fbx},
+    InputFormat{"; FBX", {}, read_fbx},
     InputFormat{"", {".obj"}, read_obj},
 };
 

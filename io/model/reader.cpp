@@ -80,7 +80,9 @@ ModelFile import_model(Import import, const Path& path, const ReadOptions& optio
       if (node.name.empty()) node.name = fmt::format("node_{}", i);
       if (node.mesh && model.meshes[*node.mesh].triangles.empty()) node.mesh.reset();
     }
-    check_animation(model);
+    check_animation(file);
+    file.origin.topology = import.topology;
+    file.origin.triangulations = std::move(import.triangulations);
     convert_space(file, options);
     check_geometry(model);
     for (Mesh& mesh : model.meshes) add_missing_uv_sets(mesh, model.palette);
@@ -92,8 +94,15 @@ ModelFile import_model(Import import, const Path& path, const ReadOptions& optio
 }  // namespace
 
 ModelFile read_model(const Path& path, const ReadOptions& options, Inputs& inputs, Notes& notes) {
-  return import_model({inputs.read(path), extension_of(path), {path.parent_path(), &inputs}, notes},
-                      path, options);
+  return read_later_frame(path, {}, options, inputs, notes);
+}
+
+ModelFile read_later_frame(const Path& path, const Origin& first, const ReadOptions& options,
+                           Inputs& inputs, Notes& notes) {
+  const Sidecars sidecars{path.parent_path(), &inputs};
+  return import_model(
+      {inputs.read(path), extension_of(path), sidecars, notes, first.triangulations}, path,
+      options);
 }
 
 ModelFile decode_model(Bytes bytes, const Path& path, const ReadOptions& options, Notes& notes) {

@@ -19,6 +19,10 @@ struct ReadOptions {
 [[nodiscard]] ModelFile read_model(const Path& path, const ReadOptions& options, Inputs& inputs,
                                    Notes& notes);
 
+/// The same for a later file of a sequence, whose polygons are split as the first file's were.
+[[nodiscard]] ModelFile read_later_frame(const Path& path, const Origin& first,
+                                         const ReadOptions& options, Inputs& inputs, Notes& notes);
+
 /// The same for a file's bytes, and it reads no other file: a bake's mesh must not lead out of its
 /// folder. `path` gives the format, and the name in errors.
 [[nodiscard]] ModelFile decode_model(Bytes bytes, const Path& path, const ReadOptions& options,

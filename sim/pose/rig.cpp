@@ -162,7 +162,15 @@ size_t find_bone(const Rig& rig, const std::string& name) {
   return bone == found.end() ? found[0] : *bone;
 }
 
+std::string numbered_bone(size_t bone) {
+  return fmt::format("<node {}>", bone);
+}
+
 std::vector<size_t> find_bones(const Rig& rig, std::span<const std::string> patterns) {
+  for (size_t i = 0; patterns.size() == 1 && patterns[0].starts_with('<') && i < rig.names.size();
+       ++i) {
+    if (patterns[0] == numbered_bone(i)) return {i};
+  }
   for (const std::string& pattern : patterns) {
     if (std::ranges::none_of(rig.names,
                              [&](const std::string& name) { return matches(pattern, name); }))

@@ -71,4 +71,7 @@ struct DetachedPart {
 /// For each of a bone's axes, 1 if its twin's is its mirror image, and -1 if it is that reversed.
 [[nodiscard]] Vec3 twin_signs(const Rig& rig, size_t bone);
 
+/// A pattern that, on its own, finds this one bone whatever the names are.
+[[nodiscard]] std::string numbered_bone(size_t bone);
+
 }  // namespace vatbake::sim

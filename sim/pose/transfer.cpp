@@ -5,6 +5,7 @@
 #include "sim/core/error.h"
 #include "sim/core/names.h"
 #include "sim/pose/rig.h"
+#include "sim/scene/namesakes.h"
 
 namespace vatbake::sim {
 namespace {
@@ -40,7 +41,8 @@ std::vector<Clip> transferred(const Model& from, const Model& to, Notes& notes) 
   for (const Clip& clip : from.clips) {
     Clip moved{clip.name};
     for (Track track : clip.tracks) {
-      const std::optional<size_t> bone = bone_named(source.names[track.node], target);
+      std::optional<size_t> bone = bone_named(source.names[track.node], target);
+      if (bone) bone = best_namesake(to, *bone, from, track.node);
       if (!bone) unmatched.insert(source.names[track.node]);
       if (!bone || (track.property == Property::morph &&
                     track.width() != to.nodes[*bone].morph_weights.size()))

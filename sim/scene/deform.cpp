@@ -5,14 +5,44 @@
 namespace vatbake {
 namespace {
 
+/// Mixes the joints' turns and moves as dual quaternions, so that a twisted limb keeps its volume
+/// (Kavan and others, 2008). Their scales are mixed apart, and applied first.
+Mat4 dual_quaternion_mix(const Mesh& mesh, size_t vertex, std::span<const Transform> joints) {
+  Quat real(0, 0, 0, 0);
+  Quat dual = real;
+  Vec3 scale(0);
+  const Quat& first = joints[static_cast<size_t>(mesh.joint_sets[0][vertex].x)].turn;
+  for_each_influence(mesh, vertex, [&](size_t index, double weight) {
+    const Transform& joint = joints[index];
+    const Quat turn = joint.turn * ((joint.turn ^ first) < 0 ? -weight : weight);
+    real += turn;
+    dual += Quat(0, joint.move) * turn;
+    scale += joint.scale * weight;
+  });
+  return compose((dual * real.inverse()).v, real.normalized(), scale);
+}
+
+void take_face_normals(Mesh& mesh) {
+  for (const Triangle& triangle : mesh.triangles) {
+    const Vec3 normal = area_vector(corners_of(mesh, triangle)).normalized();
+    if (normal == Vec3(0)) continue;
+    for (const uint32_t corner : triangle.corners) mesh.normals[corner] = normal;
+  }
+}
+
 void skin(Mesh& mesh, const Skin& skin, std::span<const Mat4> world) {
   std::vector<Mat4> joints;
   for (size_t i = 0; i < skin.joints.size(); ++i)
     joints.push_back(skin.inverse_binds[i] * world[skin.joints[i]]);
+  std::vector<Transform> factors;
+  if (!mesh.dual_quaternion_sets.empty())
+    std::ranges::transform(joints, std::back_inserter(factors), factors_of);
   for (size_t i = 0; i < mesh.positions.size(); ++i) {
     Mat4 matrix(0.0);
     for_each_influence(mesh, i,
                        [&](size_t joint, double weight) { matrix += joints[joint] * weight; });
+    if (!factors.empty())
+      matrix = mix(matrix, dual_quaternion_mix(mesh, i, factors), mesh.dual_quaternion_sets[0][i]);
     const auto turned = [&](Vec3 v) {
       matrix.multDirMatrix(v, v);
       return v;
@@ -63,6 +93,8 @@ void morph(Mesh& mesh, std::span<const double> weights) {
     }
   }
   for (size_t i = 0; is_morphed && i < mesh.normals.size(); ++i) mesh.normals[i].normalize();
+  if (is_morphed && mesh.is_flat) take_face_normals(mesh);
+  mesh.is_flat = false;
   mesh.morph_offsets = mesh.morph_normals = {};
   mesh.morph_names = {};
 }
@@ -75,6 +107,7 @@ Mesh deformed(const Model& model, size_t node, std::span<const Mat4> world,
   morph(mesh, morph_weights);
   if (owner.skin) skin(mesh, model.skins[*owner.skin], world);
   mesh.joint_sets = mesh.weight_sets = {};
+  mesh.dual_quaternion_sets = {};
   return owner.skin ? std::move(mesh) : transformed(std::move(mesh), world[node]);
 }
 

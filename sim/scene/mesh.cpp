@@ -29,6 +29,7 @@ void for_each_kind_of_set(Mesh& mesh, Other& other, Visit visit) {
   visit(mesh.weight_sets, other.weight_sets, Vec4f(0));
   visit(mesh.morph_offsets, other.morph_offsets, Vec3f(0));
   visit(mesh.morph_normals, other.morph_normals, Vec3f(0));
+  visit(mesh.dual_quaternion_sets, other.dual_quaternion_sets, 0.0F);
 }
 
 Mesh gather_vertices(const Mesh& mesh, std::span<const uint32_t> indices) {
@@ -148,6 +149,7 @@ Mesh transformed(Mesh mesh, const Mat4& matrix) {
 }
 
 void append(Mesh& mesh, Mesh more) {
+  mesh.is_flat = more.is_flat && (mesh.is_flat || mesh.positions.empty());
   add_attributes_of(more, mesh);
   add_attributes_of(mesh, more);
   for (Triangle& triangle : more.triangles) {

@@ -31,9 +31,12 @@ struct Mesh {
   std::vector<std::vector<Vec3f>> morph_offsets;  // one set for each morph target
   std::vector<std::vector<Vec3f>> morph_normals;  // one set for each, to add to the normal
   std::vector<std::string> morph_names;
+  // One set or none: how far each vertex is skinned by dual quaternions and not matrices, 0 to 1.
+  std::vector<std::vector<float>> dual_quaternion_sets;
+  bool is_flat = false;  // no triangles share a vertex, and a morph gives each its new normal
 };
 
-/// Calls `visit` with each attribute array that the mesh has, positions first.
+/// Calls `visit` with each array of vectors that the mesh has, positions first.
 template <class AnyMesh, class Visit>
 void for_each_attribute(AnyMesh& mesh, Visit&& visit) {
   visit(mesh.positions);

@@ -19,6 +19,7 @@ struct Node {
   std::optional<size_t> skin;    // then the node's own transform does not move the mesh
   std::vector<double> morph_weights;
   std::optional<Transform> factors;  // `local` as the file split it; a mirror has several splits
+  bool is_hidden = false;            // in the tool that made it
 };
 
 struct Skin {

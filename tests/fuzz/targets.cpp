@@ -6,8 +6,9 @@
 #include "bake/collapse/job.h"
 #include "bake/job/job_file.h"
 #include "bake/verify/verify.h"
-#include "io/assimp/obj_text.h"
+#include "io/fbx/read/scene.h"
 #include "io/files/csv.h"
+#include "io/obj/text.h"
 #include "sim/fracture/hulls/bodies.h"
 #include "tests/support/files.h"
 #include "tests/support/solids.h"
@@ -42,6 +43,13 @@ void feed_model(std::string_view bytes) {
   } else {
     std::ignore = io::tidy_obj(bytes, notes);  // the rest of reading one is Assimp's
   }
+}
+
+void feed_fbx(std::string_view bytes) {
+  Notes notes;
+  std::ignore = io::fbx::read_scene(bytes);  // or it might go to another format's reader
+  const io::ModelFile file = io::decode_model(io::Bytes(bytes), "model.fbx", {}, notes);
+  std::ignore = parts_of(file.model);
 }
 
 /// A byte is a corner on a coarse grid, so that faces often touch, cross, repeat or have no area.
@@ -85,6 +93,7 @@ void feed(std::string_view target, std::string_view bytes) {
   try {
     if (target == "job") return feed_job(bytes);
     if (target == "model") return feed_model(bytes);
+    if (target == "fbx") return feed_fbx(bytes);
     if (target == "repair" || target == "cut") return feed_fracture(bytes, target == "cut");
     if (target == "csv") {
       std::ignore = io::read_columns(bytes, std::array<std::string, 2>{"time", "x"});

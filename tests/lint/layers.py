@@ -17,8 +17,8 @@ MAY_USE = {
 PRIVATE_LIBRARIES = {
     r"Bullet\w*/|LinearMath/|btBullet": ("sim/rigid/", "sim/fracture/hulls/", "sim/ragdoll/"),
     r"assimp/": ("io/assimp/",),
-    r"OpenEXR/": ("io/image/",),
-    r"tiny_gltf": ("io/gltf/",),
+    r"OpenEXR/|webp/": ("io/image/",),
+    r"tiny_gltf|draco/": ("io/gltf/",),
     r"toml\+\+/": ("bake/job/",),
     r"httplib": ("bake/tune/",),
     r"CLI/|spdlog/": ("cli/",),

@@ -35,16 +35,6 @@ std::array<Kit, 5> all_kits() {
        {Engine::three, "three"}}};
 }
 
-/// Safe as an asset's name and within any script. A name that loses letters gains their hash.
-std::string identifier(const std::string& name) {
-  std::string id = name;
-  for (char& c : id) {
-    if (!(c >= '0' && c <= '9') && !(c >= 'a' && c <= 'z') && !(c >= 'A' && c <= 'Z')) c = '_';
-  }
-  const bool is_ascii = std::ranges::all_of(name, [](unsigned char c) { return c < 128; });
-  return is_ascii && !id.empty() ? id : id + io::hash_of(name).substr(5, 6);
-}
-
 /// With only the materials that it uses, under names that engines leave alone.
 Model engine_model(Model model) {
   UsedPalette used = used_palette(model);
@@ -73,6 +63,7 @@ Palette engine_palette(const Bake& bake) {
       palette.materials.push_back(std::move(material));
     }
   }
+  for (Image& image : palette.images) image = io::without_webp(std::move(image));
   return palette;
 }
 
@@ -195,9 +186,8 @@ Blanks blanks_for(const Bake& bake, const std::string& name, const Json& descrip
 }
 
 /// A copy of the bake, so that one folder is all that a project needs.
-FileSet data_files(const Bake& bake, const Kit& kit, const std::string& name,
-                   const FileSet& encoded, Json description) {
-  const std::string id = identifier(name);
+FileSet data_files(const Bake& bake, const Kit& kit, const std::string& id, const FileSet& encoded,
+                   Json description) {
   const bool is_fbx = takes_fbx(kit.engine);
   FileSet files;
   const auto copy = [&](const std::string& role, const std::string& from, const std::string& file) {
@@ -231,13 +221,13 @@ FileSet data_files(const Bake& bake, const Kit& kit, const std::string& name,
   return files;
 }
 
-void add_kit(const Kit& kit, const Bake& bake, const std::string& name, const FileSet& encoded,
-             FileSet& files) {
-  const Json description = describe(bake, kit, identifier(name));
+void add_kit(const Kit& kit, const Bake& bake, const std::string& name, const std::string& id,
+             const FileSet& encoded, FileSet& files) {
+  const Json description = describe(bake, kit, id);
   const Blanks blanks = blanks_for(bake, name, description);
   const std::string source = "export/kits/files/" + kit.folder + "/";
   const std::string shared = kit.folder + "/vatbake/";
-  const std::string own = shared + identifier(name) + "/";
+  const std::string own = shared + id + "/";
   for (auto [path, text] : embedded_files()) {
     if (!path.starts_with(source)) continue;
     const std::string tail = filled(path.substr(source.size()), blanks);
@@ -249,11 +239,11 @@ void add_kit(const Kit& kit, const Bake& bake, const std::string& name, const Fi
     files[shared + "vatbake.glsl"] = blanks.at("glsl");
     return;  // it loads the bake itself
   }
-  for (auto& [file, bytes] : data_files(bake, kit, name, encoded, description))
+  for (auto& [file, bytes] : data_files(bake, kit, id, encoded, description))
     files[own + file] = std::move(bytes);
   if (kit.engine != Engine::godot) return;
   // Godot wants the same settings beside each texture, and beside each mesh.
-  const std::string stem = own + identifier(name);
+  const std::string stem = own + id;
   const io::Bytes settings = files.extract(own + "texture.import").mapped();
   for (const TextureRole& role : texture_roles) {
     if (encoded.contains(role.name))
@@ -266,8 +256,19 @@ void add_kit(const Kit& kit, const Bake& bake, const std::string& name, const Fi
 
 }  // namespace
 
-io::Bytes engine_fbx(const Mesh& mesh, const Palette& palette, const std::string& name) {
-  return io::encode_fbx(engine_model(model_of({{name, mesh}}, palette)));
+std::string identifier(const std::string& name) {
+  std::string id = name;
+  for (char& c : id) {
+    if (!(c >= '0' && c <= '9') && !(c >= 'a' && c <= 'z') && !(c >= 'A' && c <= 'Z')) c = '_';
+  }
+  const bool is_ascii = std::ranges::all_of(name, [](unsigned char c) { return c < 128; });
+  return is_ascii && !id.empty() ? id : id + io::hash_of(name).substr(5, 6);
+}
+
+io::Bytes engine_fbx(const Mesh& mesh, const Palette& palette, const std::string& name,
+                     bool is_in_kit) {
+  return io::encode_fbx(engine_model(model_of({{name, mesh}}, palette)),
+                        is_in_kit ? io::FbxReader::engine : io::FbxReader::editor);
 }
 
 Model rubble_model(const Bake& bake, const std::string& name, HullNames names) {
@@ -286,16 +287,17 @@ Model rubble_model(const Bake& bake, const std::string& name, HullNames names) {
   return model_of(std::move(parts), bake.palette);
 }
 
-io::Bytes rubble_fbx(const Bake& bake, const std::string& name) {
-  return io::encode_fbx(engine_model(rubble_model(bake, identifier(name), HullNames::unreal)));
+io::Bytes rubble_fbx(const Bake& bake, const std::string& name, bool is_in_kit) {
+  return io::encode_fbx(engine_model(rubble_model(bake, identifier(name), HullNames::unreal)),
+                        is_in_kit ? io::FbxReader::engine : io::FbxReader::editor);
 }
 
-FileSet kit_files(Engine engine, const Bake& bake, const std::string& name,
+FileSet kit_files(Engine engine, const Bake& bake, const std::string& name, const std::string& id,
                   const FileSet& encoded) {
   FileSet files;
   for (const Kit& kit : all_kits()) {
     const bool lacks_uv_sets = kit.folder == "godot3" && bake.manifest.mode == Mode::bone;
-    if (kit.engine == engine && !lacks_uv_sets) add_kit(kit, bake, name, encoded, files);
+    if (kit.engine == engine && !lacks_uv_sets) add_kit(kit, bake, name, id, encoded, files);
   }
   return files;
 }

@@ -80,7 +80,22 @@ bool holds(const Shell& outer, const Shell& inner) {
   });
 }
 
-/// An inside-out shell within another is its hollow, and must be cut with it. Any other is a slip.
+/// Whether `back` is the same surface as `front`, seen from within. Their triangles may differ.
+bool is_back_of(const Shell& back, const Shell& front) {
+  if (back.points.size() != front.points.size() ||
+      bounds_of(back.points) != bounds_of(front.points))
+    return false;
+  const auto places_of = [](const Shell& shell) {
+    std::vector<std::array<double, 3>> places;
+    for (const Vec3& point : shell.points) places.push_back({point.x, point.y, point.z});
+    std::ranges::sort(places);
+    return places;
+  };
+  return volume_of(front) > 0 && places_of(back) == places_of(front);
+}
+
+/// An inside-out shell within another is its hollow, and must be cut with it. One that lies on
+/// another is that solid's back faces, for two-sided drawing. Any other is a slip.
 void settle_inside_out(std::vector<ClosedShell>& shells, Tally& tally) {
   std::vector<std::pair<double, size_t>> by_size;
   for (const ClosedShell& each : shells)
@@ -93,11 +108,14 @@ void settle_inside_out(std::vector<ClosedShell>& shells, Tally& tally) {
         std::find_if(std::reverse_iterator(inner), by_size.rend(), [&](const auto& other) {
           return other.first < 1.001 * inner->first && holds(shells[other.second].shell, shell);
         });
-    if (outer == by_size.rend()) {
+    const auto is_front = [&](const ClosedShell& other) { return is_back_of(shell, other.shell); };
+    if (outer != by_size.rend()) {
+      append(shells[outer->second].shell, std::exchange(shell, {}));
+    } else if (std::ranges::any_of(shells, is_front)) {
+      tally[Fix::doubled] += std::exchange(shell, {}).facets.size();
+    } else {
       for (Facet& facet : shell.facets) turn_over(facet);
       ++tally[Fix::inside_out];
-    } else {
-      append(shells[outer->second].shell, std::exchange(shell, {}));
     }
   }
   std::erase_if(shells, [](const ClosedShell& each) { return each.shell.facets.empty(); });

@@ -3,14 +3,22 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "sim/core/notes.h"
 
 namespace vatbake::io {
 
+struct TidyObj {
+  std::string text;                    // in which a material's name is its index in `materials`
+  std::vector<std::string> materials;  // in order of first use
+  std::vector<std::string> libraries;  // each "mtllib" line, which `text` lacks
+  std::string topology;                // each face's vertex indices
+};
+
 /// Fails on a file that is cut short or has a malformed vertex. In the result, each object has a
 /// name of its own, because Assimp mixes up the faces of objects that share one. A file with
 /// several objects loses its groups, which Assimp would turn into objects too.
-[[nodiscard]] std::string tidy_obj(std::string_view text, Notes& notes);
+[[nodiscard]] TidyObj tidy_obj(std::string_view bytes, Notes& notes);
 
 }  // namespace vatbake::io
