@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "bake/batch/tasks.h"
+#include "bake/export/kits/kits.h"
 #include "io/files/glob.h"
 #include "sim/core/disjoint_sets.h"
 #include "sim/core/error.h"
@@ -105,11 +106,25 @@ void link_outputs(std::vector<Task>& tasks) {
   }
 }
 
+/// Of the bakes whose names give the same kit folder, the first keeps it. So they run in order.
+void order_namesakes(std::vector<Task>& tasks) {
+  std::map<io::Path, size_t> last;
+  for (size_t i = 0; i < tasks.size(); ++i) {
+    tasks[i].follows = tasks[i].needs;
+    for (const io::Path& product : tasks[i].products) {
+      if (!product.string().ends_with(manifest_suffix)) continue;
+      const std::string id = lower_case(identifier(product.filename().string()));
+      size_t& before = last.try_emplace(product.parent_path() / id, i).first->second;
+      if (before != i) tasks[i].follows.push_back(std::exchange(before, i));
+    }
+  }
+}
+
 void rank_tasks(std::vector<Task>& tasks) {
   DisjointSets groups(tasks.size());
   for (bool has_changed = true; std::exchange(has_changed, false);) {
     for (size_t i = 0; i < tasks.size(); ++i) {
-      for (const size_t needed : tasks[i].needs) {
+      for (const size_t needed : tasks[i].follows) {
         groups.join(static_cast<uint32_t>(i), static_cast<uint32_t>(needed));
         has_changed = has_changed || tasks[i].depth <= tasks[needed].depth;
         tasks[i].depth = std::max(tasks[i].depth, tasks[needed].depth + 1);
@@ -158,6 +173,7 @@ Plan plan_batch(std::span<const io::Path> targets, Notes& notes) {
                 "No job found. Name .toml files that have a kind, an input and an output, or "
                 "folders of them.");
   link_outputs(plan.tasks);
+  order_namesakes(plan.tasks);
   rank_tasks(plan.tasks);
   return plan;
 }

@@ -22,6 +22,7 @@ struct Task {
   std::vector<io::Path> products;  // its main files, absolute; no two tasks share one
   std::vector<io::Path> models;    // every model that it reads, absolute
   std::vector<size_t> needs;       // the tasks that write those models
+  std::vector<size_t> follows;     // the tasks that must end first, even if they fail
   size_t depth = 0;                // the longest chain of tasks that must come first
   size_t group = 0;                // shared by tasks that depend on each other
   bool sets_threads = false;

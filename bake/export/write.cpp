@@ -5,6 +5,7 @@
 #include <set>
 
 #include "bake/export/native.h"
+#include "bake/export/neighbours.h"
 #include "bake/export/sidefx/writer.h"
 #include "bake/format/costs.h"
 #include "bake/job/ownership.h"
@@ -74,6 +75,7 @@ void check_destination(const Destination& destination, Precision precision) {
       io::check_replaceable(path, destination.inputs);
     } else {
       check_ours(path, destination.inputs);
+      check_unclaimed(path, destination);
     }
   }
 }
@@ -92,10 +94,13 @@ BakeReport write_bake(const Bake& bake, const nlohmann::ordered_json& settings,
           : native_files(bake, settings, destination);
   const std::set<io::Path> earlier = earlier_files(destination);
   for (const auto& [path, bytes] : files) {
-    if (!earlier.contains(path) && !holds(path, bytes)) check_ours(path, destination.inputs);
+    if (earlier.contains(path) || holds(path, bytes)) continue;
+    check_ours(path, destination.inputs);
+    check_unclaimed(path, destination);
   }
   io::write_files(files, destination.inputs);
   warn_of_leftovers(earlier, files, notes);
+  if (output.format == Format::sidefx) sidefx::advise(bake, output.target.value(), notes);
   if (output.budget != Budget()) enforce_budget(output.budget, costs_of(bake), files.back().path);
 
   BakeReport report{bake.manifest, bake.mesh.triangles.size(), bake.mesh.triangles.size(),

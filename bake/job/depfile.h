@@ -8,7 +8,7 @@
 namespace vatbake::bake {
 
 /// Targets stay as they are spelled, as build tools compare them so. Inputs that do not exist are
-/// left out, or the rule would fire every time.
+/// left out, or the rule would fire every time. Fails on a path that either tool would misread.
 [[nodiscard]] std::string depfile_text(std::span<const io::Path> targets,
                                        std::vector<io::Path> inputs);
 

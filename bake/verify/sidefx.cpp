@@ -32,6 +32,7 @@ struct VatFiles {
   Palette palette;
   StoredTexture position;
   StoredTexture rotation;
+  bool is_houdinis = false;
 };
 
 Data read_data(const io::Path& path) {
@@ -87,9 +88,7 @@ void read_files(VatFiles& vat, std::span<const io::Path> paths) {
   vat.rotation = read_texture(paths[2]);
 }
 
-void check_hashes(const io::Path& root, const std::string& name, LoadedBake& loaded) {
-  const std::map<std::string, std::string> hashes = read_hashes(root, name);
-  if (hashes.empty()) return;
+void check_hashes(const std::map<std::string, std::string>& hashes, LoadedBake& loaded) {
   std::vector<std::string> changed;
   for (const io::Path& path : loaded.files) {
     const auto stated = std::ranges::find_if(hashes, [&](const auto& entry) {
@@ -189,6 +188,12 @@ Check check_alpha(const VatFiles& vat, const Layout& layout) {
   return judged("alpha", worst > tolerance ? figure + ", which is too far" : "", figure);
 }
 
+/// In Houdini's files each piece starts at its pivot, unless the mesh holds its pivots encoded.
+bool has_plain_pivots(const Motion& motion, double size) {
+  const auto is_near = [&](const Placement& start) { return start.offset.length() < size / 100; };
+  return std::ranges::all_of(std::span(motion.placements).first(motion.pivots.size()), is_near);
+}
+
 bool has_only_numbers(const StoredTexture& file) {
   const auto& texels = file.texture.texels;
   return std::all_of(texels.begin(), texels.end(), [](const Vec4f& v) { return is_finite(v); });
@@ -218,6 +223,12 @@ std::optional<Bake> convert(VatFiles vat, std::vector<Check>& checks) {
   layout.pieces = pieces->size();
   checks.push_back(check_alpha(vat, layout));
   read_motion(vat, layout, flags.max_scale, motion);
+  if (vat.is_houdinis &&
+      !passes(
+          "pivots", has_plain_pivots(motion, longest_side(bounds)),
+          "the pieces do not start at their pivots; export with Pivot Accuracy at High or Maximum",
+          "each piece starts at its pivot"))
+    return std::nullopt;
   Bake bake = pack(std::move(*pieces), std::move(vat.palette), motion, {}, {});
   bake.manifest.bounds = {bounds.min - bake.manifest.origin, bounds.max - bake.manifest.origin};
   return bake;
@@ -239,7 +250,9 @@ LoadedBake load(const io::Path& data_path) {
       .is_converted = true};
   try {
     read_files(vat, loaded.files);
-    check_hashes(folder / "..", name, loaded);
+    const std::map<std::string, std::string> hashes = read_hashes(folder / "..", name);
+    vat.is_houdinis = hashes.empty();
+    if (!vat.is_houdinis) check_hashes(hashes, loaded);
     loaded.bake = convert(std::move(vat), loaded.verdict.checks);
   } catch (const Error& error) {
     loaded.verdict.checks.push_back({"files", Status::fault, error.what()});

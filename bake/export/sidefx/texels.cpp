@@ -83,6 +83,12 @@ Box3 flagged_bounds(const Box3& bounds, const Flags& flags) {
   return box;
 }
 
+Box3 engine_bounds(const Box3& bounds, Target target) {
+  Box3 box(swap_position(bounds.min, target) * unit_of(target));
+  box.extendBy(swap_position(bounds.max, target) * unit_of(target));
+  return box;
+}
+
 Flags flags_of(const Box3& bounds) {
   const long mark = std::lround(100 * code_in(bounds.max.z));
   const auto tidy = [](double code) { return code < 2e-3 ? 0 : code; };

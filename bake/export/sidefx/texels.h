@@ -42,6 +42,10 @@ struct Flags {
 [[nodiscard]] double turns_between(const Quat& now, const Quat& next);
 
 [[nodiscard]] Box3 flagged_bounds(const Box3& bounds, const Flags& flags);
+
+/// In the target's axes and units, as the data file states them.
+[[nodiscard]] Box3 engine_bounds(const Box3& bounds, Target target);
+
 [[nodiscard]] Flags flags_of(const Box3& bounds);
 
 }  // namespace vatbake::bake::sidefx

@@ -12,6 +12,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr double pin_size = 0.01;  // m
+constexpr size_t unity_texels = 8192;
 
 io::Path hashes_path(const io::Path& folder, const std::string& name) {
   return folder / "data" / (name + "_hashes.json");
@@ -77,10 +78,11 @@ Model model_for(const Bake& bake, Target target, const Box3& bounds, const std::
 }
 
 Json data_for(const Bake& bake, Target target, const Box3& bounds, const std::string& name) {
+  const Box3 stated = engine_bounds(bounds, target);
   Json data{{"Axis System", axis_systems.at(static_cast<size_t>(target))}};
   for (int axis = 0; axis < 3; ++axis) {
-    data[fmt::format("Bound Max {}", "XYZ"[axis])] = bounds.max[axis];
-    data[fmt::format("Bound Min {}", "XYZ"[axis])] = bounds.min[axis];
+    data[fmt::format("Bound Max {}", "XYZ"[axis])] = stated.max[axis];
+    data[fmt::format("Bound Min {}", "XYZ"[axis])] = stated.min[axis];
   }
   data.update({{"Frame Count", bake.manifest.layout.frames},
                {"Houdini FPS", bake.manifest.fps},
@@ -111,6 +113,22 @@ std::vector<io::OutputFile> encode(const Bake& bake, Target target, const io::Pa
   add("data/" + name + std::string(sidefx_suffix), json_text(data_for(bake, target, bounds, name)));
   files[0].bytes = json_text(list);
   return files;
+}
+
+void advise(const Bake& bake, Target target, Notes& notes) {
+  if (target == Target::unreal) {
+    notes.info("plain_pivots",
+               "The pivots are not encoded, so set the material's Pivot Accuracy to High or "
+               "Maximum. Very High would misplace the pieces.");
+  }
+  const Layout& layout = bake.manifest.layout;
+  if (const size_t height = layout.image_size(layout.frames).y;
+      target == Target::unity && height > unity_texels) {
+    notes.warn("tall_textures",
+               fmt::format("The textures are {} texels high, and Unity shrinks those over {}, "
+                           "which ruins them. Raise their Max Size there, or store fewer frames.",
+                           height, unity_texels));
+  }
 }
 
 std::map<std::string, std::string> read_hashes(const io::Path& folder, const std::string& name) {

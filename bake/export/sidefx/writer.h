@@ -5,6 +5,7 @@
 
 #include "bake/export/sidefx/texels.h"
 #include "bake/format/bake.h"
+#include "sim/core/notes.h"
 
 namespace vatbake::bake::sidefx {
 
@@ -12,6 +13,9 @@ namespace vatbake::bake::sidefx {
 /// last.
 [[nodiscard]] std::vector<io::OutputFile> encode(const Bake& bake, Target target,
                                                  const io::Path& folder, const std::string& name);
+
+/// Tells what must be set in the target for these files to play.
+void advise(const Bake& bake, Target target, Notes& notes);
 
 /// The hash of each file of a set that vatbake wrote, by path from `folder`. Houdini writes none.
 [[nodiscard]] std::map<std::string, std::string> read_hashes(const io::Path& folder,
