@@ -17,16 +17,15 @@ constexpr double per_texel = 96;  // the motion, two textures and their files
 constexpr double per_piece = 40'000;
 constexpr double per_triangle = 900;
 
-void check_fits(const CollapseJob& job, std::span<const Part> pieces) {
+void check_fits(const CollapseJob& job, size_t pieces, size_t triangles) {
   const std::vector<ClipRange> stages = clips_of(job.motion.damage, job.motion.frames);
   const size_t frames =
       stages.empty() ? job.motion.frames : stages.back().first + stages.back().frames;
-  const Texel used =
-      make_layout(pieces.size() + job.chips, frames, job.pack.texture).image_size(frames);
+  const Texel used = make_layout(pieces + job.chips, frames, job.pack.texture).image_size(frames);
   const Texel size = job.pack.texture.power_of_two ? padded(used) : used;
   check_memory(job.max_memory, at_least + per_texel * static_cast<double>(size.x * size.y) +
-                                   per_piece * static_cast<double>(pieces.size()) +
-                                   per_triangle * static_cast<double>(triangle_count(pieces)));
+                                   per_piece * static_cast<double>(pieces) +
+                                   per_triangle * static_cast<double>(triangles));
 }
 
 std::vector<Model> read_models(const std::vector<io::Path>& paths, const ImportSettings& import,
@@ -79,7 +78,7 @@ CollapseInput read_collapse(CollapseJob& job, Context& context) {
 
 StagedBuilding make_building(const CollapseJob& job, CollapseInput& input, Context& context) {
   auto pieces = make_pieces(input.pieces, job, job.pieces, context);
-  check_fits(job, pieces->parts);
+  check_fits(job, pieces->parts.size(), triangle_count(pieces->parts));
   auto bodies = run_stage(context, "hulls", make_hulls, pieces, job.collision);
   if (input.take && !fits_take(**input.take, job, *pieces, *bodies)) {
     pieces = run_stage(context, "take's pieces", pieces_of_take, *input.take);
@@ -166,6 +165,7 @@ std::string preset_job_file(CollapseJob job, Context& context) {
 BakeReport run_collapse(CollapseJob job, Context& context) {
   check_paths(job);
   resolve_output(job.files, job.pack, context.notes);
+  if (job.pieces.count) check_fits(job, *job.pieces.count, 0);
   CollapseInput input = read_collapse(job, context);
   const Destination destination{job.output, job.files.name.value_or(default_name(job.input)),
                                 job.files, context.inputs.paths()};

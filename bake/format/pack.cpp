@@ -95,7 +95,7 @@ void check_range(const Bake& bake) {
   }
   if (!std::all_of(bake.position.texels.begin(), bake.position.texels.end(), is_sound)) {
     throw Error(Fault::usage,
-                "a piece moves farther than its texture can hold. Use a floor, fewer frames or "
+                "a piece moves farther than its texture can hold. Use fewer frames or "
                 "--precision float.");
   }
 }

@@ -6,6 +6,7 @@
 #include "bake/job/describe.h"
 #include "bake/pack/sample.h"
 #include "bake/pack/sequence.h"
+#include "sim/core/parallel.h"
 
 namespace vatbake::bake {
 namespace {
@@ -39,6 +40,15 @@ Bake encode_sampled(Sampled sampled, const PackSettings& settings) {
   return bake;
 }
 
+/// What the settings alone rule out.
+void check_settings(const PackJob& job) {
+  const SampleSettings& sample = job.sample;
+  if (sample.end && sample.start > *sample.end)
+    throw Error(Fault::usage, "--start is {:g}, which is after --end. Lower it.", sample.start);
+  if (job.files.format == Format::sidefx && sample.mode.value_or(Mode::rigid) != Mode::rigid)
+    throw Error(Fault::usage, "--format sidefx holds only rigid pieces of even scale. Drop it.");
+}
+
 void check_format(const PackJob& job, const Bake& bake, Notes& notes) {
   const Mode mode = bake.manifest.mode;
   if (job.files.format == Format::sidefx && (mode != Mode::rigid || !bake.scale.texels.empty()))
@@ -51,11 +61,20 @@ void check_format(const PackJob& job, const Bake& bake, Notes& notes) {
     throw Error(Fault::usage, "The kits read bone weights from UV sets 1 and 2. Drop --lookup-uv.");
 }
 
+SampleLimits limits_of(const PackJob& job) {
+  const auto& engines = job.files.engines;
+  // Godot has two kits, and three.js loads the bake itself.
+  const auto copies = std::ssize(engines) + std::ranges::count(engines, Engine::godot) -
+                      std::ranges::count(engines, Engine::three);
+  return {job.pack.texture, static_cast<size_t>(copies),
+          job.threads > 0 ? static_cast<size_t>(job.threads) : core_count(), job.max_memory};
+}
+
 BakeReport sample_and_write(PackJob job, const std::string& name, Staged<io::ModelFile> file,
                             Context& context) {
   const auto more =
       run_stage(context, "read meshes", read_more_meshes, file, job.more_meshes, job.import);
-  const SampleLimits limits{job.pack.texture.max_width, job.max_memory};
+  const SampleLimits limits = limits_of(job);
   context.progress("sample", 0);
   auto sampled = run_job(job, context, [&] {
     // A sequence may be too large to hold, so it is sampled as it is read.
@@ -80,10 +99,23 @@ BakeReport sample_and_write(PackJob job, const std::string& name, Staged<io::Mod
   return write_bake(*bake, recorded_values(settings_of(job)), destination, context.notes);
 }
 
+/// As a step of `bones`, packing has job keys in place of most of its flags.
+std::string with_keys_for_flags(std::string message, const Settings& settings) {
+  for (const Setting& setting : settings) {
+    if (setting.flag.empty() || setting.flag == "--engine") continue;
+    for (size_t at = 0; (at = message.find(setting.flag, at)) != std::string::npos; ++at) {
+      if (message[at + setting.flag.size()] != 's')  // as in --clips-from
+        message.replace(at, setting.flag.size(), "pack." + setting.key);
+    }
+  }
+  return message;
+}
+
 }  // namespace
 
 BakeReport run_pack(PackJob job, Context& context) {
   check_paths(job);
+  check_settings(job);
   resolve_output(job.files, job.pack, context.notes);
   const std::string name = default_name(job.input);
   job.input = first_file(job.input, context.inputs);
@@ -93,9 +125,19 @@ BakeReport run_pack(PackJob job, Context& context) {
 }
 
 BakeReport pack_model(PackJob job, Staged<io::ModelFile> file, Context& context) {
-  resolve_output(job.files, job.pack, context.notes);
-  const std::string name = default_name(job.input);
-  return sample_and_write(std::move(job), name, std::move(file), context);
+  const Settings settings = packing_settings(job);
+  Notes notes{.listener = [&](Note note) {
+    note.message = with_keys_for_flags(std::move(note.message), settings);
+    context.notes.add(std::move(note));
+  }};
+  Context step{notes, context.progress, context.inputs, context.cache, context.stop};
+  try {
+    check_settings(job);
+    resolve_output(job.files, job.pack, notes);
+    return sample_and_write(job, default_name(job.input), std::move(file), step);
+  } catch (const Error& error) {
+    throw Error(error.fault(), "{}", with_keys_for_flags(error.what(), settings));
+  }
 }
 
 }  // namespace vatbake::bake

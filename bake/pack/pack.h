@@ -8,7 +8,7 @@ namespace vatbake::bake {
 
 [[nodiscard]] BakeReport run_pack(PackJob job, Context& context);
 
-/// The same for a model that is in memory. The job's input only gives it its name.
+/// The same as a step of `bones`, for a model in memory. The job's input only gives it its name.
 [[nodiscard]] BakeReport pack_model(PackJob job, Staged<io::ModelFile> file, Context& context);
 
 }  // namespace vatbake::bake

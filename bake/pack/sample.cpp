@@ -8,11 +8,17 @@
 #include "sim/sample/bindings.h"
 #include "sim/sample/vertices.h"
 #include "sim/scene/deform.h"
+#include "sim/scene/namesakes.h"
 
 namespace vatbake::bake {
 namespace {
 
-constexpr double bytes_a_texel = 96;
+// Bytes of memory. The sum is above the peak on characters and on a dense sequence.
+constexpr double for_program = 30e6;
+constexpr double per_vertex_texel = 70;  // two textures and their files
+constexpr double per_other_texel = 96;   // which may have a scale texture too
+constexpr double per_copied_texel = 32;
+constexpr double per_posed_vertex = 1000;  // the rest pose, and a frame for each thread
 
 std::vector<size_t> mesh_nodes(const Model& model) {
   std::vector<size_t> nodes;
@@ -86,11 +92,18 @@ Mode choose_mode(const SampleSettings& settings, const Model& model, const Mesh&
   if (settings.mode && settings.mode != Mode::vertex && has_morphs)
     notes.warn("dropped_morphs",
                "Its animated morph targets are left out. --mode vertex keeps them.");
+  const bool has_dual_quaternions = !bound.dual_quaternion_sets.empty();
+  if (settings.mode == Mode::bone && has_dual_quaternions)
+    notes.warn(
+        "dropped_dual_quaternions",
+        "Its skin uses dual quaternions, and bone mode mixes matrices. --mode vertex is exact.");
   if (settings.mode) return *settings.mode;
   std::pair choice(Mode::rigid, "nothing bends");
   if (!sim::is_rigid(bound) || has_more_meshes) choice = {Mode::bone, "it is skinned"};
   if (bound.weight_sets.size() > 1)
     choice = {Mode::vertex, "some vertices follow more than four bones"};
+  if (has_dual_quaternions && choice.first == Mode::bone && !has_more_meshes)
+    choice = {Mode::vertex, "its skin uses dual quaternions"};
   if (has_morphs) choice = {Mode::vertex, "it animates morph targets"};
   notes.info("chose_mode",
              fmt::format("Packing in {} mode, as {}. --mode picks another.",
@@ -98,24 +111,33 @@ Mode choose_mode(const SampleSettings& settings, const Model& model, const Mesh&
   return choice.first;
 }
 
+double memory_for(const SampleLimits& limits, Mode mode, size_t columns, size_t frames) {
+  const Texel used = make_layout(columns, frames, limits.texture).image_size(frames);
+  const Texel size = limits.texture.power_of_two ? padded(used) : used;
+  const double per_texel = (mode == Mode::vertex ? per_vertex_texel : per_other_texel) +
+                           per_copied_texel * static_cast<double>(limits.kit_copies);
+  const size_t poses = mode == Mode::vertex ? 1 + std::min(limits.threads, frames) : 0;
+  return for_program + per_texel * static_cast<double>(size.x * size.y) +
+         per_posed_vertex * static_cast<double>(poses * columns);
+}
+
 void check_fits(const SampleLimits& limits, Mode mode, size_t columns, size_t frames) {
   enforce(mode == Mode::vertex ? vertex_limit : piece_limit, columns);
-  const size_t rows = (columns - 1) / limits.max_width + 1;
+  const size_t rows = (columns - 1) / limits.texture.max_width + 1;
   if (rows * frames > texel_limit.most) {
     throw Error(Fault::usage,
                 "{} columns in {} frames need a texture {} texels high, over the limit of {}. "
-                "Lower --fps, pack fewer "
-                "clips with --clip, raise --max-width{}.",
+                "Lower --fps, pack fewer clips with --clip, raise --max-width{}.",
                 columns, frames, rows * frames, texel_limit.most,
                 mode == Mode::vertex ? ", or use --mode bone" : "");
   }
-  check_memory(limits.max_memory, bytes_a_texel * static_cast<double>(columns * frames));
+  check_memory(limits.max_memory, memory_for(limits, mode, columns, frames));
 }
 
 }  // namespace
 
 std::string SampleLimits::key() const {
-  return fmt::format("{} {}", max_width, max_memory.value_or(0));
+  return fmt::format("{} {}", texture.max_width, max_memory.value_or(0));
 }
 
 Sampled sample_vertices(const SampleLimits& limits, const std::function<Mesh(size_t)>& mesh_at,
@@ -133,7 +155,7 @@ Model on_skeleton_of(const Model& model, Model other) {
   const auto node_of_same_name = [&](size_t node) {
     const auto found =
         static_cast<size_t>(std::ranges::find(names, other.nodes[node].name) - names.begin());
-    if (found < names.size()) return found;
+    if (found < names.size()) return best_namesake(model, found, other, node);
     throw Error(Fault::input,
                 "has a node \"{}\" that the model lacks. Export both from one skeleton.",
                 other.nodes[node].name);
@@ -152,7 +174,7 @@ Model on_skeleton_of(const Model& model, Model other) {
 
 Sampled sample_model(io::ModelFile file, const std::vector<Model>& more,
                      const SampleSettings& settings, const SampleLimits& limits, Notes& notes) {
-  VATBAKE_ASSERT(!file.model.clips.empty() && limits.max_width > 0);
+  VATBAKE_ASSERT(!file.model.clips.empty() && limits.texture.max_width > 0);
   Model& model = file.model;
   choose_clips(settings, model, notes);
   const std::vector<size_t> nodes = mesh_nodes(model);

@@ -14,7 +14,9 @@ struct Sampled {
 
 /// What is refused before memory is spent on it.
 struct SampleLimits {
-  size_t max_width = 0;              // texels
+  TextureSettings texture;
+  size_t kit_copies = 0;  // of the textures
+  size_t threads = 1;
   std::optional<double> max_memory;  // bytes
 
   [[nodiscard]] std::string key() const;
