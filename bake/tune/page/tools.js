@@ -21,7 +21,7 @@ export class Tools {
   /** A preset's own blow, or else a blast. @param {number[]} atRest @param {Steps} [touched] @returns {Changes} */
   aim(atRest, touched) {
     const place = this.#inModel(atRest);
-    const toEye = project(toWorld({ ...this.viewer.orbit, tilt: 0, target: [0, 0, 0], distance: 1 }), [0, 0, 0]);
+    const toEye = this.#toEye();
     const away = String(Math.round((Math.atan2(-toEye[2], -toEye[0]) * 180) / Math.PI));
     const preset = this.#value("preset");
     if (preset === "topple") return [["toward", away]];
@@ -40,7 +40,10 @@ export class Tools {
     const { box } = this.viewer.timeline.current;
     const { middle, size } = measure(box);
     const [position, radius] = [this.#inModel(middle), rounded(0.2 * size, size)];
-    const beside = this.#inModel([box.max[0] + 1.5 * radius, box.min[1], middle[2]]);
+    // On the ground in front of it, where it is in view.
+    const toEye = this.#toEye();
+    const toSide = Math.min(...[0, 2].map((axis) => (box.max[axis] - middle[axis]) / Math.abs(toEye[axis])));
+    const beside = this.#inModel(plus([middle[0], box.min[1] + radius / 2, middle[2]], toEye, toSide + 1.1 * radius));
     const extent = plus(box.max, box.min, -1).map((side) => rounded(1.1 * side, size));
     const top = this.#inModel([middle[0], middle[1] + extent[1], middle[2]]);
     if (key === "collider") return [this.#append([key], { shape: "sphere", position: beside, radius })];
@@ -74,6 +77,11 @@ export class Tools {
   /** @param {string} key */
   #value(key) {
     return this.panel.rows.get(key)?.value;
+  }
+
+  /** Level, and of unit length. */
+  #toEye() {
+    return project(toWorld({ ...this.viewer.orbit, tilt: 0, target: [0, 0, 0], distance: 1 }), [0, 0, 0]);
   }
 
   /** @param {number[]} point */
