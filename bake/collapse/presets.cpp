@@ -129,7 +129,11 @@ class PresetWriter {
     fall_in(1.0);
     job_.motion.physics.friction = 0.7;
     bear(6, 2.3);
-    job_.motion.force<sim::FellingSettings>().toward = subject_.toward;
+    auto& felling = job_.motion.force<sim::FellingSettings>();
+    felling.toward = subject_.toward;
+    // A squat building must lean further before its weight takes it over.
+    const Vec3 size = subject_.bounds.size();
+    if (size.y < 1.7 * std::min(size.x, size.z)) felling.angle = 35 * degree;
   }
 
   void explode() {
