@@ -246,8 +246,8 @@ class Scripts(OutsideTest):
 
     def test_stages_play_in_turn_with_dust_and_end_in_rubble(self) -> None:
         (self.folder / f"{BAKE}_rubble.fbx").touch()
-        crack = {"kind": "crack", "position": [1, 2, 3], "strength": 1, "piece": 0, "velocity": [0, -1, 0], "size": 0.5,
-                 "material": "wood", "color": [1, 0, 0]}
+        crack: dict[str, Any] = {"kind": "crack", "position": [1, 2, 3], "strength": 1, "piece": 0,
+                                 "velocity": [0, -1, 0], "size": 0.5, "material": "wood", "color": [1, 0, 0]}
         self.describe(frames=6, files={**FILES, "rubble": "old_hut_rubble.fbx"},
                       clips=[{"name": "hit", "clip": [0, 3, 2, 0]}, {"name": "fall", "clip": [3, 3, 2, 0]}],
                       events=[{**crack, "time": 0.5}, {**crack, "time": 2}])
