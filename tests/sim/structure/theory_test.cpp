@@ -83,7 +83,8 @@ TEST(StructureTheory, AFallingChimneyFirstBreaksAboutAThirdOfTheWayUp) {
     // The lowest course is the base that it turns about.
     settings.force<sim::FellingSettings>() = {.toward = 0, .height = 1};
     const Motion motion = Built{parts}.simulated(settings).motion;
-    const std::optional<double> height = first_break(motion, 1);
+    // The course that it stands on may be crushed off at its edge, which only moves the hinge.
+    const std::optional<double> height = first_break(motion, 2);
     ASSERT_TRUE(height);
     EXPECT_GE(*height - 1, (courses - 1) / 4.0) << strength;
     EXPECT_LE(*height - 1, (courses - 1) / 2.0) << strength;
