@@ -1,7 +1,8 @@
 #include "bake/job/stages.h"
 
-#include "sim/core/parallel.h"
 #include <chrono>
+
+#include "sim/core/parallel.h"
 
 namespace vatbake::bake::detail {
 namespace {

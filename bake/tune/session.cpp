@@ -2,9 +2,9 @@
 
 #include "bake/batch/reports.h"
 #include "bake/job/job_text.h"
+#include "bake/job/toml.h"
 #include "bake/tune/panel.h"
 #include "bake/tune/rehearse.h"
-#include "bake/job/toml.h"
 
 namespace vatbake::bake {
 namespace {

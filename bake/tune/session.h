@@ -31,7 +31,7 @@ class Session {
   struct Order {
     Purpose purpose;
     Draft draft;
-    std::string label;  // what was changed
+    std::string label;       // what was changed
     nlohmann::json changes;  // to make once the take is locked
   };
 

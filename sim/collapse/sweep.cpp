@@ -6,6 +6,8 @@
 namespace vatbake::sim {
 namespace {
 
+constexpr double free_climb = 0.02;  // of the model's size; at twice this, a kick has faded out
+
 std::vector<Vec3> centers_of(const Setup& setup) {
   std::vector<Vec3> centers;
   for (const Body& body : setup.building.bodies) centers.push_back(body.mass.center);
@@ -47,8 +49,13 @@ bool urge(size_t piece, const Kick& kick, Assembly& assembly) {
   const Vec3 velocity = assembly.velocity_of(piece);
   if (-velocity.y > kick.velocity.length()) return false;
   const double most = assembly.step_seconds() / std::max(kick.rise_time, assembly.step_seconds());
-  assembly.push(piece, shortfall(kick.velocity, velocity, most),
-                shortfall(kick.spin, assembly.spin_of(piece), most));
+  // Pushed on against a slope, it would climb out of the building as if something had burst.
+  const double size = longest_side(assembly.setup().building.bounds);
+  const double climbed =
+      eased(assembly.placement(piece).offset.y - free_climb * size, free_climb * size);
+  const Vec3 held_down(0, -climbed * std::max(velocity.y, 0.0), 0);
+  assembly.push(piece, shortfall(kick.velocity, velocity, most) * (1 - climbed) + held_down,
+                shortfall(kick.spin, assembly.spin_of(piece), most) * (1 - climbed));
   return true;
 }
 

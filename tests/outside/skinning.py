@@ -72,7 +72,8 @@ class Skin:
                 bound.append(np.einsum("vkij,vj->vki", binds[joints], np.column_stack([points, np.ones(len(points))])))
                 bones.append(np.array(skin["joints"])[joints])
                 weights.append(weight / weight.sum(axis=1, keepdims=True))
-                triangles.append(count + character.array(primitive["indices"]).astype(int).reshape(-1, 3))
+                corners = character.array(primitive["indices"]) if "indices" in primitive else np.arange(len(points))
+                triangles.append(count + corners.astype(int).reshape(-1, 3))
                 count += len(points)
         self.bones, self.weights, self.bound, self.triangles = map(np.vstack, (bones, weights, bound, triangles))
 

@@ -9,11 +9,11 @@ from harness import ROOT, OutsideTest
 class Stages(OutsideTest):
     def siege(self, engine: str) -> Any:
         """The times of the events of each stage, by its name."""
-        self.vatbake("collapse", "--job", ROOT / "samples/watchtower/siege.toml", "-o", "out", "--name", "siege",
+        self.vatbake("collapse", "--job", ROOT / "samples/watchtower/siege.toml", "-o", "out", "--name", "scene_vat",
                      "--engine", engine)
-        manifest, hooks = (json.loads((self.folder / f"out/siege{end}.json").read_text())
+        manifest, hooks = (json.loads((self.folder / f"out/scene_vat{end}.json").read_text())
                            for end in (".vat", "_events"))
-        for name in ("siege.glb", "siege_rubble.glb"):
+        for name in ("scene_vat.glb", "scene_vat_rubble.glb"):
             self.assert_valid_glb(f"out/{name}")
         return {clip["name"]: [event["time"] for event in hooks["events"]
                                if 0 <= event["time"] * manifest["fps"] - clip["first"] < clip["frames"]]
@@ -21,7 +21,7 @@ class Stages(OutsideTest):
 
     def test_three(self) -> None:
         times = self.siege("three")
-        found = self.browse("three_stages.mjs", {"manifest": "out/siege.vat.json"})
+        found = self.browse("three_stages.mjs", {"manifest": "out/scene_vat.vat.json"})
         self.assertEqual({stage["name"]: sorted(stage["fired"]) for stage in found["stages"]}, times)
         self.assertEqual(list(times), ["hit", "breach", "fall"])
         for stage in found["stages"]:

@@ -208,7 +208,8 @@ FileSet data_files(const Bake& bake, const Kit& kit, const std::string& id, cons
   description["files"]["rubble"] = "";
   if (has_rubble(bake) && is_fbx) copy("rubble", "rubble_fbx", id + "_rubble.fbx");
   if (has_rubble(bake) && !is_fbx)
-    files[id + "_rubble.glb"] = io::encode_glb(rubble_model(bake, "Rubble", kit.folder == "godot3" ? HullNames::godot3 : HullNames::godot4));
+    files[id + "_rubble.glb"] = io::encode_glb(rubble_model(
+        bake, "Rubble", kit.folder == "godot3" ? HullNames::godot3 : HullNames::godot4));
   if (!is_fbx) return files;
 
   const Palette palette = engine_palette(bake);
@@ -281,7 +282,8 @@ Model rubble_model(const Bake& bake, const std::string& name, HullNames names) {
                         std::vector(hull.positions.size(), Vec2f(0)));
     parts.push_back({names == HullNames::unreal
                          ? fmt::format("UCX_{}_{:02}", name, parts.size() - 1)
-                         : fmt::format("Hull{:02}-{}colonly", parts.size() - 1, names == HullNames::godot4 ? "conv" : ""),
+                         : fmt::format("Hull{:02}-{}colonly", parts.size() - 1,
+                                       names == HullNames::godot4 ? "conv" : ""),
                      std::move(hull)});
   }
   return model_of(std::move(parts), bake.palette);

@@ -18,7 +18,7 @@ using FileSet = std::map<std::string, io::Bytes>;
                                    const std::string& name, bool is_in_kit);
 
 /// Unreal takes UCX_MESH_00 as a convex collider of MESH, and Godot 4 a name that ends in
-/// -convcolonly. Godot 3 would spend minutes decomposing those, and takes -colonly as it is.
+/// -convcolonly. Godot 3 would decompose those again, and takes -colonly as it is.
 enum class HullNames { unreal, godot4, godot3 };
 
 /// The rubble's mesh, and then a node for each hull.

@@ -6,7 +6,7 @@ var _fired: Array = []
 
 func _init() -> void:
 	var player: Spatial = load("res://vatbake/vat_player.gd").new()
-	var bake: Spatial = load("res://vatbake/siege/siege.tscn").instance()
+	var bake: Spatial = load("res://vatbake/scene_vat/scene_vat.tscn").instance()
 	bake.connect("event_passed", self, "_note")
 	player.add_child(bake)
 	root.add_child(player)

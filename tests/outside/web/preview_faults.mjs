@@ -110,7 +110,8 @@ check("events, blasts and spheres are drawn, and marked on the timeline", "wall.
   await page.getByLabel("Releases").check();
   assert.ok((await look.find("b > 200 && r < 140")).count > 100);
   await page.getByLabel("Releases").uncheck();
-  await look.seek(24);
+  const marks = await page.locator('#marks [title="Impacts"] i').evaluateAll((ticks) => ticks.map(({ style }) => parseFloat(style.left)));
+  await look.seek(Math.min(Math.ceil(0.59 * marks[marks.length >> 1]) + 2, 59));
   await page.getByLabel("Impacts").check();
   assert.ok((await look.find("r > 220 && g > 200 && b < 120")).count > 100);
 });
