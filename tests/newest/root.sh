@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# Runs a program of Debian unstable, which has Godot 4. The first run installs that into the folder
-# that VATBAKE_NEWEST_ROOT names. It needs root. usage: root.sh FOLDER PROGRAM [ARGUMENT]...
+# Runs a program of Debian unstable, which has Godot 4. The first run installs that into the user's
+# cache, or where VATBAKE_NEWEST_ROOT says. It needs root.
+# usage: root.sh FOLDER PROGRAM [ARGUMENT]...
 # The program runs in FOLDER, which is all that it sees of this machine's files.
 set -euo pipefail
 root=${VATBAKE_NEWEST_ROOT:-${XDG_CACHE_HOME:-$HOME/.cache}/vatbake/unstable}
