@@ -27,6 +27,30 @@ struct Kits : testing::Test {
   }
 };
 
+// The rule is that of AreVerticesEqual in Unreal's StaticMeshBuilder.cpp.
+TEST_F(Kits, UnrealWeldsNoTwoPiecesOfItsMesh) {
+  ASSERT_EQ(bake("-o out --engine unreal").code, 0);
+  const auto welds_in = [&](const char* file) {
+    Notes notes;
+    const Mesh mesh = parts_of(read_model(scratch / file, notes).model).at(0).mesh;
+    size_t welds = 0;
+    for (size_t a = 0; a < mesh.positions.size(); ++a) {
+      for (size_t b = 0; b < a; ++b) {
+        const auto is_close = [&](const std::vector<Vec2f>& set) {
+          return set[a].equalWithAbsError(set[b], 1.0F / 1024);
+        };
+        const bool is_welded = mesh.positions[a] == mesh.positions[b] &&
+                               mesh.normals[a] == mesh.normals[b] &&
+                               std::ranges::all_of(mesh.uv_sets, is_close);
+        welds += is_welded && mesh.uv_sets[1][a] != mesh.uv_sets[1][b] ? 1 : 0;
+      }
+    }
+    return welds;
+  };
+  ASSERT_GT(welds_in("out/hut_vat.fbx"), 0) << "The plain mesh must show the fault.";
+  EXPECT_EQ(welds_in("out/unreal/vatbake/hut_vat/hut_vat.fbx"), 0);
+}
+
 TEST_F(Kits, EveryBlankIsFilledAndEverySharedFileIsMarked) {
   ASSERT_EQ(bake("-o out --engine unreal,unity --engine 'godot, three'").code, 0);
   const nlohmann::json kits = json("out/hut_vat.vat.json")["kits"];

@@ -185,6 +185,15 @@ Blanks blanks_for(const Bake& bake, const std::string& name, const Json& descrip
       {"glsl_in_quotes", quoted(glsl).substr(1, quoted(glsl).size() - 2)}};
 }
 
+/// Unreal welds vertices that are alike and whose UVs differ by at most 1/1024 in every set, as the
+/// lookups of neighbouring pieces do. A further set, which no shader reads, holds them apart.
+Mesh proof_against_welding(Mesh mesh, size_t lookup_set) {
+  std::vector<Vec2f> apart = mesh.uv_sets[lookup_set];
+  for (Vec2f& uv : apart) uv = (uv - Vec2f(0, 0.5)) * Vec2f(4, 8);
+  mesh.uv_sets.push_back(std::move(apart));
+  return mesh;
+}
+
 /// A copy of the bake, so that one folder is all that a project needs.
 FileSet data_files(const Bake& bake, const Kit& kit, const std::string& id, const FileSet& encoded,
                    Json description) {
@@ -195,6 +204,9 @@ FileSet data_files(const Bake& bake, const Kit& kit, const std::string& id, cons
     description["files"][role] = file;
   };
   copy("mesh", is_fbx ? "fbx" : "mesh", id + (is_fbx ? ".fbx" : ".glb"));
+  if (kit.engine == Engine::unreal && bake.manifest.mode != Mode::bone)
+    files[id + ".fbx"] = engine_fbx(proof_against_welding(bake.mesh, bake.manifest.lookup_uv),
+                                    bake.palette, id, true);
   description["files"]["scale"] = "";
   for (const TextureRole& role : texture_roles) {
     if (encoded.contains(role.name))
