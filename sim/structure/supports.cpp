@@ -46,8 +46,6 @@ struct Prop {
   double length = 0;  // m
   uint32_t piece = 0;
   uint32_t other = fixed_piece;
-
-  auto operator<=>(const Prop&) const = default;
 };
 
 /// The shorter half of the props that the floating pieces would need. With none standing, one prop
@@ -70,7 +68,7 @@ std::vector<Prop> shortest_props(std::span<const Body> bodies, std::span<const u
     const uint32_t corner = tree.nearest(bodies[i].mass.center, 1)[0];
     props.push_back({(corners[corner] - bodies[i].mass.center).length(), i, owners[corner]});
   }
-  std::ranges::sort(props);
+  std::ranges::stable_sort(props, {}, &Prop::length);
   props.resize(props.size() / 2 + 1);
   return props;
 }

@@ -147,6 +147,19 @@ void deal_out(std::span<ShellGroup> groups, size_t count) {
   }
 }
 
+/// Each is a group that rides on a neighbour. It is a piece of its own while there are fewer groups
+/// than `loose_until`, or none.
+void add_riders(std::vector<ClosedShell> riders, size_t loose_until,
+                std::vector<ShellGroup>& groups) {
+  for (ClosedShell& closed : riders) {
+    const MadeOf kind = closed.made_of;
+    groups.push_back({kind,
+                      {std::move(closed)},
+                      groups.size() < loose_until || groups.empty() ? 1U : 0U,
+                      groups.empty() && kind != MadeOf::metal});
+  }
+}
+
 }  // namespace
 
 std::vector<ShellGroup> groups_of(std::vector<ClosedShell> shells, size_t count,
@@ -181,14 +194,7 @@ std::vector<ShellGroup> groups_of(std::vector<ClosedShell> shells, size_t count,
       (has_walls && kind != MadeOf::metal ? groups[walls].shells : riders)
           .push_back(std::move(closed));
   }
-  for (ClosedShell& closed : riders) {
-    const MadeOf kind = closed.made_of;
-    const bool comes_loose = is_all_metal && groups.size() < count;
-    groups.push_back({kind,
-                      {std::move(closed)},
-                      comes_loose || groups.empty() ? 1U : 0U,
-                      groups.empty() && kind != MadeOf::metal});
-  }
+  add_riders(std::move(riders), is_all_metal ? count : 0, groups);
   for (ShellGroup& group : groups)
     group.can_be_cut = group.can_be_cut || (is_all_metal && may_tear_metal);
   deal_out(groups, count);

@@ -104,7 +104,7 @@ uint32_t main_triangle(const ClosedShell& closed, const BlockSource& source) {
 
 }  // namespace
 
-std::optional<MadeOfGuesser::Guess> MadeOfGuesser::from_material(const Material& material) const {
+std::optional<MadeOfGuesser::Guess> MadeOfGuesser::from_material(const Material& material) {
   if (const auto kind = kind_named(material.name, substances)) return Guess{*kind, "its name"};
   const bool lets_light_through =
       is_see_through(material) ||
@@ -113,35 +113,36 @@ std::optional<MadeOfGuesser::Guess> MadeOfGuesser::from_material(const Material&
   return std::nullopt;
 }
 
-MadeOf MadeOfGuesser::decide(const Shell& shell, const std::string& node,
-                             const Material& material) {
-  if (const std::optional<MadeOf> given = settings_.kind_of(node, material.name)) return *given;
+/// The first rule that applies.
+MadeOfGuesser::Guess MadeOfGuesser::guess_at(const Shell& shell, const std::string& node,
+                                             const Material& material) {
   const Form form = form_of(shell);
-  const std::string both = node + " " + material.name;
   const bool is_long = form.size.x > beam_like * std::max(form.size.y, form.size.z);
   const bool is_plump = volume_of(shell) > 0.25 * form.box_volume() && !is_long && !form.is_flat();
   const bool is_pane = form.is_flat() && volume_of(shell) > 0.7 * form.box_volume() && !is_long;
-  const std::optional<MadeOf> object = kind_named(both, objects);
+  const std::optional<MadeOf> object = kind_named(node + " " + material.name, objects);
+  const std::optional<Guess> named = from_material(material);
+  // Artists reuse a grey "stone" for the hoops of a barrel.
+  if (object == MadeOf::wood && (!named || named->kind == MadeOf::stone) &&
+      is_hoop(shell, named.has_value()))
+    return {MadeOf::metal, "its shape: a hoop"};
+  if (named) return *named;
+  if (const auto kind = kind_named(node, substances)) return {*kind, "its node's name"};
+  if (has_word(material.name, "window*") || (has_word(node, "window*") && is_pane))
+    return {is_long ? MadeOf::wood : MadeOf::glass, "its name and shape: a window"};
+  if (has_word(node, "window*")) return {MadeOf::wood, "its name and shape: a window's frame"};
+  if (has_word(node, "tree* plant* shrub*") &&
+      (is_plump || material.alpha_mode != "OPAQUE" || has_word(material.name, "green*")))
+    return {MadeOf::foliage, "its name and shape: a tree's crown"};
+  if (object) return {*object, "its name"};
+  if (is_long) return {MadeOf::wood, "its shape: a beam or a plank"};
+  return {MadeOf::stone, "nothing in particular"};
+}
 
-  // The first that applies.
-  const Guess guess = [&]() -> Guess {
-    const std::optional<Guess> named = from_material(material);
-    // Artists reuse a grey "stone" for the hoops of a barrel.
-    if (object == MadeOf::wood && (!named || named->kind == MadeOf::stone) &&
-        is_hoop(shell, named.has_value()))
-      return {MadeOf::metal, "its shape: a hoop"};
-    if (named) return *named;
-    if (const auto kind = kind_named(node, substances)) return {*kind, "its node's name"};
-    if (has_word(material.name, "window*") || (has_word(node, "window*") && is_pane))
-      return {is_long ? MadeOf::wood : MadeOf::glass, "its name and shape: a window"};
-    if (has_word(node, "window*")) return {MadeOf::wood, "its name and shape: a window's frame"};
-    if (has_word(node, "tree* plant* shrub*") &&
-        (is_plump || material.alpha_mode != "OPAQUE" || has_word(material.name, "green*")))
-      return {MadeOf::foliage, "its name and shape: a tree's crown"};
-    if (object) return {*object, "its name"};
-    if (is_long) return {MadeOf::wood, "its shape: a beam or a plank"};
-    return {MadeOf::stone, "nothing in particular"};
-  }();
+MadeOf MadeOfGuesser::decide(const Shell& shell, const std::string& node,
+                             const Material& material) {
+  if (const std::optional<MadeOf> given = settings_.kind_of(node, material.name)) return *given;
+  const Guess guess = guess_at(shell, node, material);
   ++guesses_[{material.name, guess.kind, guess.reason}];
   return guess.kind;
 }

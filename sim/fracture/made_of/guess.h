@@ -35,7 +35,9 @@ class MadeOfGuesser {
     std::string reason;
   };
 
-  [[nodiscard]] std::optional<Guess> from_material(const Material& material) const;
+  [[nodiscard]] static std::optional<Guess> from_material(const Material& material);
+  [[nodiscard]] static Guess guess_at(const Shell& shell, const std::string& node,
+                                      const Material& material);
   MadeOf decide(const Shell& shell, const std::string& node, const Material& material);
 
   const MadeOfSettings& settings_;
