@@ -44,8 +44,8 @@ def figures(bake: Path) -> dict[str, float]:
     return json.loads(timed([sys.executable, "-B", HERE / "measure.py", bake]).output)
 
 
-def contents(folder: Path) -> list[int]:
-    return [hash(path.read_bytes()) for path in sorted(folder.iterdir())]
+def contents(folder: Path) -> list[str]:
+    return timed(["sha256sum", *sorted(folder.iterdir())]).output.split()[::2]
 
 
 def run(vatbake: Path, work: Path) -> None:
