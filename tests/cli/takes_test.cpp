@@ -63,6 +63,17 @@ struct Takes : Baking {
     return pieces;
   }
 
+  double lowest_point(const io::Path& folder, size_t piece, size_t frame) {
+    const bake::Bake bake = *bake::load_sound_bake(scratch / folder).bake;
+    const Mesh posed = posed_mesh(bake, frame);
+    double lowest = std::numeric_limits<double>::infinity();
+    for (size_t i = 0; i < posed.positions.size(); ++i) {
+      if (bake::piece_of(bake.mesh.uv_sets[1][i]).value() == piece)
+        lowest = std::min(lowest, Vec3(posed.positions[i]).y);
+    }
+    return lowest;
+  }
+
   /// The deepest that any two pieces are in each other, in any frame.
   double deepest_overlap(const io::Path& folder) {
     const bake::Bake bake = *bake::load_sound_bake(scratch / folder).bake;
@@ -286,7 +297,9 @@ TEST_F(Takes, AnEditDelaysAPieceOrLandsItOnAnArcAndIsMadeOnlyOnce) {
   EXPECT_EQ(motion_in("again").placements, delayed.placements);
 
   const Motion thrown = motion_of(job + "--lock take " + edit + "land_at=[-7,0,3]}'");
-  EXPECT_THAT(center_at(thrown, piece, 89), IsNear(Vec3(-7, 0, 3), 1.5));
+  // Its middle ends over the point, at a height that its shape decides, and it touches the ground.
+  EXPECT_THAT(center_at(thrown, piece, 89) * Vec3(1, 0, 1), IsNear(Vec3(-7, 0, 3), 0.5));
+  EXPECT_NEAR(lowest_point("out", piece, 89), 0, 0.05);
   size_t free_frames = 0;
   for (size_t frame = 2; frame < 90; ++frame) {
     const Vec3 pull = (center_at(thrown, piece, frame) - center_at(thrown, piece, frame - 1) * 2 +
