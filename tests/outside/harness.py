@@ -54,7 +54,9 @@ class OutsideTest(unittest.TestCase):
         (project / "project.godot").write_text('config_version=4\n[editor_plugins]\nenabled=PoolStringArray("quit")\n')
         godot = ("env", f"HOME={self.folder}", "timeout", 120, "xvfb-run", "-a", "godot3", "--audio-driver", "Dummy",
                  "--path", project)
-        self.call(*godot, "-e")
+        # The editor's own threads sometimes crash as it quits, so it is judged by what it imported.
+        editor = self.call("sh", "-c", '"$@" 2>&1 || true', "-", *godot, "-e")
+        self.assertIn("All imported.", editor)
         said = self.call("sh", "-c", '"$@" 2>&1', "-", *godot, "-s", f"addons/quit/{script}")
         self.assertNotRegex(said, "SCRIPT ERROR|SHADER ERROR")
         return said

@@ -11,4 +11,5 @@ func _process(_delta: float) -> void:
 		var settings: ConfigFile = ConfigFile.new()
 		if settings.load(stem + ending + ".import") != OK or not settings.has_section("deps"):
 			return
+	printerr("All imported.")  # not buffered, so a crash cannot lose it
 	get_tree().quit()
