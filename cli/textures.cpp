@@ -22,6 +22,8 @@ void report(const bake::BakeReport& baked, Run& run) {
                    {"source_triangles", baked.source_triangles},
                    {"triangles", baked.triangles},
                    {"vertices", baked.vertices},
+                   {"lod_triangles", baked.lod_triangles},
+                   {"file_bytes", baked.file_bytes},
                    {"bounds", bake::json_of(baked.manifest.bounds)},
                    {"files", baked.files}});
   run.product = baked.files.back();

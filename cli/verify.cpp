@@ -41,6 +41,7 @@ void report(const io::Path& path, const bake::Verdict& verdict, Run& run) {
   }
   if (verdict.distance) json["distance_m"] = *verdict.distance;
   if (verdict.half_error) json["half_error_m"] = *verdict.half_error;
+  if (verdict.manifest.error) json["error_m"] = *verdict.manifest.error;
   for (const bake::Check& check : verdict.checks) {
     json["checks"].push_back(
         {{"name", check.name}, {"status", name_of(check.status)}, {"detail", check.detail}});

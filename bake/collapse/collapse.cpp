@@ -146,8 +146,9 @@ Staged<Bake> bake_collapse(const CollapseJob& job, CollapseInput input, Context&
   auto bake = run_stage(context, "encode", encode_collapse, std::move(dressed), outcome,
                         std::move(events), chips, input.scenery,
                         job.motion.all(&sim::ProjectileSettings::projectiles), job.pack);
-  return job.rubble.is_on ? run_stage(context, "rubble", with_rubble, std::move(bake), job.rubble)
-                          : bake;
+  if (job.rubble.is_on)
+    bake = run_stage(context, "rubble", with_rubble, std::move(bake), job.rubble);
+  return reduce(std::move(bake), job.files, context);
 }
 
 }  // namespace

@@ -48,10 +48,12 @@ Bake encode_collapse(Dressed pieces, const sim::Outcome& outcome, std::vector<Ev
   std::vector<Socket> sockets = scenery.sockets;
   bind_sockets(sockets, pieces.parts);
   color_events(events, pieces);
+  const ColumnRange chip_columns{pieces.parts.size(), chips.bodies.size()};
   std::ranges::move(dressed_chips(chips, pieces.parts), std::back_inserter(pieces.parts));
   add_props(scenery, projectiles, outcome.thrown.pivots, pieces);
   Bake bake = pack(std::move(pieces.parts), std::move(pieces.palette), outcome.motion,
                    outcome.backdrop, settings);
+  bake.chips = chip_columns;
   bake.events = std::move(events);
   bake.manifest.sockets = std::move(sockets);
   for (Event& event : bake.events) event.position -= bake.manifest.origin;

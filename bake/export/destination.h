@@ -3,6 +3,7 @@
 
 #include "bake/export/kits/kits.h"
 #include "bake/export/sidefx/texels.h"
+#include "bake/format/reduce.h"
 
 namespace vatbake::bake {
 
@@ -15,6 +16,8 @@ struct OutputSettings {
   bool fbx = false;
   std::optional<sidefx::Target> target;
   Budget budget;
+  ReduceSettings reduce;
+  bool compresses = false;
 };
 
 struct Destination {

@@ -4,11 +4,59 @@
 
 #include <nlohmann/json.hpp>
 
+#include "bake/export/kits/meshes.h"
 #include "bake/export/neighbours.h"
+#include "bake/format/digits.h"
 #include "bake/format/hooks.h"
+#include "io/fbx/writer.h"
 #include "io/gltf/writer.h"
 
 namespace vatbake::bake {
+namespace {
+
+/// A bake's own files as they gather, by role.
+struct Gathered {
+  Manifest manifest;
+  FileSet encoded;
+
+  void add(const std::string& role, std::string file, io::Bytes bytes) {
+    manifest.files[role] = std::move(file);
+    encoded[role] = std::move(bytes);
+  }
+};
+
+void add_glbs(const Bake& bake, const Destination& destination, Gathered& gathered) {
+  Manifest& manifest = gathered.manifest;
+  std::optional<io::Quantization> quantization;
+  if (destination.settings.compresses) {
+    quantization = quantization_of(bake);
+    const double error = rounding_error(bake, *quantization);
+    manifest.is_compressed = true;
+    manifest.error = manifest.error.value_or(0) + error;
+    manifest.bounds = grown(manifest.bounds, error);
+  }
+  for (auto& [role, model] : models_of(bake, destination.name)) {
+    const std::string file = model.nodes[0].name + ".glb";
+    gathered.add(
+        role, file,
+        quantization ? compressed_glb(std::move(model), *quantization) : io::encode_glb(model));
+  }
+  for (const Lod& lod : bake.lods) {
+    manifest.lods.push_back({lod_role(manifest.lods.size()), lod.mesh.triangles.size(),
+                             lod.distance, shared_primitives(lod, bake)});
+  }
+}
+
+void add_fbxs(const Bake& bake, const Destination& destination, Gathered& gathered) {
+  const bool has_kit = std::ranges::any_of(destination.settings.engines, takes_fbx);
+  for (auto& [role, model] : engine_models(bake, destination.name)) {
+    gathered.add(role == "mesh" ? "fbx" : role + "_fbx",
+                 destination.name + mesh_suffix(role) + ".fbx",
+                 io::encode_fbx(model, has_kit ? io::FbxReader::engine : io::FbxReader::editor));
+  }
+}
+
+}  // namespace
 
 std::map<std::string, std::string> file_names(const Destination& destination, Precision precision) {
   const std::string& name = destination.name;
@@ -23,45 +71,21 @@ std::map<std::string, std::string> file_names(const Destination& destination, Pr
 
 std::vector<io::OutputFile> native_files(const Bake& bake, const nlohmann::ordered_json& settings,
                                          const Destination& destination) {
-  Manifest manifest = bake.manifest;
+  Gathered gathered{bake.manifest};
+  auto& [manifest, encoded] = gathered;
   const Precision precision = manifest.precision.value();
-  manifest.files = file_names(destination, precision);
   manifest.budget = destination.settings.budget;
-  const bool has_fbx_kit = std::ranges::any_of(destination.settings.engines, takes_fbx);
-  FileSet encoded;
-  encoded["mesh"] = io::encode_glb(model_of({{destination.name, bake.mesh}}, bake.palette));
+  add_glbs(bake, destination, gathered);
+  if (file_names(destination, precision).contains("fbx")) add_fbxs(bake, destination, gathered);
   for (const TextureRole& role : texture_roles) {
-    if ((bake.*role.texture).texels.empty()) continue;
-    manifest.files[role.name] = texture_file_name(destination.name, role, precision);
-    encoded[role.name] = encoding_of(precision).encode(bake.*role.texture);
+    if (!(bake.*role.texture).texels.empty())
+      gathered.add(role.name, texture_file_name(destination.name, role, precision),
+                   encode_texture(bake, role));
   }
   if (!bake.events.empty() || !manifest.sockets.empty()) {
     nlohmann::ordered_json hooks{{"generator", "vatbake"}};
     hooks.update(hooks_with_dust(bake));
-    manifest.files["events"] = destination.name + "_events.json";
-    encoded["events"] = json_text(hooks);
-  }
-  for (size_t i = 0; i < bake.more_meshes.size(); ++i) {
-    const std::string role = fmt::format("mesh_{}", i + 1);
-    Model model = bake.more_meshes[i];
-    model.nodes[0].name = destination.name + "_" + role;
-    manifest.files[role] = model.nodes[0].name + ".glb";
-    encoded[role] = io::encode_glb(model);
-    if (!manifest.files.contains("fbx")) continue;
-    manifest.files[role + "_fbx"] = model.nodes[0].name + ".fbx";
-    encoded[role + "_fbx"] =
-        engine_fbx(model.meshes[0], model.palette, model.nodes[0].name, has_fbx_kit);
-  }
-  if (manifest.files.contains("fbx"))
-    encoded["fbx"] = engine_fbx(bake.mesh, bake.palette, destination.name, has_fbx_kit);
-  if (!bake.rubble.mesh.triangles.empty()) {
-    const std::string name = destination.name + "_rubble";
-    manifest.files["rubble"] = name + ".glb";
-    encoded["rubble"] = io::encode_glb(rubble_model(bake, name, HullNames::unreal));
-    if (manifest.files.contains("fbx")) {
-      manifest.files["rubble_fbx"] = name + ".fbx";
-      encoded["rubble_fbx"] = rubble_fbx(bake, name, has_fbx_kit);
-    }
+    gathered.add("events", destination.name + "_events.json", json_text(hooks));
   }
   FileSet kits;
   for (const Engine engine : destination.settings.engines)
@@ -78,6 +102,16 @@ std::vector<io::OutputFile> native_files(const Bake& bake, const nlohmann::order
   }
   files.push_back({destination.manifest(), encode_manifest(manifest, settings)});
   return files;
+}
+
+double file_bytes(std::span<const io::OutputFile> files, const Destination& destination) {
+  size_t sum = 0;
+  for (const auto& [path, bytes] : files) {
+    const bool is_in_kit = destination.settings.format == Format::vatbake &&
+                           path != destination.folder / path.filename();
+    sum += is_in_kit ? 0 : bytes.size();
+  }
+  return static_cast<double>(sum);
 }
 
 }  // namespace vatbake::bake

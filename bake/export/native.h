@@ -14,4 +14,8 @@ namespace vatbake::bake {
                                                        const nlohmann::ordered_json& settings,
                                                        const Destination& destination);
 
+/// Of a bake's files, in either format, without the kits.
+[[nodiscard]] double file_bytes(std::span<const io::OutputFile> files,
+                                const Destination& destination);
+
 }  // namespace vatbake::bake

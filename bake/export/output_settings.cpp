@@ -23,14 +23,15 @@ Settings settings_of(PackSettings& pack) {
   TextureSettings& texture = pack.texture;
   return {
       {"texture.precision", "--precision", texture.precision, choice<Precision>(precision_names()),
-       "Whether the textures hold 32-bit floats or 16-bit half floats. Half takes half the memory "
-       "and is less exact; `vatbake verify` says by how much."},
+       "Whether the textures are EXRs of 32-bit floats or of 16-bit half floats, or 8-bit PNGs. "
+       "Each is smaller than the one before; `vatbake verify` says how exact it is."},
       {"texture.layout", "--layout", texture.order, choice<Order>({"frame-rows", "piece-rows"}),
        "Whether each row of the textures holds one frame of every piece, or every frame of one "
        "piece."},
-      {"texture.max_width", "--max-width", texture.max_width, whole<size_t>(1, texel_limit.most),
+      {"texture.max_width", "--max-width", texture.max_width,
+       or_auto(whole<size_t>(1, texel_limit.most)),
        "The most pieces that one row of texels holds. With more pieces, a frame takes several "
-       "rows."},
+       "rows. By default at most 4096, and chosen so that little is padding."},
       {"texture.power_of_two", "--power-of-two", texture.power_of_two, boolean(),
        "Pads each side of the textures to a power of two, for engines that would otherwise resize "
        "them."},
@@ -59,8 +60,12 @@ Settings output_settings(OutputSettings& output, PackSettings& pack) {
        "or else right-handed."},
       {"mesh.fbx", "--fbx", output.fbx, boolean(),
        "Also writes the mesh as FBX. The Unreal and Unity kits always have an FBX."},
+      {"mesh.compress", "--compress", output.compresses, boolean(),
+       "Rounds the glb's vertices and compresses them with meshoptimizer, which three.js reads. "
+       "The other kits keep a plain mesh."},
   };
-  return joined({own, settings_of(pack), budget_settings(output.budget)});
+  return joined(
+      {own, settings_of(output.reduce), settings_of(pack), budget_settings(output.budget)});
 }
 
 void resolve_output(OutputSettings& output, PackSettings& pack, Notes& notes) {
@@ -73,11 +78,15 @@ void resolve_output(OutputSettings& output, PackSettings& pack, Notes& notes) {
   }
   const TextureSettings usual;
   if (pack.lookup_uv != 1 || pack.texture.order != usual.order ||
-      pack.texture.max_width != usual.max_width || pack.texture.power_of_two) {
+      pack.texture.max_width.value_or(phone_side) != phone_side || pack.texture.power_of_two) {
     throw Error(Fault::usage,
                 "--format sidefx has one fixed layout. Drop --layout, --max-width, --power-of-two "
                 "and --lookup-uv.");
   }
+  if (pack.texture.precision == Precision::byte || output.compresses || output.reduce.lods > 1)
+    throw Error(
+        Fault::usage,
+        "--format sidefx has EXRs and one FBX. Drop --precision byte, --compress and --lods.");
   pack.texture.max_width = sidefx::max_width;
   if (!output.target) output.target = target_for(output.engines);
   if (!output.engines.empty())

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "bake/export/advice.h"
 #include "bake/export/native.h"
 #include "bake/export/neighbours.h"
 #include "bake/export/sidefx/writer.h"
@@ -63,6 +64,11 @@ std::string default_name(const io::Path& model) {
   return name + "_vat";
 }
 
+Staged<Bake> reduce(Staged<Bake> bake, const OutputSettings& output, Context& context) {
+  if (!output.reduce.is_on()) return bake;
+  return run_stage(context, "reduce", reduced, std::move(bake), output.reduce);
+}
+
 void check_destination(const Destination& destination, Precision precision) {
   io::check_writable(destination.folder);
   if (destination.settings.format == Format::sidefx) return;
@@ -100,11 +106,19 @@ BakeReport write_bake(const Bake& bake, const nlohmann::ordered_json& settings,
   }
   io::write_files(files, destination.inputs);
   warn_of_leftovers(earlier, files, notes);
+  if (output.format == Format::vatbake) warn_of_lost_maps(bake, output.engines, notes);
   if (output.format == Format::sidefx) sidefx::advise(bake, output.target.value(), notes);
-  if (output.budget != Budget()) enforce_budget(output.budget, costs_of(bake), files.back().path);
+  if (output.budget != Budget()) {
+    Budget costs = costs_of(bake);
+    costs.file_bytes = file_bytes(files, destination);
+    enforce_budget(output.budget, costs, files.back().path,
+                   size_advice(bake, settings, destination, costs));
+  }
 
   BakeReport report{bake.manifest, bake.mesh.triangles.size(), bake.mesh.triangles.size(),
                     bake.mesh.positions.size()};
+  for (const Lod& lod : bake.lods) report.lod_triangles.push_back(lod.mesh.triangles.size());
+  report.file_bytes = static_cast<size_t>(file_bytes(files, destination));
   for (const io::OutputFile& file : files) report.files.push_back(file.path);
   return report;
 }

@@ -3,6 +3,7 @@
 
 #include "bake/export/destination.h"
 #include "bake/format/bake.h"
+#include "bake/job/stages.h"
 #include "sim/core/notes.h"
 
 namespace vatbake::bake {
@@ -13,10 +14,16 @@ struct BakeReport {
   size_t triangles = 0;
   size_t vertices = 0;
   std::vector<io::Path> files;  // the manifest last
+  std::vector<size_t> lod_triangles;
+  size_t file_bytes = 0;  // without the kits
 };
 
 /// The model's file name with `_vat` added, less any character that some system forbids.
 [[nodiscard]] std::string default_name(const io::Path& model);
+
+/// The reduce stage, if the settings ask for it.
+[[nodiscard]] Staged<Bake> reduce(Staged<Bake> bake, const OutputSettings& output,
+                                  Context& context);
 
 /// Fails if the folder cannot be written, or if the bake would replace a file that is not from an
 /// earlier bake. Called before the work, so that nobody waits for a result that cannot be kept.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 namespace vatbake::bake {
 namespace {
@@ -26,6 +27,21 @@ double most_growth(const Mat3& stretch) {
 
 std::string texture_file_name(std::string_view name, const TextureRole& role, Precision precision) {
   return fmt::format("{}_{}{}", name, role.name, encoding_of(precision).extension);
+}
+
+std::vector<uint32_t> pieces_of_triangles(const Mesh& mesh, const Manifest& manifest) {
+  std::vector<uint32_t> pieces;
+  for (const Triangle& triangle : mesh.triangles) {
+    const Vec2f& lookup = mesh.uv_sets[manifest.lookup_uv][triangle.corners[0]];
+    pieces.push_back(static_cast<uint32_t>(piece_of(lookup).value()));
+  }
+  return pieces;
+}
+
+std::vector<uint32_t> materials_of(const Mesh& mesh) {
+  std::set<uint32_t> used;
+  for (const Triangle& triangle : mesh.triangles) used.insert(triangle.material);
+  return {used.begin(), used.end()};
 }
 
 Vec3 pivot_of(const Bake& bake, size_t piece) {
@@ -64,6 +80,24 @@ Mat3 play_stretch(const Bake& bake, size_t piece, double frame) {
   const Vec3 along = row(0);
   const Vec3 shear = row(1);
   return {along.x, shear.z, shear.y, shear.z, along.y, shear.x, shear.y, shear.x, along.z};
+}
+
+Vec3 played(const Bake& bake, size_t piece, size_t frame, const Vec3& point) {
+  const Vec3 pivot = pivot_of(bake, piece);
+  const auto time = static_cast<double>(frame);
+  return place(pivot + (point - pivot) * play_stretch(bake, piece, time), pivot,
+               play(bake, piece, time));
+}
+
+double largest_scale(const Bake& bake) {
+  double largest = 1;
+  for (size_t frame = 0; frame < bake.manifest.layout.frames; ++frame) {
+    for (size_t piece = 0; piece < bake.manifest.layout.pieces; ++piece) {
+      const double growth = most_growth(play_stretch(bake, piece, static_cast<double>(frame)));
+      largest = std::max(largest, growth * std::abs(stored_placement(bake, piece, frame).scale));
+    }
+  }
+  return largest;
 }
 
 bool is_at_rest(const Bake& bake, size_t piece, size_t frame) {
@@ -113,6 +147,7 @@ std::vector<Outline> outlines_of(const Bake& bake) {
   };
   add(bake.mesh);
   for (const Model& model : bake.more_meshes) add(model.meshes[0]);
+  for (const Lod& lod : bake.lods) add(lod.mesh);
   for (Outline& outline : outlines) {
     outline.points = distinct(outline.points);
     for (const Vec3& point : outline.points)

@@ -19,6 +19,21 @@ struct Rubble {
   std::vector<Mesh> hulls;
 };
 
+/// A simpler mesh that plays from the same textures, with the same materials.
+struct Lod {
+  Mesh mesh;
+  double distance = 0;  // m, from the camera, beyond which it takes over
+};
+
+struct ColumnRange {
+  size_t first = 0;
+  size_t count = 0;
+
+  [[nodiscard]] bool holds(size_t column) const {
+    return column >= first && column < first + count;
+  }
+};
+
 struct Bake {
   Manifest manifest;
   Mesh mesh;
@@ -30,6 +45,8 @@ struct Bake {
   std::vector<Model> more_meshes;  // in bone mode, those that share the textures: one mesh each
   std::vector<Event> events;
   Rubble rubble;  // empty unless it was asked for
+  std::vector<Lod> lods;
+  ColumnRange chips;  // of a bake that is being made
 };
 
 /// One of a bake's textures. An optional one has no texels where it is not needed.
@@ -39,8 +56,11 @@ struct TextureRole {
   size_t texels_a_frame;  // for each piece; 0 if it holds one in all
   bool is_optional = false;
 
+  [[nodiscard]] size_t frames(const Layout& layout) const {
+    return std::max<size_t>(texels_a_frame * layout.frames, 1);
+  }
   [[nodiscard]] Texel image_size(const Layout& layout) const {
-    return layout.image_size(std::max<size_t>(texels_a_frame * layout.frames, 1));
+    return layout.image_size(frames(layout));
   }
 };
 
@@ -63,6 +83,12 @@ void for_each_column(const Manifest& manifest, const Mesh& mesh, size_t vertex, 
   }
 }
 
+/// Of a rigid bake's mesh.
+[[nodiscard]] std::vector<uint32_t> pieces_of_triangles(const Mesh& mesh, const Manifest& manifest);
+
+/// Those that it uses, in the order of its primitives.
+[[nodiscard]] std::vector<uint32_t> materials_of(const Mesh& mesh);
+
 [[nodiscard]] Vec3 pivot_of(const Bake& bake, size_t piece);
 
 /// The last frame up to which the piece is at rest, as stored: -1 if it starts elsewhere.
@@ -76,6 +102,12 @@ void for_each_column(const Manifest& manifest, const Mesh& mesh, size_t vertex, 
 
 /// What a piece is stretched by, before it is scaled and turned.
 [[nodiscard]] Mat3 play_stretch(const Bake& bake, size_t piece, double frame);
+
+/// Where a point that follows the piece is in that frame.
+[[nodiscard]] Vec3 played(const Bake& bake, size_t piece, size_t frame, const Vec3& point);
+
+/// No length grows by more than this factor in any frame. At least 1.
+[[nodiscard]] double largest_scale(const Bake& bake);
 
 [[nodiscard]] bool is_at_rest(const Bake& bake, size_t piece, size_t frame);
 

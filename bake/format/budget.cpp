@@ -7,12 +7,13 @@
 namespace vatbake::bake {
 namespace {
 
-constexpr std::array<std::pair<const char*, std::optional<double> Budget::*>, 5> budget_lines{{
+constexpr std::array<std::pair<const char*, std::optional<double> Budget::*>, 6> budget_lines{{
     {"pieces", &Budget::pieces},
     {"triangles", &Budget::triangles},
     {"texture_bytes", &Budget::texture_bytes},
     {"frames", &Budget::frames},
     {"half_error", &Budget::half_error},
+    {"file_bytes", &Budget::file_bytes},
 }};
 
 }  // namespace
@@ -28,10 +29,11 @@ std::string overspending(const Budget& limits, const Budget& costs) {
   return text;
 }
 
-void enforce_budget(const Budget& limits, const Budget& costs, const io::Path& result) {
+void enforce_budget(const Budget& limits, const Budget& costs, const io::Path& result,
+                    std::string_view advice) {
   if (const std::string over = overspending(limits, costs); !over.empty())
-    throw Error(Fault::check, "{}: is over budget: {}. Make it smaller, or raise the budget.",
-                result.string(), over);
+    throw Error(Fault::check, "{}: is over budget: {}. Make it smaller, or raise the budget.{}",
+                result.string(), over, advice);
 }
 
 nlohmann::ordered_json json_of(const Budget& budget) {

@@ -15,6 +15,7 @@ struct Budget {
   std::optional<double> texture_bytes;
   std::optional<double> frames;
   std::optional<double> half_error;  // m
+  std::optional<double> file_bytes;
 
   bool operator==(const Budget&) const = default;
 };
@@ -22,8 +23,9 @@ struct Budget {
 /// Names each cost that is over its limit. Empty if none is.
 [[nodiscard]] std::string overspending(const Budget& limits, const Budget& costs);
 
-/// Fails with the exit code of a failed check.
-void enforce_budget(const Budget& limits, const Budget& costs, const io::Path& result);
+/// Fails with the exit code of a failed check. The message ends with `advice`.
+void enforce_budget(const Budget& limits, const Budget& costs, const io::Path& result,
+                    std::string_view advice = {});
 
 [[nodiscard]] nlohmann::ordered_json json_of(const Budget& budget);
 [[nodiscard]] Budget budget_from(const nlohmann::json& json);

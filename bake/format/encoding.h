@@ -8,8 +8,9 @@
 
 namespace vatbake::bake {
 
-enum class Precision { full, half };
+enum class Precision { full, half, byte };
 
+/// That of bytes takes and gives digits, and digits.h turns values into those.
 struct Encoding {
   std::string_view name;       // in job files and manifests
   std::string_view extension;  // of its files

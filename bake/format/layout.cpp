@@ -11,13 +11,41 @@ namespace {
 constexpr size_t columns = 1024;
 constexpr float row_step = 1.0F / 2048;
 
+size_t rows_of(size_t pieces, size_t width) {
+  return (pieces + width - 1) / width;
+}
+
+/// Left to itself, it shares the pieces evenly between the fewest rows. If it is to be padded,
+/// it is the power of two that pads least.
+size_t width_for(size_t pieces, size_t frames, const TextureSettings& settings) {
+  if (settings.max_width) return std::min(pieces, *settings.max_width);
+  if (pieces <= phone_side) return pieces;
+  if (!settings.power_of_two) return rows_of(pieces, rows_of(pieces, phone_side));
+  const auto height = [&](size_t width) { return std::bit_ceil(rows_of(pieces, width) * frames); };
+  size_t best = phone_side;
+  for (size_t width = best / 2; width > 0 && height(width) <= phone_side; width /= 2) {
+    if (width * height(width) < best * height(best)) best = width;
+  }
+  return best;
+}
+
 }  // namespace
 
+size_t rows_for(size_t pieces, size_t frames, const TextureSettings& settings) {
+  return rows_of(pieces, width_for(pieces, frames, settings));
+}
+
 Layout make_layout(size_t pieces, size_t frames, const TextureSettings& settings) {
-  const size_t width = std::min(pieces, settings.max_width);
-  const size_t rows = (pieces + width - 1) / width;
-  enforce(texel_limit, rows * frames, Fault::usage);
-  return {pieces, frames, width, rows, settings.order};
+  const size_t rows = rows_for(pieces, frames, settings);
+  enforce(texel_limit, rows * (settings.precision == Precision::byte ? 2 * frames + 1 : frames),
+          Fault::usage);
+  return {pieces, frames,         width_for(pieces, frames, settings),
+          rows,   settings.order, settings.power_of_two};
+}
+
+io::Texture blank_texture(const Texel& size, const Layout& layout, const Vec4f& texel) {
+  const Texel whole = layout.power_of_two ? padded(size) : size;
+  return {whole.x, whole.y, std::vector(whole.x * whole.y, texel)};
 }
 
 Texel padded(const Texel& size) {

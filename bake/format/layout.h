@@ -16,10 +16,12 @@ inline constexpr std::array<std::string_view, 3> mode_names{"rigid", "vertex", "
 
 enum class Order { frame_rows, piece_rows };
 
+inline constexpr size_t phone_side = 4096;  // texels; every phone takes a texture of this size
+
 struct TextureSettings {
   Precision precision = Precision::full;
   Order order = Order::frame_rows;
-  size_t max_width = 4096;  // texels; more pieces wrap onto further rows
+  std::optional<size_t> max_width;  // texels; more pieces wrap onto further rows
   bool power_of_two = false;
 };
 
@@ -32,6 +34,7 @@ struct Layout {
   size_t width = 0;
   size_t rows = 0;  // a frame
   Order order = Order::frame_rows;
+  bool power_of_two = false;  // not in a manifest, as the images show it
 
   /// From the top left. The pieces texture has only frame 0.
   [[nodiscard]] Texel texel(size_t piece, size_t frame) const {
@@ -49,10 +52,17 @@ struct Layout {
   }
 };
 
+/// The rows that a frame takes.
+[[nodiscard]] size_t rows_for(size_t pieces, size_t frames, const TextureSettings& settings);
+
 /// Fails if the textures would be over the size limit.
 [[nodiscard]] Layout make_layout(size_t pieces, size_t frames, const TextureSettings& settings);
 
 [[nodiscard]] Texel padded(const Texel& size);
+
+/// Of that size, with any padding that the layout asks for.
+[[nodiscard]] io::Texture blank_texture(const Texel& size, const Layout& layout,
+                                        const Vec4f& texel);
 
 /// This code survives half floats, 16-bit integers and v becoming 1 - v. (i + 0.5) / N does not.
 [[nodiscard]] Vec2f lookup_uv(size_t piece);

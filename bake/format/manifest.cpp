@@ -90,7 +90,8 @@ void check_readable(const Input& json) {
   if (std::ranges::count(mode_names, field(json, "mode").get<std::string>()) == 0)
     throw too_new("mode", json["mode"]);
   for (const Input& need : io::list_in(json, "requires")) {
-    if (need != "clips" && need != "scale") throw too_new("the requirement", need);
+    if (need != "clips" && need != "scale" && need != "byte" && need != "meshopt")
+      throw too_new("the requirement", need);
   }
 }
 
@@ -104,10 +105,22 @@ std::vector<ClipRange> read_clips(const Input& json, size_t frames) {
   return clips;
 }
 
+std::vector<LodEntry> read_lods(const Input& json) {
+  std::vector<LodEntry> lods;
+  for (const Input& lod : io::list_in(json, "lods")) {
+    lods.push_back({field(lod, "role"), count_in(lod, "triangles", 1, triangle_limit.most),
+                    field(lod, "distance"), field(lod, "primitives")});
+    field(field(json, "files"), lods.back().role.c_str());
+  }
+  return lods;
+}
+
 Json requirements_of(const Manifest& manifest) {
   Json needs = Json::array();
   if (manifest.clips.size() > 1 || clips_of(manifest)[0].loops) needs.push_back("clips");
   if (manifest.files.contains("scale")) needs.push_back("scale");
+  if (manifest.precision == Precision::byte) needs.push_back("byte");
+  if (manifest.is_compressed) needs.push_back("meshopt");
   return needs;
 }
 
@@ -198,6 +211,10 @@ Manifest parse_manifest(const Input& json) {
                                 {w, x, y, z}});
   }
   manifest.budget = budget_from(json.value("budget", Input::object()));
+  manifest.lods = read_lods(json);
+  for (const Input& need : io::list_in(json, "requires"))
+    manifest.is_compressed |= need == "meshopt";
+  if (json.contains("error")) manifest.error = json["error"].get<double>();
   if (!(manifest.fps > 0)) throw malformed("\"fps\" is not above 0");
   if (json.contains("origin")) manifest.origin = vector_in(json, "origin");
   if (const Input& texture = json["texture"]; texture.contains("precision")) {
@@ -247,34 +264,41 @@ std::string encode_manifest(const Manifest& manifest, const Json& settings) {
                        {"piece", piece},
                        {"position", json_of(position)},
                        {"rotation", {q.v.x, q.v.y, q.v.z, q.r}}});
-  return json_text(
-      {{"format", format_number},
-       {"generator", "vatbake"},
-       {"version", version()},
-       {"mode", mode_names.at(static_cast<size_t>(manifest.mode))},
-       {"requires", requirements_of(manifest)},
-       {"pieces", layout.pieces},
-       {"frames", layout.frames},
-       {"fps", manifest.fps == std::floor(manifest.fps) ? Json(static_cast<int>(manifest.fps))
-                                                        : Json(manifest.fps)},
-       {"clips", clips},
-       {"lookup_uv", manifest.lookup_uv},
-       {"texture",
-        {{"width", layout.width},
-         {"height", layout.rows * layout.frames},
-         {"rows_per_frame", layout.rows},
-         {"layout", layout.order == Order::frame_rows ? "frame-rows" : "piece-rows"},
-         {"precision", encoding_of(manifest.precision.value()).name}}},
-       {"bounds", json_of(manifest.bounds)},
-       {"origin", json_of(manifest.origin)},
-       {"files", manifest.files},
-       {"hashes", manifest.hashes},
-       {"kits", manifest.kit_hashes},
-       {"sockets", sockets},
-       {"budget", json_of(manifest.budget)},
-       {"stage", json_of(manifest.backdrop)},
-       {"settings", settings},
-       {"piece_names", manifest.piece_names}});
+  Json json{{"format", format_number},
+            {"generator", "vatbake"},
+            {"version", version()},
+            {"mode", mode_names.at(static_cast<size_t>(manifest.mode))},
+            {"requires", requirements_of(manifest)},
+            {"pieces", layout.pieces},
+            {"frames", layout.frames},
+            {"fps", manifest.fps == std::floor(manifest.fps) ? Json(static_cast<int>(manifest.fps))
+                                                             : Json(manifest.fps)},
+            {"clips", clips},
+            {"lookup_uv", manifest.lookup_uv},
+            {"texture",
+             {{"width", layout.width},
+              {"height", layout.rows * layout.frames},
+              {"rows_per_frame", layout.rows},
+              {"layout", layout.order == Order::frame_rows ? "frame-rows" : "piece-rows"},
+              {"precision", encoding_of(manifest.precision.value()).name}}},
+            {"bounds", json_of(manifest.bounds)},
+            {"origin", json_of(manifest.origin)},
+            {"files", manifest.files},
+            {"hashes", manifest.hashes},
+            {"kits", manifest.kit_hashes},
+            {"sockets", sockets},
+            {"budget", json_of(manifest.budget)},
+            {"stage", json_of(manifest.backdrop)}};
+  for (const auto& [role, triangles, distance, primitives] : manifest.lods) {
+    json["lods"].push_back({{"role", role},
+                            {"triangles", triangles},
+                            {"distance", distance},
+                            {"primitives", primitives}});
+  }
+  if (manifest.error) json["error"] = *manifest.error;
+  json["settings"] = settings;
+  json["piece_names"] = manifest.piece_names;
+  return json_text(json);
 }
 
 Manifest read_manifest(const io::Path& path) {

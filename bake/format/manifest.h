@@ -27,6 +27,16 @@ struct Socket {
   Quat rotation;
 };
 
+inline constexpr size_t most_lods = 8;  // with the main mesh; Unreal takes no more
+
+/// A LOD, as a manifest lists it.
+struct LodEntry {
+  std::string role;  // in `files`
+  size_t triangles = 0;
+  double distance = 0;             // m
+  std::vector<size_t> primitives;  // of the main mesh, whose material each of its own has
+};
+
 struct Manifest {
   Layout layout;
   size_t stated_height = 0;  // as read, for `verify`; writing derives it from the layout
@@ -44,6 +54,9 @@ struct Manifest {
   std::vector<ClipRange> clips;  // none for a collapse, which is one clip that does not loop
   std::vector<Socket> sockets;
   Budget budget;
+  std::vector<LodEntry> lods;
+  bool is_compressed = false;
+  std::optional<double> error;  // m: the furthest that bytes and compression move a vertex
 };
 
 /// For a message: `40 pieces`, `24 bones`.

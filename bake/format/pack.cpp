@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
+#include "bake/format/costs.h"
+#include "bake/format/digits.h"
 #include "sim/core/assert.h"
 #include "sim/core/error.h"
 #include "sim/core/limits.h"
@@ -51,11 +54,6 @@ float stored_frame(size_t frame, Precision precision) {
   return static_cast<float>(frame - frame % step);
 }
 
-io::Texture blank_texture(const Layout& layout, size_t frames, bool power_of_two, float alpha) {
-  const Texel size = power_of_two ? padded(layout.image_size(frames)) : layout.image_size(frames);
-  return {size.x, size.y, std::vector(size.x * size.y, Vec4f(0, 0, 0, alpha))};
-}
-
 void pack_piece(const Motion& motion, size_t piece, Bake& bake) {
   const Manifest& manifest = bake.manifest;
   const Encoding& encoding = encoding_of(manifest.precision.value());
@@ -67,7 +65,6 @@ void pack_piece(const Motion& motion, size_t piece, Bake& bake) {
   const Vec3 exact = motion.pivots[piece] - manifest.origin;
   const Vec3 pivot = xyz(io::round_to_half(Vec4f(Vec3f(exact))));
   const Vec3 shift = pivot - exact;
-  size_t resting = 0;  // frames, from the start
   Imath::Quatf q;
   for (size_t frame = 0; frame < motion.frames; ++frame) {
     const Placement& now = motion.at(piece, frame);
@@ -81,9 +78,32 @@ void pack_piece(const Motion& motion, size_t piece, Bake& bake) {
     // The offset is that of the rounded pivot.
     store(bake.position, frame, place(shift * Mat3(stretch), Vec3(0), now) - shift, now.scale);
     store(bake.rotation, frame, q.v, q.r);
-    if (frame == resting && is_at_rest(bake, piece, frame)) ++resting;
   }
-  store(bake.pieces, 0, pivot, resting == 0 ? -1 : stored_frame(resting - 1, *manifest.precision));
+  store(bake.pieces, 0, pivot, 0);
+}
+
+void store_rest_frames(Bake& bake) {
+  const Layout& layout = bake.manifest.layout;
+  parallel_for(layout.pieces, 64, [&](size_t piece) {
+    size_t resting = 0;  // frames, from the start
+    while (resting < layout.frames && is_at_rest(bake, piece, resting)) ++resting;
+    const Texel texel = layout.texel(piece, 0);
+    bake.pieces.at(texel.x, texel.y).w =
+        resting == 0 ? -1 : stored_frame(resting - 1, *bake.manifest.precision);
+  });
+}
+
+/// Digits are chosen for a whole column at once, so they cannot be rounded to as it is filled.
+void round_to_digits(Bake& bake) {
+  const Layout& layout = bake.manifest.layout;
+  Bake exact{.manifest = {.layout = layout}};
+  for (const TextureRole& role : texture_roles) {
+    io::Texture& texture = bake.*role.texture;
+    if (texture.texels.empty()) continue;
+    exact.*role.texture =
+        std::exchange(texture, values_of(digits_of(texture, role, layout), role, layout));
+  }
+  bake.manifest.error = farthest_apart(bake, exact);
 }
 
 void check_range(const Bake& bake) {
@@ -128,19 +148,14 @@ Bake pack(std::vector<Part> pieces, Palette palette, const Motion& motion, sim::
   return pack(std::move(followers), motion, std::move(backdrop), settings);
 }
 
-void add_mesh(Bake& bake, Followers followers) {
-  add_lookup(followers, bake.manifest);
-  bake.more_meshes.push_back(
-      model_of({{"", std::move(followers.mesh)}}, std::move(followers.palette)));
-  bake.manifest.bounds = played_bounds(bake, true);
-}
-
 Bake pack(Followers followers, const Motion& motion, sim::Backdrop backdrop,
-          const PackSettings& settings) {
+          const PackSettings& settings, std::vector<Followers> more) {
   VATBAKE_ASSERT(motion.placements.size() == motion.frames * motion.pivots.size());
   const Layout layout = make_layout(motion.pivots.size(), motion.frames, settings.texture);
   const Vec3 origin = choose_origin(bounds_of(followers.mesh.positions));
-  const bool pad = settings.texture.power_of_two;
+  const auto blank = [&](size_t frames, float alpha) {
+    return blank_texture(layout.image_size(frames), layout, {0, 0, 0, alpha});
+  };
   Bake bake{.manifest = {.layout = layout,
                          .stated_height = layout.rows * layout.frames,
                          .fps = motion.fps,
@@ -151,19 +166,24 @@ Bake pack(Followers followers, const Motion& motion, sim::Backdrop backdrop,
                          .backdrop = moved_by(std::move(backdrop), -origin),
                          .mode = followers.mode,
                          .clips = motion.clips},
-            .position = blank_texture(layout, layout.frames, pad, 1),
-            .rotation = blank_texture(layout, layout.frames, pad, 1),
-            .pieces = blank_texture(layout, 1, pad,
-                                    stored_frame(layout.frames - 1, settings.texture.precision))};
+            .position = blank(layout.frames, 1),
+            .rotation = blank(layout.frames, 1),
+            .pieces = blank(1, stored_frame(layout.frames - 1, settings.texture.precision))};
   if (!motion.stretches.empty()) {
     enforce(texel_limit, 2 * layout.rows * layout.frames, Fault::usage);
-    bake.scale = blank_texture(layout, 2 * layout.frames, pad, 1);
+    bake.scale = blank(2 * layout.frames, 1);
   }
   add_lookup(followers, bake.manifest);
   bake.mesh = std::move(followers.mesh);
   bake.palette = std::move(followers.palette);
+  for (Followers& other : more) {
+    add_lookup(other, bake.manifest);
+    bake.more_meshes.push_back(model_of({{"", std::move(other.mesh)}}, std::move(other.palette)));
+  }
   parallel_for(layout.pieces, 64, [&](size_t piece) { pack_piece(motion, piece, bake); });
   check_range(bake);
+  if (settings.texture.precision == Precision::byte) round_to_digits(bake);
+  store_rest_frames(bake);
   bake.manifest.bounds = played_bounds(bake, true);
   return bake;
 }

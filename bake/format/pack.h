@@ -26,10 +26,8 @@ struct Followers {
   std::vector<std::string> names;  // of the columns, or none
 };
 
+/// `more` has further meshes that follow the same columns.
 [[nodiscard]] Bake pack(Followers followers, const Motion& motion, sim::Backdrop backdrop,
-                        const PackSettings& settings);
-
-/// Adds a further mesh that follows the same columns.
-void add_mesh(Bake& bake, Followers followers);
+                        const PackSettings& settings, std::vector<Followers> more = {});
 
 }  // namespace vatbake::bake

@@ -28,6 +28,9 @@ Settings budget_settings(Budget& budget) {
       Setting("budget.texture_bytes", budget.texture_bytes, or_none(byte_size(1, "bytes")),
               "A bake fails if its animation textures take more than this on the GPU.")
           .unrecorded(),
+      Setting("budget.file_bytes", budget.file_bytes, or_none(byte_size(1, "bytes")),
+              "A bake fails if its files, without the kits, take more than this together.")
+          .unrecorded(),
       Setting("budget.frames", budget.frames, most_count(),
               "A bake with more frames than this fails.")
           .unrecorded(),

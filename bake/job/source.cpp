@@ -79,6 +79,14 @@ Source source_of(io::ModelFile file, const ImportSettings& import,
 
 }  // namespace
 
+void leave_out_excluded(Model& model, const std::vector<std::string>& patterns) {
+  const auto excluded =
+      at_or_below(model, [&](const std::string& name) { return matches_any(patterns, name); });
+  for (size_t i = 0; i < model.nodes.size(); ++i) {
+    if (excluded[i]) model.nodes[i].mesh = model.nodes[i].skin = std::nullopt;
+  }
+}
+
 void select_meshes(Model& model, const ImportSettings& settings, Notes& notes) {
   const std::vector<std::string> names = node_names(model);
   check_patterns("import.include", settings.include, names, notes);
@@ -87,12 +95,11 @@ void select_meshes(Model& model, const ImportSettings& settings, Notes& notes) {
   const auto included = at_or_below(model, [&](const std::string& name) {
     return settings.include.empty() || matches_any(settings.include, name);
   });
-  const auto excluded = at_or_below(
-      model, [&](const std::string& name) { return matches_any(settings.exclude, name); });
+  leave_out_excluded(model, settings.exclude);
   const auto helper = at_or_below(
       model, [](const std::string& name) { return is_collision_hull(name) || is_later_lod(name); });
   for (size_t i = 0; i < model.nodes.size(); ++i) {
-    if (!included[i] || excluded[i]) model.nodes[i].mesh.reset();
+    if (!included[i]) model.nodes[i].mesh.reset();
   }
   if (!settings.keep_helpers) {
     std::vector<bool> hidden;

@@ -15,6 +15,9 @@ struct Source {
 /// left.
 void select_meshes(Model& model, const ImportSettings& settings, Notes& notes);
 
+/// Takes from their nodes the meshes that match, or lie below a node that does.
+void leave_out_excluded(Model& model, const std::vector<std::string>& patterns);
+
 /// Warns of a size that suggests the wrong unit.
 void check_size(const Box3& bounds, Notes& notes);
 

@@ -4,23 +4,43 @@
 
 #include "bake/job/clip_files.h"
 #include "bake/job/describe.h"
+#include "bake/job/source.h"
 #include "bake/pack/sample.h"
 #include "bake/pack/sequence.h"
+#include "sim/core/names.h"
 #include "sim/core/parallel.h"
 
 namespace vatbake::bake {
 namespace {
 
-std::vector<Model> read_more_meshes(const io::ModelFile& file, const std::vector<io::Path>& paths,
+std::vector<Model> read_more_meshes(const std::vector<io::Path>& paths,
                                     const ImportSettings& import, io::Inputs& inputs,
                                     Notes& notes) {
   std::vector<Model> models;
-  for (const io::Path& path : paths) {
-    Model other = io::read_model(path, import.read, inputs, notes).model;
-    models.push_back(
-        blaming(path.string(), [&] { return on_skeleton_of(file.model, std::move(other)); }));
-  }
+  for (const io::Path& path : paths)
+    models.push_back(io::read_model(path, import.read, inputs, notes).model);
   return models;
+}
+
+/// A pattern of `import.exclude` need match in only one of the files.
+io::ModelFile without_excluded(io::ModelFile file, const std::vector<Model>& more,
+                               const std::vector<std::string>& patterns, Notes& notes) {
+  std::vector<std::string> names = node_names(file.model);
+  for (const Model& other : more) std::ranges::copy(node_names(other), std::back_inserter(names));
+  check_patterns("import.exclude", patterns, names, notes);
+  leave_out_excluded(file.model, patterns);
+  return file;
+}
+
+std::vector<Model> on_one_skeleton(const io::ModelFile& file, std::vector<Model> more,
+                                   const std::vector<io::Path>& paths,
+                                   const std::vector<std::string>& excluded) {
+  for (size_t i = 0; i < more.size(); ++i) {
+    leave_out_excluded(more[i], excluded);
+    more[i] =
+        blaming(paths[i].string(), [&] { return on_skeleton_of(file.model, std::move(more[i])); });
+  }
+  return more;
 }
 
 /// The input, or the first file of the sequence that a name with # stands for.
@@ -35,9 +55,7 @@ io::Path first_file(const io::Path& input, io::Inputs& inputs) {
 }
 
 Bake encode_sampled(Sampled sampled, const PackSettings& settings) {
-  Bake bake = pack(std::move(sampled.followers), sampled.motion, {}, settings);
-  for (Followers& followers : sampled.more) add_mesh(bake, std::move(followers));
-  return bake;
+  return pack(std::move(sampled.followers), sampled.motion, {}, settings, std::move(sampled.more));
 }
 
 /// What the settings alone rule out.
@@ -72,8 +90,13 @@ SampleLimits limits_of(const PackJob& job) {
 
 BakeReport sample_and_write(PackJob job, const std::string& name, Staged<io::ModelFile> file,
                             Context& context) {
-  const auto more =
-      run_stage(context, "read meshes", read_more_meshes, file, job.more_meshes, job.import);
+  auto more = run_stage(context, "read meshes", read_more_meshes, job.more_meshes, job.import);
+  if (!job.more_meshes.empty()) {
+    file =
+        run_stage(context, "exclude", without_excluded, std::move(file), more, job.import.exclude);
+    more = run_stage(context, "join meshes", on_one_skeleton, file, std::move(more),
+                     job.more_meshes, job.import.exclude);
+  }
   const SampleLimits limits = limits_of(job);
   context.progress("sample", 0);
   auto sampled = run_job(job, context, [&] {
@@ -88,7 +111,8 @@ BakeReport sample_and_write(PackJob job, const std::string& name, Staged<io::Mod
                                 context.inputs.paths()};
   if (context.rehearsal == nullptr) check_destination(destination, job.pack.texture.precision);
   const auto bake = run_job(job, context, [&] {
-    return run_stage(context, "encode", encode_sampled, std::move(sampled), job.pack);
+    return reduce(run_stage(context, "encode", encode_sampled, std::move(sampled), job.pack),
+                  job.files, context);
   });
   context.progress("sample", 1);
   check_format(job, *bake, context.notes);
@@ -119,8 +143,10 @@ BakeReport run_pack(PackJob job, Context& context) {
   resolve_output(job.files, job.pack, context.notes);
   const std::string name = default_name(job.input);
   job.input = first_file(job.input, context.inputs);
-  auto file = run_stage(context, "read", read_animated, job.input, job.import, job.clip_files,
-                        job.retarget);
+  ImportSettings import = job.import;
+  if (!job.more_meshes.empty()) import.exclude.clear();  // until those have been read too
+  auto file =
+      run_stage(context, "read", read_animated, job.input, import, job.clip_files, job.retarget);
   return sample_and_write(std::move(job), name, std::move(file), context);
 }
 

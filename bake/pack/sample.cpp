@@ -123,7 +123,7 @@ double memory_for(const SampleLimits& limits, Mode mode, size_t columns, size_t 
 
 void check_fits(const SampleLimits& limits, Mode mode, size_t columns, size_t frames) {
   enforce(mode == Mode::vertex ? vertex_limit : piece_limit, columns);
-  const size_t rows = (columns - 1) / limits.texture.max_width + 1;
+  const size_t rows = rows_for(columns, frames, limits.texture);
   if (rows * frames > texel_limit.most) {
     throw Error(Fault::usage,
                 "{} columns in {} frames need a texture {} texels high, over the limit of {}. "
@@ -137,7 +137,7 @@ void check_fits(const SampleLimits& limits, Mode mode, size_t columns, size_t fr
 }  // namespace
 
 std::string SampleLimits::key() const {
-  return fmt::format("{} {}", texture.max_width, max_memory.value_or(0));
+  return fmt::format("{} {}", texture.max_width.value_or(0), max_memory.value_or(0));
 }
 
 Sampled sample_vertices(const SampleLimits& limits, const std::function<Mesh(size_t)>& mesh_at,
@@ -174,7 +174,7 @@ Model on_skeleton_of(const Model& model, Model other) {
 
 Sampled sample_model(io::ModelFile file, const std::vector<Model>& more,
                      const SampleSettings& settings, const SampleLimits& limits, Notes& notes) {
-  VATBAKE_ASSERT(!file.model.clips.empty() && limits.texture.max_width > 0);
+  VATBAKE_ASSERT(!file.model.clips.empty());
   Model& model = file.model;
   choose_clips(settings, model, notes);
   const std::vector<size_t> nodes = mesh_nodes(model);

@@ -22,6 +22,11 @@ Show load_show(const io::Path& manifest, const PreviewJob& job, std::vector<io::
   }
   LoadedBake loaded = load_sound_bake(manifest);
   std::ranges::copy(loaded.files, std::back_inserter(files));
+  std::vector<Lod> lods = std::move(loaded.bake->lods);
+  if (job.lod > lods.size())
+    throw Error(Fault::usage, "{}: has no LOD {}. Bake it with --lods {}.", manifest.string(),
+                job.lod, job.lod + 1);
+  if (job.lod > 0) loaded.bake->mesh = std::move(lods[job.lod - 1].mesh);
   Show show = show_of(std::move(*loaded.bake), loaded.files[0].stem().stem().string(), job.camera);
   std::vector<ClipRange>& ranges = show.bake.manifest.clips;
   ranges = picked_clips(std::move(ranges), job.clips);
@@ -67,6 +72,8 @@ Settings preview_settings(PreviewJob& job) {
        "default the side that shows most of what moves."},
       {"no_overlays", "--no-overlays", job.hides_overlays, boolean(),
        "Leaves out all lines that are drawn over the bake, such as blasts, colliders and limits."},
+      {"lod", "--lod", job.lod, whole<size_t>(0, most_lods - 1),
+       "Which of a bake's LODs to show. 0 is the main mesh."},
       {"clips", "--clip", job.clips, patterns(),
        "The clips to show; by default all. A contact sheet shows only the first of them."},
   };

@@ -14,6 +14,7 @@ struct PreviewJob {
   bool hides_overlays = false;
   SheetSettings sheet;
   std::vector<std::string> clips;
+  size_t lod = 0;
 };
 
 [[nodiscard]] Settings preview_settings(PreviewJob& job);

@@ -5,6 +5,7 @@
 #include "sim/core/assert.h"
 #include "sim/core/error.h"
 #include "sim/core/parallel.h"
+#include "sim/geometry/point_tree.h"
 #include "sim/scene/deform.h"
 
 namespace vatbake::bake {
@@ -35,18 +36,45 @@ std::string form_of(const LoadedSkeletal& loaded) {
   return form;
 }
 
-/// By the corners of triangles, which stay in order when a format welds or splits vertices.
+/// Where a vertex is at rest, moved far off for each column so that only its own are near it.
+std::vector<Vec3> places_by_column(const Bake& bake, double apart) {
+  std::vector<Vec3> places;
+  for (size_t i = 0; i < bake.mesh.positions.size(); ++i) {
+    Vec3& place = places.emplace_back(bake.mesh.positions[i] + bake.manifest.origin);
+    for_each_column(bake.manifest, bake.mesh, i, [&](size_t column, double weight) {
+      place.x += apart * static_cast<double>(column) * weight;
+    });
+  }
+  return places;
+}
+
+/// By the corners of triangles, which stay in order when a format welds or splits vertices. Only
+/// compression changes their order, and then each is paired with the nearest.
+std::vector<std::pair<size_t, size_t>> paired_vertices(const Bake& a, const Bake& b) {
+  std::vector<std::pair<size_t, size_t>> pairs;
+  if (a.manifest.is_compressed || b.manifest.is_compressed) {
+    const double apart = 4 * longest_side(bounds_of(b.mesh.positions));
+    const PointTree theirs(places_by_column(b, apart));
+    for (const Vec3& place : places_by_column(a, apart))
+      pairs.emplace_back(pairs.size(), theirs.nearest(place, 1)[0]);
+    return pairs;
+  }
+  for (size_t i = 0; i < 3 * a.mesh.triangles.size(); ++i)
+    pairs.emplace_back(a.mesh.triangles[i / 3].corners.at(i % 3),
+                       b.mesh.triangles[i / 3].corners.at(i % 3));
+  return pairs;
+}
+
 Gap widest_gap(const Bake& a, const Bake& b) {
+  const std::vector<std::pair<size_t, size_t>> pairs = paired_vertices(a, b);
   std::vector<double> gaps(a.manifest.layout.frames);
   parallel_for(gaps.size(), 1, [&](size_t frame) {
     const Mesh ours = posed_mesh(a, static_cast<double>(frame));
     const Mesh theirs = posed_mesh(b, static_cast<double>(frame));
-    for (size_t i = 0; i < ours.triangles.size(); ++i) {
-      const TrianglePoints here = corners_of(ours, ours.triangles[i]);
-      const TrianglePoints there = corners_of(theirs, theirs.triangles[i]);
-      for (size_t k = 0; k < 3; ++k)
-        gaps[frame] = std::max(
-            gaps[frame], (here[k] + a.manifest.origin - there[k] - b.manifest.origin).length());
+    for (const auto& [here, there] : pairs) {
+      gaps[frame] = std::max(gaps[frame], (ours.positions[here] + a.manifest.origin -
+                                           theirs.positions[there] - b.manifest.origin)
+                                              .length());
     }
   });
   const auto worst = std::ranges::max_element(gaps);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "bake/format/digits.h"
 #include "bake/format/hooks.h"
 #include "bake/verify/sidefx.h"
 #include "io/model/reader.h"
@@ -17,9 +18,11 @@ struct BakeFiles {
   std::map<std::string, std::string> hashes;  // by role
   std::map<std::string, StoredTexture> textures;
   std::map<std::string, Model> meshes;
+  std::map<std::string, Model> lods;
   Notes mesh_notes;
   std::vector<Event> events;
   Rubble rubble;
+  size_t bytes = 0;
 };
 
 Rubble rubble_in(const Model& model) {
@@ -46,8 +49,11 @@ BakeFiles read_bake_files(const Manifest& manifest, const io::Path& folder) {
     const io::Bytes bytes = io::read_file(path);
     const io::CrashBlame blame(path);
     files.hashes[role] = io::hash_of(bytes);
+    files.bytes += bytes.size();
     if (role.starts_with("mesh") && !role.ends_with("fbx"))
       files.meshes[role] = io::decode_model(bytes, path, {}, files.mesh_notes).model;
+    if (std::ranges::count(manifest.lods, role, &LodEntry::role) > 0)
+      files.lods[role] = io::decode_model(bytes, path, {}, files.mesh_notes).model;
     if (role == "rubble")
       files.rubble = rubble_in(io::decode_model(bytes, path, {}, files.mesh_notes).model);
     if (role == "events") files.events = blaming(path.string(), [&] { return read_events(bytes); });
@@ -88,7 +94,8 @@ std::string storage_problem(const Manifest& manifest, const BakeFiles& files) {
   for (const auto& [role, stored] : files.textures) {
     const std::string& name = manifest.files.at(role);
     if (!stored.problem.empty()) return name + " " + stored.problem;
-    if (stored.precision != manifest.precision.value_or(stored.precision))
+    if (stored.precision != manifest.precision.value_or(stored.precision) ||
+        (stored.precision == Precision::byte && !manifest.precision))
       return name + " is not of the manifest's precision";
   }
   return {};
@@ -109,7 +116,7 @@ std::string size_problem(const Manifest& manifest, const BakeFiles& files) {
   }
   for (const auto& [role, stored] : files.textures) {
     const Texel size(stored.texture.width, stored.texture.height);
-    const Texel wanted = role_named(role)->image_size(layout);
+    const Texel wanted = stored_size(*role_named(role), layout, stored.precision);
     if (size == wanted || size == padded(wanted)) continue;
     return fmt::format("{} is {} x {}, and the manifest says {} x {}", manifest.files.at(role),
                        size.x, size.y, wanted.x, wanted.y);
@@ -145,7 +152,8 @@ std::string weight_problem(const Manifest& manifest, const Mesh& mesh) {
   return {};
 }
 
-std::string mesh_problem(const Manifest& manifest, const Model& model) {
+/// A LOD need not have every piece.
+std::string mesh_problem(const Manifest& manifest, const Model& model, bool is_lod) {
   const auto mesh_nodes =
       std::ranges::count_if(model.nodes, [](const Node& node) { return node.mesh.has_value(); });
   if (mesh_nodes != 1 || model.meshes.size() != 1)
@@ -157,7 +165,7 @@ std::string mesh_problem(const Manifest& manifest, const Model& model) {
     return fmt::format("it has no UV set {}", manifest.lookup_uv);
   if (manifest.mode == Mode::bone) return weight_problem(manifest, mesh);
   const std::vector<Vec2f>& uvs = mesh.uv_sets[manifest.lookup_uv];
-  std::vector<bool> seen(manifest.layout.pieces);
+  std::vector<bool> seen(manifest.layout.pieces, is_lod);
   for (const Triangle& triangle : mesh.triangles) {
     const auto [a, b, c] = triangle.corners;
     if (manifest.mode == Mode::rigid &&
@@ -175,10 +183,55 @@ std::string mesh_problem(const Manifest& manifest, const Model& model) {
                                : fmt::format("piece {} has no triangles", missing - seen.begin());
 }
 
+std::string lod_problem(const Manifest& manifest, const LodEntry& lod, const BakeFiles& files) {
+  const Model& model = files.lods.at(lod.role);
+  std::string problem = mesh_problem(manifest, model, true);
+  const size_t shared = materials_of(files.meshes.at("mesh").meshes[0]).size();
+  if (problem.empty() && (materials_of(model.meshes[0]).size() != lod.primitives.size() ||
+                          std::ranges::max(lod.primitives) >= shared))
+    problem = "its materials are not those that the manifest lists";
+  return problem.empty() ? "" : manifest.files.at(lod.role) + ": " + problem;
+}
+
+/// With the main mesh's materials.
+Lod lod_from(const LodEntry& entry, Mesh mesh, const Mesh& main) {
+  const std::vector<uint32_t> own = materials_of(mesh);
+  const std::vector<uint32_t> shared = materials_of(main);
+  for (Triangle& triangle : mesh.triangles) {
+    const auto primitive = std::ranges::find(own, triangle.material) - own.begin();
+    triangle.material = shared[entry.primitives[static_cast<size_t>(primitive)]];
+  }
+  return {std::move(mesh), entry.distance};
+}
+
+Bake bake_from(const Manifest& manifest, BakeFiles files) {
+  Model first = std::move(files.meshes.extract("mesh").mapped());
+  Bake bake{manifest, std::move(first.meshes[0]), std::move(first.palette)};
+  Layout& layout = bake.manifest.layout;
+  for (const auto& [role, stored] : files.textures) {
+    layout.power_of_two |= Texel(stored.texture.width, stored.texture.height) !=
+                           stored_size(*role_named(role), layout, stored.precision);
+  }
+  for (auto& [name, stored] : files.textures) {
+    const TextureRole& role = *role_named(name);
+    bake.*role.texture = stored.precision == Precision::byte
+                             ? values_of(stored.texture, role, layout)
+                             : std::move(stored.texture);
+  }
+  bake.events = std::move(files.events);
+  bake.rubble = std::move(files.rubble);
+  for (auto& [role, model] : files.meshes) bake.more_meshes.push_back(std::move(model));
+  for (const LodEntry& entry : manifest.lods)
+    bake.lods.push_back(lod_from(entry, files.lods.at(entry.role).meshes[0], bake.mesh));
+  return bake;
+}
+
 Check check_meshes(const Manifest& manifest, const BakeFiles& files) {
   std::string problem;
   for (const auto& [role, model] : files.meshes)
-    problem = problem.empty() ? mesh_problem(manifest, model) : problem;
+    problem = problem.empty() ? mesh_problem(manifest, model, false) : problem;
+  for (const LodEntry& lod : manifest.lods)
+    problem = problem.empty() ? lod_problem(manifest, lod, files) : problem;
   return judged("mesh", problem,
                 manifest.mode == Mode::rigid ? "each triangle belongs to one piece"
                                              : "each vertex finds its columns");
@@ -218,18 +271,15 @@ LoadedBake load_bake(const io::Path& manifest_path) {
   if (!manifest.kit_hashes.empty())
     checks.push_back(check_kits(manifest, manifest_path.parent_path()));
   checks.push_back(
-      judged("exr", storage_problem(manifest, files),
-             fmt::format("uncompressed RGBA, {}", encoding_of(position.precision).name)));
+      position.precision == Precision::byte
+          ? judged("png", storage_problem(manifest, files), "RGBA, byte")
+          : judged("exr", storage_problem(manifest, files),
+                   fmt::format("uncompressed RGBA, {}", encoding_of(position.precision).name)));
   checks.insert(checks.end(), needed.begin(), needed.end());
   if (std::ranges::count(needed, Status::fault, &Check::status) > 0) return loaded;
-
-  Model first = std::move(files.meshes.extract("mesh").mapped());
-  loaded.bake = {manifest, std::move(first.meshes[0]), std::move(first.palette)};
-  for (const TextureRole& role : texture_roles)
-    *loaded.bake.*role.texture = std::move(files.textures[role.name].texture);
-  loaded.bake->events = std::move(files.events);
-  loaded.bake->rubble = std::move(files.rubble);
-  for (auto& [role, model] : files.meshes) loaded.bake->more_meshes.push_back(std::move(model));
+  std::error_code ignored;
+  loaded.file_bytes = files.bytes + std::filesystem::file_size(manifest_path, ignored);
+  loaded.bake = bake_from(manifest, std::move(files));
   return loaded;
 }
 

@@ -10,6 +10,7 @@ struct LoadedBake {
   std::optional<Bake> bake;  // if it is safe to play, though its hashes may be wrong
   std::vector<io::Path> files;
   bool is_converted = false;  // from another format, so its texels are not those of the files
+  size_t file_bytes = 0;
 };
 
 [[nodiscard]] Check hash_check(std::span<const std::string> changed, size_t files);

@@ -8,6 +8,7 @@
 #include "bake/verify/ending.h"
 #include "bake/verify/load.h"
 #include "bake/verify/skeletal.h"
+#include "bake/verify/welding.h"
 #include "sim/core/names.h"
 
 namespace vatbake::bake {
@@ -17,6 +18,7 @@ constexpr double unit_tolerance = 1.5e-3;     // of a quaternion's length; round
 constexpr double fastest_turn = 90 * degree;  // a frame; mixing is visibly uneven past this
 constexpr double jump_ratio = 4;              // of a frame's move to its neighbours'
 constexpr double visible_half_error = 0.01;   // of the median piece's diameter
+constexpr double visible_error = 0.005;       // of the model's size
 constexpr float last_exact_half_frame = 2048;
 
 /// The first complaint that `test` has of any piece in any frame.
@@ -34,7 +36,7 @@ std::string first_problem(const Bake& bake, Test test) {
 std::string rotation_problem(const Bake& bake) {
   return first_problem(bake, [&](size_t piece, size_t frame) -> const char* {
     const Imath::Quatf q = stored_placement(bake, piece, frame).rotation;
-    if (std::abs(q.length() - 1) > unit_tolerance)
+    if (!(std::abs(q.length() - 1) <= unit_tolerance))
       return "has a quaternion that is not of unit length";
     const bool flips = frame > 0 && (q ^ stored_placement(bake, piece, frame - 1).rotation) < 0;
     return flips ? "has a quaternion of the opposite sign to the frame before" : nullptr;
@@ -122,6 +124,33 @@ Check check_half(const Bake& bake, double error, std::span<const Outline> outlin
       figure);
 }
 
+/// The exact motion is not in the files, so this is the figure that the bake measured.
+Check check_error(const Bake& bake, double error) {
+  const double share = error / longest_side(bounds_of(bake.mesh.positions));
+  const std::string figure =
+      fmt::format("{:.3g} mm at worst, {:.2g}% of the model's size", error * 1000, share * 100);
+  return warned("error", share > visible_error ? figure + "; use --precision half or float" : "",
+                figure);
+}
+
+Check check_lods(const Bake& bake) {
+  std::string problem;
+  std::string counts = std::to_string(bake.mesh.triangles.size());
+  double nearer = 0;
+  for (const Lod& lod : bake.lods) {
+    if (!(lod.distance > nearer)) problem = "each must take over further away than the one before";
+    nearer = lod.distance;
+    counts += fmt::format(", {} past {:.3g} m", lod.mesh.triangles.size(), lod.distance);
+  }
+  return judged("lods", problem, "triangles: " + counts);
+}
+
+Check check_budget(const LoadedBake& loaded) {
+  Budget costs = costs_of(*loaded.bake);
+  costs.file_bytes = loaded.file_bytes;
+  return judged("budget", overspending(loaded.bake->manifest.budget, costs), "within every limit");
+}
+
 bool starts_clip(const Bake& bake, size_t frame) {
   return frame == 0 || std::ranges::count(bake.manifest.clips, frame, &ClipRange::first) > 0;
 }
@@ -178,9 +207,13 @@ Verdict verify(const io::Path& manifest_path) {
                             "exact until each piece is freed"));
   }
   checks.push_back(check_bounds(bake));
-  checks.push_back(check_half(bake, *verdict.half_error, outlines));
-  if (const Budget& budget = bake.manifest.budget; budget != Budget())
-    checks.push_back(judged("budget", overspending(budget, costs_of(bake)), "within every limit"));
+  if (bake.manifest.precision != Precision::byte)
+    checks.push_back(check_half(bake, *verdict.half_error, outlines));
+  if (bake.manifest.error) checks.push_back(check_error(bake, *bake.manifest.error));
+  if (!bake.lods.empty()) checks.push_back(check_lods(bake));
+  if (const auto welding = check_welding(bake.manifest, manifest_path.parent_path()))
+    checks.push_back(*welding);
+  if (bake.manifest.budget != Budget()) checks.push_back(check_budget(loaded));
   if (bake.manifest.mode == Mode::vertex) return verdict;
   checks.push_back(warned("jumps", jump_problem(bake, outlines), "none"));
   checks.push_back(warned("turns", turn_problem(bake), "slow enough to interpolate"));

@@ -13,8 +13,6 @@ namespace {
 
 using Json = nlohmann::json;
 
-constexpr const char* meshopt = "EXT_meshopt_compression";
-
 std::vector<unsigned char> decompressed(const Json& view,
                                         std::span<const tinygltf::Buffer> buffers) {
   const std::string_view source = bytes_of_view(view, buffers);
@@ -74,7 +72,8 @@ std::vector<tinygltf::Buffer> load_buffers(const Json& json, std::string_view bi
   std::vector<tinygltf::Buffer> buffers;
   for (const Json& entry : list_in(json, "buffers")) {
     std::vector<unsigned char>& data = buffers.emplace_back().data;
-    if (entry.value(Json::json_pointer("/extensions") / meshopt / "fallback", false)) continue;
+    if (entry.value(Json::json_pointer("/extensions") / meshopt_extension / "fallback", false))
+      continue;
     const std::string uri = entry.value("uri", "");
     const Bytes loaded = uri.empty() ? Bytes() : bytes_at(uri, sidecars);
     if (loaded.empty() && !uri.empty() && !uri.starts_with("data:"))
@@ -101,7 +100,7 @@ std::string_view bytes_of_view(const Json& view, std::span<const tinygltf::Buffe
 }
 
 void decompress_meshopt(Json& json, std::vector<tinygltf::Buffer>& buffers) {
-  const auto extension = Json::json_pointer("/extensions") / meshopt;
+  const auto extension = Json::json_pointer("/extensions") / meshopt_extension;
   for (size_t i = 0; i < list_in(json, "bufferViews").size(); ++i) {
     Json& view = json["bufferViews"][i];
     if (!view.contains(extension)) continue;

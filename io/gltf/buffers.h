@@ -5,6 +5,8 @@
 
 namespace vatbake::io {
 
+inline constexpr const char* meshopt_extension = "EXT_meshopt_compression";
+
 /// From a data URI, or from the file that it names. None if that is missing.
 [[nodiscard]] Bytes bytes_at(const std::string& uri, const Sidecars& sidecars);
 

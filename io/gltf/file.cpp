@@ -18,11 +18,6 @@ using Json = nlohmann::json;
 constexpr size_t glb_header_size = 12;
 constexpr size_t chunk_header_size = 8;
 
-struct Chunks {
-  std::string_view json;
-  std::string_view binary;
-};
-
 size_t word_at(std::string_view bytes, size_t at) {
   uint32_t word = 0;
   std::memcpy(&word, bytes.data() + at, sizeof word);
@@ -31,26 +26,6 @@ size_t word_at(std::string_view bytes, size_t at) {
 
 Error wrong_version(bool is_first) {
   return {Fault::input, "is {}not glTF 2.0. Export it as that.", is_first ? "glTF 1.0, and " : ""};
-}
-
-Chunks split_chunks(std::string_view bytes) {
-  if (!bytes.starts_with("glTF")) return {bytes};
-  constexpr size_t start = glb_header_size + chunk_header_size;
-  if (bytes.size() < start) throw damaged("its header is incomplete");
-  if (word_at(bytes, 4) != 2) throw wrong_version(word_at(bytes, 4) == 1);
-  const size_t size = word_at(bytes, 8);
-  const size_t json_size = word_at(bytes, glb_header_size);
-  if (size > bytes.size() || start + json_size > size) {
-    throw damaged(fmt::format("it has {} bytes and should have {}", bytes.size(),
-                              std::max(size, start + json_size)));
-  }
-  const std::string_view binary = bytes.substr(start + json_size, size - start - json_size);
-  if (!binary.empty() && (binary.size() < chunk_header_size ||
-                          word_at(binary, 0) > binary.size() - chunk_header_size)) {
-    throw damaged("its binary chunk is incomplete");
-  }
-  return {bytes.substr(start, json_size),
-          binary.empty() ? binary : binary.substr(chunk_header_size, word_at(binary, 0))};
 }
 
 void check_required_extensions(const Json& json) {
@@ -100,6 +75,26 @@ void check_indices(const Json& json, std::span<const tinygltf::Buffer> buffers) 
 }
 
 }  // namespace
+
+Chunks split_chunks(std::string_view bytes) {
+  if (!bytes.starts_with("glTF")) return {bytes};
+  constexpr size_t start = glb_header_size + chunk_header_size;
+  if (bytes.size() < start) throw damaged("its header is incomplete");
+  if (word_at(bytes, 4) != 2) throw wrong_version(word_at(bytes, 4) == 1);
+  const size_t size = word_at(bytes, 8);
+  const size_t json_size = word_at(bytes, glb_header_size);
+  if (size > bytes.size() || start + json_size > size) {
+    throw damaged(fmt::format("it has {} bytes and should have {}", bytes.size(),
+                              std::max(size, start + json_size)));
+  }
+  const std::string_view binary = bytes.substr(start + json_size, size - start - json_size);
+  if (!binary.empty() && (binary.size() < chunk_header_size ||
+                          word_at(binary, 0) > binary.size() - chunk_header_size)) {
+    throw damaged("its binary chunk is incomplete");
+  }
+  return {bytes.substr(start, json_size),
+          binary.empty() ? binary : binary.substr(chunk_header_size, word_at(binary, 0))};
+}
 
 Bytes join_chunks(std::string json, std::string_view binary) {
   json.resize((json.size() + 3) / 4 * 4, ' ');

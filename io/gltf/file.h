@@ -19,6 +19,14 @@ struct GltfFile {
 
 [[nodiscard]] GltfFile load_gltf(Import& import);
 
+struct Chunks {
+  std::string_view json;
+  std::string_view binary;
+};
+
+/// A file that is no glb is all JSON.
+[[nodiscard]] Chunks split_chunks(std::string_view bytes);
+
 /// A glb of that JSON and that buffer, whose size is a multiple of four.
 [[nodiscard]] Bytes join_chunks(std::string json, std::string_view binary);
 

@@ -55,6 +55,11 @@ Bytes encode_png(const Picture& picture) {
   return png_of(picture.pixels.data(), picture.width, picture.height, channels);
 }
 
+int longer_side(const Image& image) {
+  const std::optional<Picture> picture = decode_picture(image.bytes);
+  return picture ? std::max(picture->width, picture->height) : 0;
+}
+
 Image without_webp(Image image) {
   if (image.mime_type != "image/webp") return image;
   const std::optional<Picture> picture = decode_picture(image.bytes);

@@ -21,6 +21,9 @@ struct Picture {
 [[nodiscard]] std::optional<Picture> decode_picture(std::string_view bytes);
 [[nodiscard]] Bytes encode_png(const Picture& picture);
 
+/// In pixels; 0 if it is of a kind that only engines read.
+[[nodiscard]] int longer_side(const Image& image);
+
 /// With its dot.
 [[nodiscard]] inline std::string extension_for(const Image& image) {
   if (image.mime_type == "image/jpeg") return ".jpg";

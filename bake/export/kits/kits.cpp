@@ -4,14 +4,13 @@
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
-#include <set>
-#include <utility>
+#include <regex>
 
 #include "bake/embedded/embedded.h"
+#include "bake/export/kits/surfaces.h"
 #include "bake/format/hooks.h"
 #include "io/fbx/writer.h"
 #include "io/gltf/writer.h"
-#include "io/image/picture.h"
 #include "sim/core/names.h"
 
 namespace vatbake::bake {
@@ -24,6 +23,7 @@ struct Kit {
   std::string folder;
   bool rows_from_bottom = false;
   Mat4 to_engine;
+  size_t last_uv_set = 3;  // that its maps can read
 };
 
 std::array<Kit, 5> all_kits() {
@@ -31,71 +31,12 @@ std::array<Kit, 5> all_kits() {
       {{Engine::unreal, "unreal", false, {100, 0, 0, 0, 0, 0, 100, 0, 0, 100, 0, 0, 0, 0, 0, 1}},
        {Engine::unity, "unity", true, Mat4().setScale(Vec3(-1, 1, 1))},
        {Engine::godot, "godot4"},
-       {Engine::godot, "godot3"},
+       {Engine::godot, "godot3", false, Mat4(), 0},
        {Engine::three, "three"}}};
-}
-
-/// With only the materials that it uses, under names that engines leave alone.
-Model engine_model(Model model) {
-  UsedPalette used = used_palette(model);
-  for (Mesh& mesh : model.meshes) {
-    for (Triangle& triangle : mesh.triangles) triangle.material = used.new_index[triangle.material];
-  }
-  model.palette = std::move(used.palette);
-  for (Node& node : model.nodes) node.name = identifier(node.name);
-  std::set<std::string> taken;  // engines merge slots of one name, in any case
-  for (Material& material : model.palette.materials) {
-    material.name = identifier(material.name);
-    while (!taken.insert(lower_case(material.name)).second) material.name += '_';
-  }
-  return model;
-}
-
-/// Of all the bake's meshes. Materials of one name are taken to be the same.
-Palette engine_palette(const Bake& bake) {
-  Palette palette = engine_model(model_of({{"", bake.mesh}}, bake.palette)).palette;
-  for (const Model& model : bake.more_meshes) {
-    for (Material material : engine_model(model).palette.materials) {
-      if (std::ranges::count(palette.materials, material.name, &Material::name) > 0) continue;
-      const std::vector<Image> images = used_palette(model).palette.images;
-      for (TextureMap& map : material.maps)
-        palette.images.push_back(images[std::exchange(map.image, palette.images.size())]);
-      palette.materials.push_back(std::move(material));
-    }
-  }
-  for (Image& image : palette.images) image = io::without_webp(std::move(image));
-  return palette;
 }
 
 bool has_rubble(const Bake& bake) {
   return !bake.rubble.mesh.triangles.empty();
-}
-
-std::string image_name(const std::string& id, const Palette& palette, size_t image) {
-  return fmt::format("{}_image{}{}", id, image, io::extension_for(palette.images[image]));
-}
-
-Json describe(const Material& material, const Palette& palette, const std::string& id) {
-  const auto image = [&](std::string_view slot) {
-    const TextureMap* map = find_map(material, slot);
-    return map == nullptr ? "" : image_name(id, palette, map->image);
-  };
-  const TextureMap* base = find_map(material, slot::base_color);
-  const TextureMap placed = base == nullptr ? TextureMap() : *base;
-  const Vec4f& color = material.base_color;
-  return {{"name", material.name},
-          {"base_color", {color.x, color.y, color.z, color.w}},
-          {"metallic", material.metallic},
-          {"roughness", material.roughness},
-          {"emissive", json_of(material.emissive)},
-          {"alpha_mode", material.alpha_mode},
-          {"double_sided", material.double_sided},
-          {"base_color_map", image(slot::base_color)},
-          {"normal_map", image(slot::normal)},
-          {"emissive_map", image(slot::emissive)},
-          {"metallic_roughness_map", image(slot::metallic_roughness)},
-          {"uv_scale", {placed.scale.x, placed.scale.y}},
-          {"uv_offset", {placed.offset.x, placed.offset.y}}};
 }
 
 /// Only a clip that travels has a `speed`, and a `path` of three numbers a frame, in the engine's
@@ -110,6 +51,41 @@ Json describe(const ClipRange& clip, double fps, const Kit& kit) {
     for (const Json& number : json_of(point * kit.to_engine)) json["path"].push_back(number);
   }
   return json;
+}
+
+Json describe_lods(const Bake& bake, const Kit& kit, const std::string& id) {
+  const double diameter = bake.manifest.bounds.size().length();
+  Json lods = Json::array();
+  for (const Lod& lod : bake.lods) {
+    const char* extension = takes_fbx(kit.engine) ? ".fbx" : ".glb";
+    lods.push_back({{"file", id + mesh_suffix(lod_role(lods.size())) + extension},
+                    {"distance", (Vec3(lod.distance, 0, 0) * kit.to_engine).length()},
+                    {"screen_size", diameter / (2 * lod.distance * std::tan(30 * degree))}});
+  }
+  return lods;
+}
+
+/// Lines of a Godot scene, which both versions read.
+Blanks godot_blanks(const Bake& bake, const Kit& kit, const Json& description) {
+  constexpr size_t first_free_id = 8;
+  Blanks blanks{{"lod_resources", ""}, {"lod_nodes", ""}};
+  Json lods = Json::array();
+  for (size_t i = 0; i < bake.lods.size(); ++i) {
+    blanks["lod_resources"] +=
+        fmt::format("[ext_resource type=\"PackedScene\" path={} id={}]\n",
+                    description["lods"][i]["file"].dump(), first_free_id + i);
+    blanks["lod_nodes"] +=
+        fmt::format("\n\n[node name=\"Lod{}\" parent=\".\" instance=ExtResource( {} )]", i + 1,
+                    first_free_id + i);
+    lods.push_back(
+        {{"distance", bake.lods[i].distance}, {"surfaces", shared_primitives(bake.lods[i], bake)}});
+  }
+  Json mappings = Json::array();
+  for (const uint32_t material : materials_of(bake.mesh))
+    mappings.push_back(mapping_json(bake.palette.materials[material], kit.last_uv_set));
+  blanks["lods"] = lods.dump();
+  blanks["mappings"] = mappings.dump();
+  return blanks;
 }
 
 Json describe(const Bake& bake, const Kit& kit, const std::string& id) {
@@ -129,11 +105,14 @@ Json describe(const Bake& bake, const Kit& kit, const std::string& id) {
           {"fps", manifest.fps},
           {"precision", encoding_of(manifest.precision.value()).name},
           {"grid",
-           {layout.width, layout.rows, layout.order == Order::piece_rows ? 1 : 0,
+           {layout.width, layout.rows,
+            (layout.order == Order::piece_rows ? 1 : 0) +
+                (manifest.precision == Precision::byte ? 2 : 0),
             kit.rows_from_bottom ? 1 : 0}},
           {"clip", clips[0]["clip"]},
           {"clips", clips},
           {"more_meshes", Json::array()},
+          {"lods", describe_lods(bake, kit, id)},
           {"bounds", json_of(bounds_of(corners))},
           {"origin", json_of(manifest.origin * kit.to_engine)},
           {"vertex_colors", !bake.mesh.color_sets.empty()}};
@@ -194,39 +173,64 @@ Mesh proof_against_welding(Mesh mesh, size_t lookup_set) {
   return mesh;
 }
 
-/// A copy of the bake, so that one folder is all that a project needs.
-FileSet data_files(const Bake& bake, const Kit& kit, const std::string& id, const FileSet& encoded,
-                   Json description) {
-  const bool is_fbx = takes_fbx(kit.engine);
-  FileSet files;
-  const auto copy = [&](const std::string& role, const std::string& from, const std::string& file) {
-    files[file] = encoded.at(from);
-    description["files"][role] = file;
-  };
-  copy("mesh", is_fbx ? "fbx" : "mesh", id + (is_fbx ? ".fbx" : ".glb"));
-  if (kit.engine == Engine::unreal && bake.manifest.mode != Mode::bone)
-    files[id + ".fbx"] = engine_fbx(proof_against_welding(bake.mesh, bake.manifest.lookup_uv),
-                                    bake.palette, id, true);
-  description["files"]["scale"] = "";
-  for (const TextureRole& role : texture_roles) {
-    if (encoded.contains(role.name))
-      copy(role.name, role.name, texture_file_name(id, role, bake.manifest.precision.value()));
-  }
-  for (size_t i = 1; i <= bake.more_meshes.size(); ++i) {
-    const std::string file = fmt::format("{}_mesh_{}.{}", id, i, is_fbx ? "fbx" : "glb");
-    files[file] = encoded.at(fmt::format("mesh_{}{}", i, is_fbx ? "_fbx" : ""));
-    description["more_meshes"].push_back(file);
-  }
-  description["files"]["rubble"] = "";
-  if (has_rubble(bake) && is_fbx) copy("rubble", "rubble_fbx", id + "_rubble.fbx");
-  if (has_rubble(bake) && !is_fbx)
-    files[id + "_rubble.glb"] = io::encode_glb(rubble_model(
-        bake, "Rubble", kit.folder == "godot3" ? HullNames::godot3 : HullNames::godot4));
-  if (!is_fbx) return files;
+/// Godot acts on a name that ends in one of these words: "barn_col" would gain a collider, and
+/// "water_wheel" would become a wheel and lose its mesh.
+std::string godot_name(std::string name) {
+  static const std::regex suffix(
+      "(^|[-_])(noimp|(conv)?col(only)?|occ(only)?|rigid|navmesh|vehicle|wheel|alpha|vcol)[\\d\\s._"
+      "]*$",
+      std::regex::icase);
+  std::ranges::replace(name, '$', '_');  // after which a suffix counts anywhere
+  const std::string end = name.substr(name.size() - std::min<size_t>(name.size(), 64));
+  return std::regex_search(end, suffix) ? name + "_vat" : name;
+}
 
+FileSet godot_meshes(const Bake& bake, const Kit& kit, const std::string& name,
+                     const std::string& id) {
+  FileSet files;
+  for (auto& [role, model] : models_of(bake, name)) {
+    model.nodes[0].name = godot_name(model.nodes[0].name);
+    if (role == "rubble")
+      model = rubble_model(bake, "Rubble",
+                           kit.folder == "godot3" ? HullNames::godot3 : HullNames::godot4);
+    for (Material& material : model.palette.materials) material.name = godot_name(material.name);
+    files[id + mesh_suffix(role) + ".glb"] = io::encode_glb(model);
+  }
+  return files;
+}
+
+FileSet fbx_meshes(const Bake& bake, const Kit& kit, const std::string& id,
+                   const FileSet& encoded) {
+  const bool would_weld = kit.engine == Engine::unreal && bake.manifest.mode != Mode::bone;
+  FileSet files;
+  for (auto& [role, model] : engine_models(bake, id)) {
+    io::Bytes& file = files[id + mesh_suffix(role) + ".fbx"];
+    if (would_weld && role != "rubble") {
+      model.meshes[0] = proof_against_welding(std::move(model.meshes[0]), bake.manifest.lookup_uv);
+      file = io::encode_fbx(std::move(model));
+    } else {
+      file = encoded.at(role == "mesh" ? "fbx" : role + "_fbx");
+    }
+  }
+  return files;
+}
+
+/// The meshes, images and description that Unreal's and Unity's scripts import.
+FileSet described_files(const Bake& bake, const Kit& kit, const std::string& id,
+                        const FileSet& encoded, Json description) {
+  FileSet files = fbx_meshes(bake, kit, id, encoded);
+  description["files"]["mesh"] = id + ".fbx";
+  for (const TextureRole& role : texture_roles) {
+    description["files"][role.name] =
+        encoded.contains(role.name) ? texture_file_name(id, role, bake.manifest.precision.value())
+                                    : "";
+  }
+  description["files"]["rubble"] = has_rubble(bake) ? id + "_rubble.fbx" : "";
+  for (size_t i = 1; i <= bake.more_meshes.size(); ++i)
+    description["more_meshes"].push_back(fmt::format("{}_mesh_{}.fbx", id, i));
   const Palette palette = engine_palette(bake);
   for (const Material& material : palette.materials)
-    description["materials"].push_back(describe(material, palette, id));
+    description["materials"].push_back(surface_json(material, palette, id, kit.last_uv_set));
   for (size_t i = 0; i < palette.images.size(); ++i)
     files[image_name(id, palette, i)] = palette.images[i].bytes;
   description.update(hooks_json(bake, kit.to_engine));
@@ -237,7 +241,8 @@ FileSet data_files(const Bake& bake, const Kit& kit, const std::string& id, cons
 void add_kit(const Kit& kit, const Bake& bake, const std::string& name, const std::string& id,
              const FileSet& encoded, FileSet& files) {
   const Json description = describe(bake, kit, id);
-  const Blanks blanks = blanks_for(bake, name, description);
+  Blanks blanks = blanks_for(bake, name, description);
+  blanks.merge(godot_blanks(bake, kit, description));
   const std::string source = "export/kits/files/" + kit.folder + "/";
   const std::string shared = kit.folder + "/vatbake/";
   const std::string own = shared + id + "/";
@@ -252,59 +257,25 @@ void add_kit(const Kit& kit, const Bake& bake, const std::string& name, const st
     files[shared + "vatbake.glsl"] = blanks.at("glsl");
     return;  // it loads the bake itself
   }
-  for (auto& [file, bytes] : data_files(bake, kit, id, encoded, description))
-    files[own + file] = std::move(bytes);
-  if (kit.engine != Engine::godot) return;
-  // Godot wants the same settings beside each texture, and beside each mesh.
-  const std::string stem = own + id;
-  const io::Bytes settings = files.extract(own + "texture.import").mapped();
+  // A copy of the bake, so that one folder is all that a project needs.
+  const bool is_godot = kit.engine == Engine::godot;
+  FileSet data = is_godot ? godot_meshes(bake, kit, name, id)
+                          : described_files(bake, kit, id, encoded, description);
   for (const TextureRole& role : texture_roles) {
     if (encoded.contains(role.name))
-      files[texture_file_name(stem, role, bake.manifest.precision.value()) + ".import"] = settings;
+      data[texture_file_name(id, role, bake.manifest.precision.value())] = encoded.at(role.name);
   }
-  for (size_t i = 1; i <= bake.more_meshes.size(); ++i)
-    files[fmt::format("{}_mesh_{}.glb.import", stem, i)] = files.at(stem + ".glb.import");
-  if (has_rubble(bake)) files[stem + "_rubble.glb.import"] = files.at(stem + ".glb.import");
+  for (auto& [file, bytes] : data) {
+    files[own + file] = std::move(bytes);
+    // Godot wants the same settings beside each mesh, and beside each texture.
+    if (is_godot)
+      files[own + file + ".import"] =
+          files.at(own + (file.ends_with(".glb") ? id + ".glb.import" : "texture.import"));
+  }
+  files.erase(own + "texture.import");
 }
 
 }  // namespace
-
-std::string identifier(const std::string& name) {
-  std::string id = name;
-  for (char& c : id) {
-    if (!(c >= '0' && c <= '9') && !(c >= 'a' && c <= 'z') && !(c >= 'A' && c <= 'Z')) c = '_';
-  }
-  const bool is_ascii = std::ranges::all_of(name, [](unsigned char c) { return c < 128; });
-  return is_ascii && !id.empty() ? id : id + io::hash_of(name).substr(5, 6);
-}
-
-io::Bytes engine_fbx(const Mesh& mesh, const Palette& palette, const std::string& name,
-                     bool is_in_kit) {
-  return io::encode_fbx(engine_model(model_of({{name, mesh}}, palette)),
-                        is_in_kit ? io::FbxReader::engine : io::FbxReader::editor);
-}
-
-Model rubble_model(const Bake& bake, const std::string& name, HullNames names) {
-  std::vector<Part> parts{{name, bake.rubble.mesh}};
-  for (Mesh hull : bake.rubble.hulls) {
-    // A material of their own would be one more slot in an engine.
-    for (Triangle& triangle : hull.triangles)
-      triangle.material = bake.rubble.mesh.triangles[0].material;
-    hull.uv_sets.assign(bake.rubble.mesh.uv_sets.size(),
-                        std::vector(hull.positions.size(), Vec2f(0)));
-    parts.push_back({names == HullNames::unreal
-                         ? fmt::format("UCX_{}_{:02}", name, parts.size() - 1)
-                         : fmt::format("Hull{:02}-{}colonly", parts.size() - 1,
-                                       names == HullNames::godot4 ? "conv" : ""),
-                     std::move(hull)});
-  }
-  return model_of(std::move(parts), bake.palette);
-}
-
-io::Bytes rubble_fbx(const Bake& bake, const std::string& name, bool is_in_kit) {
-  return io::encode_fbx(engine_model(rubble_model(bake, identifier(name), HullNames::unreal)),
-                        is_in_kit ? io::FbxReader::engine : io::FbxReader::editor);
-}
 
 FileSet kit_files(Engine engine, const Bake& bake, const std::string& name, const std::string& id,
                   const FileSet& encoded) {
@@ -314,6 +285,26 @@ FileSet kit_files(Engine engine, const Bake& bake, const std::string& name, cons
     if (kit.engine == engine && !lacks_uv_sets) add_kit(kit, bake, name, id, encoded, files);
   }
   return files;
+}
+
+void warn_of_lost_maps(const Bake& bake, std::span<const Engine> engines, Notes& notes) {
+  size_t last_read = 0;
+  for (const uint32_t index : materials_of(bake.mesh)) {
+    for (const auto& [slot, name] : kit_maps) {
+      const TextureMap* map = find_map(bake.palette.materials[index], slot);
+      if (map != nullptr) last_read = std::max(last_read, map->uv_set);
+    }
+  }
+  std::vector<std::string> kits;
+  for (const Kit& kit : all_kits()) {
+    if (std::ranges::count(engines, kit.engine) > 0 && last_read > kit.last_uv_set)
+      kits.push_back(kit.folder);
+  }
+  if (kits.empty()) return;
+  notes.warn("lost_uv_set",
+             fmt::format("A map reads UV set {} of the bake, which these kits cannot: {}. Move it "
+                         "to the model's first set, or it will lie wrongly there.",
+                         last_read, fmt::join(kits, ", ")));
 }
 
 }  // namespace vatbake::bake

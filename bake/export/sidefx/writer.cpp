@@ -18,12 +18,6 @@ io::Path hashes_path(const io::Path& folder, const std::string& name) {
   return folder / "data" / (name + "_hashes.json");
 }
 
-double largest_scale(const Bake& bake) {
-  float largest = 1;
-  for (const Vec4f& texel : bake.position.texels) largest = std::max(largest, texel.w);
-  return largest;
-}
-
 std::pair<io::Texture, io::Texture> textures_of(const Bake& bake, Target target, double max_scale) {
   const Layout& layout = bake.manifest.layout;
   const Texel size = layout.image_size(layout.frames);

@@ -2,7 +2,8 @@
 // Written by vatbake. MIT licence.
 //
 // Everything is in the bake's own space: right-handed, Y up, metres. Two vectors describe a bake:
-//   grid  texture width, rows a frame, 1 for piece-rows, 1 if the engine counts rows from the bottom
+//   grid  texture width, rows a frame, 1 for piece-rows plus 2 for byte textures, 1 if the engine
+//         counts rows from the bottom
 //   clip  first frame, number of frames, frames a second, 1 if the last frame leads on to the first
 // A `frame` counts from the clip's first, and may be fractional.
 
@@ -11,12 +12,32 @@ int vat_piece(vec2 lookup) {
   return int(lookup.x * 1024.0) + 1024 * int(abs(lookup.y - 0.5) * 2048.0 + 0.5);
 }
 
-vec4 vat_fetch(sampler2D data, vec4 grid, int column, int frame) {
+vec4 vat_texel(sampler2D data, vec4 grid, int column, int frame) {
   int width = int(grid.x);
   ivec2 texel = ivec2(column % width, frame * int(grid.y) + column / width);
-  if (grid.z > 0.5) texel = texel.yx;
+  if (grid.z > 2.5 || abs(grid.z - 1.0) < 0.5) texel = texel.yx;
   if (grid.w > 0.5) texel.y = textureSize(data, 0).y - 1 - texel.y;
   return texelFetch(data, texel, 0);
+}
+
+// Of a byte texture: whole numbers from -127 to 127.
+vec4 vat_digits(sampler2D data, vec4 grid, int column, int frame) {
+  return floor(vat_texel(data, grid, column, frame) * 255.0 + 0.5) - 128.0;
+}
+
+// Of any texture but the rotations. Bytes come in pairs, after a row of exponents. Those go straight
+// into a float's bits, as exp2 need not be exact.
+vec4 vat_fetch(sampler2D data, vec4 grid, int column, int frame) {
+  if (grid.z < 1.5) return vat_texel(data, grid, column, frame);
+  vec4 unit = intBitsToFloat(ivec4((vat_digits(data, grid, column, 0) + 127.0) * 8388608.0));
+  return unit * (255.0 * vat_digits(data, grid, column, 2 * frame + 1) +
+                 vat_digits(data, grid, column, 2 * frame + 2));
+}
+
+vec4 vat_fetch_turn(sampler2D rotations, vec4 grid, int column, int frame) {
+  if (grid.z < 1.5) return vat_texel(rotations, grid, column, frame);
+  vec4 digits = vat_digits(rotations, grid, column, frame);
+  return normalize(digits * abs(digits));
 }
 
 // xyz: the piece's pivot at rest. w: the last frame in which it is at rest.
@@ -64,8 +85,8 @@ vec4 vat_move(sampler2D positions, vec4 grid, vec4 clip, int piece, float frame)
 // The unit quaternion from rest.
 vec4 vat_turn(sampler2D rotations, vec4 grid, vec4 clip, int piece, float frame) {
   vec3 at = vat_between(clip, frame);
-  return vat_mix_turns(vat_fetch(rotations, grid, piece, int(at.x)),
-                       vat_fetch(rotations, grid, piece, int(at.y)), at.z);
+  return vat_mix_turns(vat_fetch_turn(rotations, grid, piece, int(at.x)),
+                       vat_fetch_turn(rotations, grid, piece, int(at.y)), at.z);
 }
 
 // For normals and tangents.

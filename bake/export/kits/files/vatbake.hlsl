@@ -4,7 +4,8 @@
 //
 // Everything is in the bake's own space: right-handed, Y up, metres. The last functions convert.
 // Two vectors describe a bake:
-//   grid  texture width, rows a frame, 1 for piece-rows, 1 if the engine counts rows from the bottom
+//   grid  texture width, rows a frame, 1 for piece-rows plus 2 for byte textures, 1 if the engine
+//         counts rows from the bottom
 //   clip  first frame, number of frames, frames a second, 1 if the last frame leads on to the first
 // A `frame` counts from the clip's first, and may be fractional.
 #ifndef VATBAKE_HLSL
@@ -15,14 +16,34 @@ int vat_piece(float2 lookup) {
   return int(lookup.x * 1024.0) + 1024 * int(abs(lookup.y - 0.5) * 2048.0 + 0.5);
 }
 
-float4 vat_fetch(Texture2D data, float4 grid, int column, int frame) {
+float4 vat_texel(Texture2D data, float4 grid, int column, int frame) {
   uint width = uint(grid.x);
   int2 texel = int2(int(uint(column) % width), frame * int(grid.y) + int(uint(column) / width));
-  if (grid.z > 0.5) texel = texel.yx;
+  if (grid.z > 2.5 || abs(grid.z - 1.0) < 0.5) texel = texel.yx;
   uint image_width, image_height;
   data.GetDimensions(image_width, image_height);
   if (grid.w > 0.5) texel.y = int(image_height) - 1 - texel.y;
   return data.Load(int3(texel, 0));
+}
+
+// Of a byte texture: whole numbers from -127 to 127.
+float4 vat_digits(Texture2D data, float4 grid, int column, int frame) {
+  return floor(vat_texel(data, grid, column, frame) * 255.0 + 0.5) - 128.0;
+}
+
+// Of any texture but the rotations. Bytes come in pairs, after a row of exponents. Those go straight
+// into a float's bits, as exp2 need not be exact.
+float4 vat_fetch(Texture2D data, float4 grid, int column, int frame) {
+  if (grid.z < 1.5) return vat_texel(data, grid, column, frame);
+  float4 unit = asfloat(int4((vat_digits(data, grid, column, 0) + 127.0) * 8388608.0));
+  return unit * (255.0 * vat_digits(data, grid, column, 2 * frame + 1) +
+                 vat_digits(data, grid, column, 2 * frame + 2));
+}
+
+float4 vat_fetch_turn(Texture2D rotations, float4 grid, int column, int frame) {
+  if (grid.z < 1.5) return vat_texel(rotations, grid, column, frame);
+  float4 digits = vat_digits(rotations, grid, column, frame);
+  return normalize(digits * abs(digits));
 }
 
 // xyz: the piece's pivot at rest. w: the last frame in which it is at rest.
@@ -70,8 +91,8 @@ float4 vat_move(Texture2D positions, float4 grid, float4 clip, int piece, float 
 // The unit quaternion from rest.
 float4 vat_turn(Texture2D rotations, float4 grid, float4 clip, int piece, float frame) {
   float3 at = vat_between(clip, frame);
-  return vat_mix_turns(vat_fetch(rotations, grid, piece, int(at.x)),
-                       vat_fetch(rotations, grid, piece, int(at.y)), at.z);
+  return vat_mix_turns(vat_fetch_turn(rotations, grid, piece, int(at.x)),
+                       vat_fetch_turn(rotations, grid, piece, int(at.y)), at.z);
 }
 
 // For normals and tangents.

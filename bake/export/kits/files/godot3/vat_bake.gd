@@ -13,10 +13,14 @@ const SHADER: Shader = preload("vatbake.shader")
 const DUST: Script = preload("vat_dust.gd")
 const COPIED: Array = [
 	"albedo_color", "albedo_texture", "metallic", "roughness", "roughness_texture", "normal_enabled",
-	"normal_texture", "emission", "emission_texture", "uv1_scale", "uv1_offset"]
+	"normal_texture", "emission", "emission_texture", "ao_texture"]
 
 export var time: float = 0.0 setget set_time  # s
 export var delay: float = 0.0  # s
+# With a speed, the material plays by itself from that second of the engine's clock. Events, sockets,
+# dust and rubble follow `time` alone.
+export var speed: float = 0.0
+export var start_time: float = 0.0  # s
 export(Mode) var mode: int = Mode.ONCE
 export var clip: String
 # `fade` mixes toward this clip, which loops if it can.
@@ -44,12 +48,15 @@ export var travels: Dictionary = {}  # by clip: its speed, and a path of three n
 export var bounds: AABB
 export var vertex_colors: bool = false
 export var hooks: Dictionary = {"events": [], "sockets": []}
+export var mappings: Array = []  # by surface: how strong its maps are, and where they lie
+export var lods: Array = []  # each one's distance, and the surfaces whose materials it has
 export var has_rubble: bool = false
 export var rubble_scene: PackedScene
 
 var materials: Array = []
 var dust: MultiMeshInstance
 var rubble: Spatial
+var levels: Array = []  # the mesh, and then its LODs
 
 
 func _ready() -> void:
@@ -58,7 +65,10 @@ func _ready() -> void:
 	for surface in mesh.mesh.get_surface_count():
 		var own: ShaderMaterial = overrides[surface] if surface < overrides.size() else null
 		materials.append(own.duplicate() if own else _convert(mesh.mesh.surface_get_material(surface)))
+		if surface < mappings.size():
+			_map(materials[surface], mappings[surface])
 		mesh.set_surface_material(surface, materials[surface])
+	_add_lods(mesh)
 	for role in textures:
 		_send("vat_" + role, textures[role])
 	_send("vat_grid", grid)
@@ -82,6 +92,8 @@ func _process(_delta: float) -> void:
 	_send("vat_next_time", next_time)
 	_send("vat_fade", fade if next_clip in clips else 0.0)
 	_send("vat_delay", delay)
+	_send("vat_speed", speed)
+	_send("vat_start_time", start_time)
 	_send("vat_mode", mode)
 	_send("vat_time", time)
 	if dust:
@@ -89,6 +101,8 @@ func _process(_delta: float) -> void:
 		dust.show_at((_numbers_of(clip).x + _frame()) / _numbers_of(clip).z)
 	if rubble:
 		_show_rubble(uses_rubble and is_over() and not (target and rewind_far > 0.0))
+	if lods.size() > 0:
+		_show_level()
 
 
 func set_time(seconds: float) -> void:
@@ -207,6 +221,28 @@ func _fire(before: float, now: float) -> void:
 			emit_signal("event_passed", passed)
 
 
+func _add_lods(main: MeshInstance) -> void:
+	levels = [main]
+	for lod in lods:
+		var mesh: MeshInstance = _find_mesh(get_node("Lod%d" % levels.size()))
+		mesh.set_custom_aabb(bounds)
+		for surface in lod["surfaces"].size():
+			mesh.set_surface_material(surface, materials[lod["surfaces"][surface]])
+		levels.append(mesh)
+
+
+# Godot 3 has no LODs of its own.
+func _show_level() -> void:
+	var camera: Camera = get_viewport().get_camera()
+	var middle: Vector3 = to_global(bounds.position + bounds.size / 2.0)
+	var level: int = 0
+	for lod in lods:
+		if camera and camera.global_transform.origin.distance_to(middle) > lod["distance"]:
+			level += 1
+	for i in levels.size():
+		levels[i].visible = i == level and not (rubble and rubble.visible)
+
+
 # With copies of the bake's own materials, held at its first frame, so that the swap cannot be seen.
 func _add_rubble(moving: Mesh) -> void:
 	rubble = rubble_scene.instance()
@@ -224,7 +260,8 @@ func _show_rubble(shown: bool) -> void:
 	if rubble.visible == shown:
 		return
 	rubble.visible = shown
-	_find_mesh(self).visible = not shown
+	for level in levels:
+		level.visible = not shown
 	for body in rubble.get_children():
 		for shape in body.get_children():
 			shape.set_deferred("disabled", not shown)
@@ -244,6 +281,16 @@ func _find_mesh(node: Node) -> MeshInstance:
 	return node as MeshInstance if node is MeshInstance else _find_mesh(node.get_child(0))
 
 
+func _map(material: ShaderMaterial, mapping: Dictionary) -> void:
+	for key in mapping:
+		if key.ends_with("_uv"):
+			var n: Array = mapping[key]
+			material.set_shader_param(key.trim_suffix("v"), Plane(n[1], n[2], n[3], n[0]))
+			material.set_shader_param(key.trim_suffix("uv") + "v", Plane(n[4], n[5], n[6], 0.0))
+		else:
+			material.set_shader_param(key, mapping[key])
+
+
 func _convert(source: SpatialMaterial) -> ShaderMaterial:
 	var code: String = SHADER.code
 	if source.params_cull_mode == SpatialMaterial.CULL_DISABLED:
@@ -261,6 +308,5 @@ func _convert(source: SpatialMaterial) -> ShaderMaterial:
 		material.set_shader_param(property, source.get(property))
 	if source.emission_texture:  # the importer leaves the colour black, and adds the map
 		material.set_shader_param("emission", Color.white)
-	material.set_shader_param("alpha_cutoff", source.params_alpha_scissor_threshold)
 	material.set_shader_param("vertex_color_use_as_albedo", vertex_colors)
 	return material

@@ -13,11 +13,14 @@ const SHADER: Shader = preload("vatbake.gdshader")
 const DUST: Script = preload("vat_dust.gd")
 const COPIED: Array = [
 	"albedo_color", "albedo_texture", "metallic", "roughness", "roughness_texture", "normal_enabled",
-	"normal_texture", "emission", "emission_texture", "emission_energy_multiplier", "uv1_scale",
-	"uv1_offset"]
+	"normal_texture", "emission", "emission_texture", "emission_energy_multiplier", "ao_texture"]
 
 @export var time: float = 0.0: set = set_time  # s
 @export var delay: float = 0.0  # s
+# With a speed, the material plays by itself from that second of the engine's clock. Events, sockets,
+# dust and rubble follow `time` alone.
+@export var speed: float = 0.0
+@export var start_time: float = 0.0  # s
 @export var mode: Mode = Mode.ONCE
 @export var clip: String
 # `fade` mixes toward this clip, which loops if it can.
@@ -45,12 +48,15 @@ const COPIED: Array = [
 @export var bounds: AABB
 @export var vertex_colors: bool = false
 @export var hooks: Dictionary = {"events": [], "sockets": []}
+@export var mappings: Array = []  # by surface: how strong its maps are, and where they lie
+@export var lods: Array = []  # each one's distance, and the surfaces whose materials it has
 @export var has_rubble: bool = false
 @export var rubble_scene: PackedScene
 
 var materials: Array[ShaderMaterial] = []
 var dust: MultiMeshInstance3D
 var rubble: Node3D
+var levels: Array = []  # the mesh, and then its LODs
 
 
 func _ready() -> void:
@@ -59,7 +65,10 @@ func _ready() -> void:
 	for surface in mesh.mesh.get_surface_count():
 		var own: ShaderMaterial = overrides[surface] if surface < overrides.size() else null
 		materials.append(own.duplicate() if own else _convert(mesh.mesh.surface_get_material(surface)))
+		if surface < mappings.size():
+			_map(materials[surface], mappings[surface])
 		mesh.set_surface_override_material(surface, materials[surface])
+	_add_lods(mesh)
 	for role in textures:
 		_send("vat_" + role, textures[role])
 	_send("vat_grid", grid)
@@ -83,6 +92,8 @@ func _process(_delta: float) -> void:
 	_send("vat_next_time", next_time)
 	_send("vat_fade", fade if next_clip in clips else 0.0)
 	_send("vat_delay", delay)
+	_send("vat_speed", speed)
+	_send("vat_start_time", start_time)
 	_send("vat_mode", mode)
 	_send("vat_time", time)
 	if dust:
@@ -208,6 +219,18 @@ func _fire(before: float, now: float) -> void:
 			event_passed.emit(passed)
 
 
+func _add_lods(main: MeshInstance3D) -> void:
+	levels = [main]
+	for lod in lods:
+		var mesh: MeshInstance3D = _find_mesh(get_node("Lod%d" % levels.size()))
+		mesh.custom_aabb = bounds
+		mesh.visibility_range_begin = lod["distance"]
+		levels[-1].visibility_range_end = lod["distance"]
+		for surface in lod["surfaces"].size():
+			mesh.set_surface_override_material(surface, materials[lod["surfaces"][surface]])
+		levels.append(mesh)
+
+
 # With copies of the bake's own materials, held at its first frame, so that the swap cannot be seen.
 func _add_rubble(moving: Mesh) -> void:
 	rubble = rubble_scene.instantiate()
@@ -225,7 +248,8 @@ func _show_rubble(shown: bool) -> void:
 	if rubble.visible == shown:
 		return
 	rubble.visible = shown
-	_find_mesh(self).visible = not shown
+	for level in levels:
+		level.visible = not shown
 	for body in rubble.get_children():
 		for shape in body.get_children():
 			shape.set_deferred("disabled", not shown)
@@ -243,6 +267,16 @@ func _send(uniform: String, value: Variant) -> void:
 
 func _find_mesh(node: Node) -> MeshInstance3D:
 	return node as MeshInstance3D if node is MeshInstance3D else _find_mesh(node.get_child(0))
+
+
+func _map(material: ShaderMaterial, mapping: Dictionary) -> void:
+	for key in mapping:
+		if key.ends_with("_uv"):
+			var n: Array = mapping[key]
+			material.set_shader_parameter(key.trim_suffix("v"), Vector4(n[1], n[2], n[3], n[0]))
+			material.set_shader_parameter(key.trim_suffix("uv") + "v", Vector4(n[4], n[5], n[6], 0.0))
+		else:
+			material.set_shader_parameter(key, mapping[key])
 
 
 func _convert(source: BaseMaterial3D) -> ShaderMaterial:
@@ -263,6 +297,5 @@ func _convert(source: BaseMaterial3D) -> ShaderMaterial:
 	# Godot's importer may add an emission map to black, where the shader multiplies.
 	if source.emission_texture and source.emission_operator == BaseMaterial3D.EMISSION_OP_ADD:
 		material.set_shader_parameter("emission", Color.WHITE)
-	material.set_shader_parameter("alpha_cutoff", source.alpha_scissor_threshold)
 	material.set_shader_parameter("vertex_color_use_as_albedo", vertex_colors)
 	return material

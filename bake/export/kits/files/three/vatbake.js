@@ -1,5 +1,6 @@
 // Plays vatbake bakes in three.js, r160 or later, with WebGLRenderer. Written by vatbake. MIT licence.
 import * as THREE from "three";
+import { MeshoptDecoder } from "three/addons/libs/meshopt_decoder.module.js";
 import { EXRLoader } from "three/addons/loaders/EXRLoader.js";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 
@@ -20,6 +21,7 @@ export const Mode = Object.freeze({ once: 0, loop: 1, pingPong: 2, reverse: 3 })
  * @property {{min: number[], max: number[]}} bounds
  * @property {number[]} [origin]
  * @property {Record<string, string>} files
+ * @property {{role: string, distance: number, primitives: number[]}[]} [lods]
  *
  * @typedef {{name: string, first: number, frames: number, loop: boolean, speed?: number, path?: number[][]}} Clip
  *
@@ -27,14 +29,16 @@ export const Mode = Object.freeze({ once: 0, loop: 1, pingPong: 2, reverse: 3 })
  *            color?: number[]}} VatEvent
  * @typedef {{side: number, sprite: string, puffs: number[]}} Dust
  *
+ * @typedef {THREE.Mesh<THREE.BufferGeometry, THREE.Material>[]} Parts One mesh for each material.
+ *
  * @typedef {object} Bake
  * @property {Manifest} manifest
- * @property {THREE.Mesh<THREE.BufferGeometry, THREE.Material>[][]} models The mesh, and then any that
- *   share its textures, each as one mesh for each material.
+ * @property {Parts[]} models The mesh, and then any that share its textures.
+ * @property {{distance: number, parts: Parts}[]} lods Of the first model, with its materials.
  * @property {Record<string, THREE.Texture>} textures
  * @property {(VatEvent & {position: number[], velocity?: number[]})[]} events
  * @property {Dust} [dust]
- * @property {THREE.Mesh<THREE.BufferGeometry, THREE.Material>[]} rubble Its meshes, and its hulls, named UCX_*.
+ * @property {Parts} rubble Its meshes, and its hulls, named UCX_*.
  * @property {{name: string, piece: number, frames: number[]}[]} sockets
  */
 
@@ -42,7 +46,7 @@ export const Mode = Object.freeze({ once: 0, loop: 1, pingPong: 2, reverse: 3 })
 function checkReadable(manifest, url) {
   const unknown = (manifest.format > 1 && `format ${manifest.format}`) ||
     (!["rigid", "vertex", "bone"].includes(manifest.mode) && `the mode ${manifest.mode}`) ||
-    manifest.requires?.find((need) => need !== "clips" && need !== "scale");
+    manifest.requires?.find((need) => !["clips", "scale", "byte", "meshopt"].includes(need));
   if (unknown) throw new Error(`${url} needs ${unknown}. Use the kit that came with it.`);
 }
 
@@ -53,25 +57,39 @@ async function fetchJson(url) {
   return response.json();
 }
 
+/** With its rows from the bottom if it is an EXR. @param {string} url @param {string} [precision] */
+async function loadData(url, precision) {
+  const texture = precision === "byte"
+    // Through an image element, a browser may multiply the numbers by their alpha.
+    ? new THREE.Texture(await new THREE.ImageBitmapLoader().setOptions({ premultiplyAlpha: "none" }).loadAsync(url))
+    : await new EXRLoader().setDataType(precision === "half" ? THREE.HalfFloatType : THREE.FloatType).loadAsync(url);
+  return Object.assign(texture, {
+    minFilter: THREE.NearestFilter, magFilter: THREE.NearestFilter, generateMipmaps: false, flipY: false, needsUpdate: true });
+}
+
+/** @param {string} url */
+async function loadParts(url) {
+  const { scene } = await new GLTFLoader().setMeshoptDecoder(MeshoptDecoder).loadAsync(url);
+  return /** @type {Parts} */ (scene.getObjectsByProperty("isMesh", true));
+}
+
 /** @param {string | URL} manifestUrl Of NAME.vat.json. @returns {Promise<Bake>} */
 export async function loadBake(manifestUrl) {
   const url = new URL(manifestUrl, globalThis.location?.href);
   const manifest = /** @type {Manifest} */ (await fetchJson(url));
   checkReadable(manifest, url);
   const urlOf = (/** @type {string} */ role) => new URL(encodeURIComponent(manifest.files[role]), url).href;
-  const isHalf = manifest.texture.precision === "half";
-  const exr = new EXRLoader().setDataType(isHalf ? THREE.HalfFloatType : THREE.FloatType);
-  const rolesOf = (/** @type {string} */ ending) =>
-    Object.keys(manifest.files).filter((role) => manifest.files[role].endsWith(ending));
-  const [scenes, images, { events, sockets, dust }] = await Promise.all([
-    Promise.all(rolesOf(".glb").map((role) => new GLTFLoader().loadAsync(urlOf(role)))),
-    Promise.all(rolesOf(".exr").map((role) => exr.loadAsync(urlOf(role)))),
+  /** @template T @param {RegExp} ending @param {(url: string) => Promise<T>} load @returns {Promise<Record<string, T>>} */
+  const byRole = async (ending, load) => Object.fromEntries(await Promise.all(Object.entries(manifest.files)
+    .filter(([, name]) => ending.test(name)).map(async ([role]) => [role, await load(urlOf(role))])));
+  const [parts, textures, { events, sockets, dust }] = await Promise.all([
+    byRole(/\.glb$/, loadParts),
+    byRole(/\.(exr|png)$/, (file) => loadData(file, manifest.texture.precision)),
     manifest.files.events ? fetchJson(urlOf("events")) : { events: [], sockets: [] }]);
-  for (const image of images) image.minFilter = image.magFilter = THREE.NearestFilter;
-  const models = /** @type {Bake["models"]} */ (scenes.map(({ scene }) => scene.getObjectsByProperty("isMesh", true)));
-  const rubble = manifest.files.rubble ? models.splice(rolesOf(".glb").indexOf("rubble"), 1)[0] : [];
-  const textures = Object.fromEntries(rolesOf(".exr").map((role, i) => [role, images[i]]));
-  return { manifest, models, textures, events, sockets, dust, rubble };
+  const models = Object.keys(parts).filter((role) => role.startsWith("mesh")).map((role) => parts[role]);
+  const lods = (manifest.lods ?? []).map(({ role, distance, primitives }) => ({
+    distance, parts: parts[role].map(({ geometry }, i) => new THREE.Mesh(geometry, parts.mesh[primitives[i]].material)) }));
+  return { manifest, models, lods, textures, events, sockets, dust, rubble: parts.rubble ?? [] };
 }
 
 /** @template {{name: string}} T @param {T[]} list @param {string} name @param {string} noun */
@@ -198,6 +216,9 @@ export class VatPlayer extends THREE.Group {
   /** Once the last clip has ended, the static rubble takes the bake's place. */
   usesRubble = true;
   delay = 0;
+  /** With a speed it plays by itself, from `startTime`, which is in seconds of `performance.now()`. */
+  speed = 0;
+  startTime = 0;
   /** @type {number | undefined} By default a clip loops if it can, and otherwise plays once. */
   mode;
   /** As `time` goes forward, the player moves along its clip's extracted root motion. Instances do not. */
@@ -214,10 +235,11 @@ export class VatPlayer extends THREE.Group {
    * @param {object} [options]
    * @param {number} [options.count] Instances, in one draw call a material. See `setInstance`.
    * @param {number} [options.model] Which of the meshes that share the textures, from 0.
+   * @param {number} [options.lod] One LOD to show at any distance, from 0. Instances do not switch by themselves.
    * @param {string} [options.pieceTime] GLSL for a piece's own time, from `seconds`, `piece`, `pivot` and
    *   `releaseFrame`.
    */
-  constructor(bake, { count = 0, model = 0, pieceTime = "seconds" } = {}) {
+  constructor(bake, { count = 0, model = 0, lod = count ? 0 : undefined, pieceTime = "seconds" } = {}) {
     super();
     const { manifest } = bake;
     this.pieceTime = pieceTime;
@@ -234,8 +256,15 @@ export class VatPlayer extends THREE.Group {
     this.instances = { vatOwn: perInstance(4), vatOwnNext: perInstance(4), vatOwnFade: perInstance(1) };
     this.uniforms = this.#uniformsFor(bake);
     this.position.fromArray(manifest.origin ?? [0, 0, 0]);
-    this.meshes = bake.models[model].map((source) => this.#meshFor(source, manifest, count));
-    this.add(...this.meshes);
+    const levels = [{ distance: 0, parts: bake.models[model] }, ...model === 0 ? bake.lods ?? [] : []];
+    if (lod !== undefined && !levels[lod]) throw new Error(`There is no LOD ${lod}. Bake with --lods ${lod + 1}.`);
+    const shown = (lod === undefined ? levels : [levels[lod]]).map(({ distance, parts }) =>
+      ({ distance, meshes: parts.map((source) => this.#meshFor(source, manifest, count)) }));
+    this.meshes = shown.flatMap(({ meshes }) => meshes);
+    /** Switches between the LODs by the camera's distance, if there are several. */
+    this.lod = shown.length > 1 ? new THREE.LOD() : undefined;
+    for (const { distance, meshes } of shown) this.lod?.addLevel(new THREE.Group().add(...meshes), distance);
+    this.add(...this.lod ? [this.lod] : this.meshes);
     const isHull = (/** @type {THREE.Mesh} */ mesh) => mesh.name.startsWith("UCX_");
     /** The rubble's convex hulls, for a physics engine, in the player's space. */
     this.hulls = bake.rubble.filter(isHull).map((mesh) => mesh.geometry);
@@ -298,6 +327,7 @@ export class VatPlayer extends THREE.Group {
 
   /** The renderer calls this before each frame. @param {boolean} [force] */
   updateMatrixWorld(force) {
+    if (this.speed) this.time = (performance.now() / 1000 - this.startTime) * this.speed;
     const isStill = this.usesRubble && this.isOver && this.rewind.far === 0 && this.next.fade === 0;
     for (const mesh of this.rubble) mesh.visible = isStill;
     for (const mesh of this.rubble.length ? this.meshes : []) mesh.visible = !isStill;
@@ -431,12 +461,13 @@ export class VatPlayer extends THREE.Group {
 
   /** @param {Bake} bake @returns {Record<string, {value: unknown}>} */
   #uniformsFor({ manifest, textures }) {
-    const { width, rows_per_frame: rows, layout } = manifest.texture;
+    const { width, rows_per_frame: rows, layout, precision } = manifest.texture;
+    const isByte = Number(precision === "byte");
     return {
       vatPositions: { value: textures.position },
       vatRotations: { value: textures.rotation },
       vatPieces: { value: textures.pieces },
-      vatGrid: { value: [width, rows, Number(layout === "piece-rows"), 1] }, // EXRLoader reverses rows
+      vatGrid: { value: [width, rows, Number(layout === "piece-rows") + 2 * isByte, 1 - isByte] },
       vatScales: { value: textures.scale ?? textures.pieces },
       vatKind: { value: [Number(manifest.mode === "bone"), Number("scale" in textures)] },
       vatClip: live(() => this.#numbersOf(this.clip)),
@@ -451,7 +482,7 @@ export class VatPlayer extends THREE.Group {
     };
   }
 
-  /** @param {Bake["models"][0][0]} source @param {Manifest} manifest @param {number} count */
+  /** @param {Parts[0]} source @param {Manifest} manifest @param {number} count */
   #meshFor(source, { lookup_uv: lookupSet, mode }, count) {
     const geometry = new THREE.BufferGeometry().setIndex(source.geometry.index);
     geometry.attributes = { ...source.geometry.attributes };
