@@ -12,13 +12,20 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from harness import ROOT, OutsideTest
+from measure import piece_of
 from unreal_mock.editor import API, INTERCHANGE, Editor, connect, parameters_of
+from unreal_mock.meshes import Corners
 from unreal_mock.shader import shade
 
 KITS = ROOT / "bake/export/kits/files"
 PLAIN = {"name": "stone", "base_color": [0.5, 0.4, 0.3, 0.8], "metallic": 1, "roughness": 0.5, "emissive": [1, 2, 3],
          "alpha_mode": "OPAQUE", "double_sided": False, "base_color_map": "", "normal_map": "", "emissive_map": "",
          "metallic_roughness_map": "", "uv_scale": [2, 3], "uv_offset": [0.25, 0.5]}
+# A quarter turn on UV set 2, a shift on set 3, and the base colour where uv_scale and uv_offset put it.
+MAPPED = {**PLAIN, "alpha_mode": "MASK", "alpha_cutoff": 0.3, "normal_scale": 2, "occlusion_strength": 0.5,
+          **{f"{key}_map": "hut_image0.png" for key in ("base_color", "normal", "occlusion", "emissive")},
+          "base_color_uv": [0, 2, 0, 0.25, 0, 3, 0.5], "normal_uv": [2, 0, 1, 0, -1, 0, 1],
+          "occlusion_uv": [3, 1, 0, 0.5, 0, 1, 0], "emissive_uv": [0, 1, 0, 0, 0, 1, 0]}
 FRAMES, FPS, WIDTH, ROWS = 9, 4, 3, 2
 
 
@@ -33,7 +40,8 @@ class KitTest(OutsideTest):
     def bake(self, name: str, **changes: Any) -> None:
         files = {"mesh": f"{name}.fbx", **{key: f"{name}_{key}.exr" for key in ("position", "rotation", "pieces")}}
         (self.kit / name).mkdir(exist_ok=True)
-        for file in [*files.values(), f"{name}_image0.png", f"{name}_scale.exr", f"{name}_mesh_1.fbx"]:
+        for file in [*files.values(), f"{name}_image0.png", f"{name}_scale.exr", f"{name}_mesh_1.fbx",
+                     *(lod["file"] for lod in changes.get("lods", []))]:
             (self.kit / name / file).touch()
         files["scale"] = f"{name}_scale.exr" if changes.get("kind", [0, 0])[1] else ""
         (self.kit / name / f"{name}.vatbake").write_text(json.dumps({
@@ -57,8 +65,9 @@ class Import(KitTest):
     def test_data_textures_keep_their_bits(self) -> None:
         self.bake("hut")
         self.bake("mill", precision="half")
+        self.bake("shed", precision="byte")
         self.run_script()
-        for name, compression in (("hut", "TC_HDR_F32"), ("mill", "TC_HDR")):
+        for name, compression in (("hut", "TC_HDR_F32"), ("mill", "TC_HDR"), ("shed", "TC_VECTOR_DISPLACEMENTMAP")):
             for key, parameter in (("position", "VatPositions"), ("rotation", "VatRotations"), ("pieces", "VatPieces")):
                 texture = self.asset(f"{name}/MI_{name}_stone").parameters[parameter]
                 self.assertIs(texture, self.asset(f"{name}/T_{name}_{key}"))
@@ -66,6 +75,53 @@ class Import(KitTest):
                                    mip_gen_settings="TMGS_NO_MIPMAPS", filter="TF_NEAREST")
         self.assertEqual([path for path, asset in self.editor.assets.items() if not asset.saved], [])
         self.assertEqual(self.editor.warnings, [])
+
+    def test_the_offset_is_connected_whether_or_not_python_can_name_it(self) -> None:
+        self.bake("hut")
+        for self.editor.version, self.editor.has_ke in (((5, 3), True), ((5, 7), False)):
+            self.editor.assets.clear()
+            self.run_script()
+            self.assertEqual(self.asset("M_VatBake").wires["MP_WORLD_POSITION_OFFSET"][1], "WorldPositionOffset")
+
+    def test_an_unreal_that_cannot_play_it_is_refused_before_anything_is_made(self) -> None:
+        self.bake("hut")
+        self.editor.has_ke = False
+        for self.editor.version, reason in (((5, 2), "5.2.1, and the kit needs 5.3"), ((5, 5), "World Position Offset")):
+            with self.assertRaisesRegex(Exception, reason):
+                self.run_script()
+            self.assertEqual(self.editor.assets, {})
+
+    def test_a_function_from_before_byte_textures_refuses_them(self) -> None:
+        self.bake("hut")
+        self.run_script()
+        self.asset("MF_VatBake").tags = {"VatBakeVersion": "older"}
+        self.bake("shed", precision="byte")
+        self.bake("soon", precision="nibble")
+        with self.assertRaisesRegex(Exception, '(?s)^[^\n]*shed.*MF_VatBake is from an older kit.*"byte".*soon.*nibble'):
+            self.run_script()
+        self.assertEqual([path for path in self.editor.assets if "shed" in path], [])
+
+    def test_lods_switch_at_their_screen_sizes_and_leave_with_the_bake(self) -> None:
+        lods = [{"file": f"hut_lod{i}.fbx", "distance": 900 * i, "screen_size": 1.5 / i} for i in (1, 2)]
+        self.editor.files["hut_lod2.fbx"] = Corners(np.zeros((3, 3)), None, None, ["stone"])
+        self.bake("hut", lods=lods, materials=[PLAIN, {**PLAIN, "name": "glass"}])
+        self.run_script()
+        mesh = self.asset("hut/SM_hut")
+        self.assertEqual([(lod.slots, lod.build) for lod in mesh.lods],
+                         [(["glass", "stone"], mesh.build), (["stone"], mesh.build)])
+        self.assertEqual((mesh.screen_sizes[1:], mesh.saved, self.editor.warnings), ([1.5, 0.75], True, []))
+
+        self.editor.version = (5, 3)
+        self.bake("hut", lods=lods[1:])
+        self.run_script()
+        self.assertEqual(len(mesh.lods), 1)
+        self.assertIn("from LOD 1 on enter [0.75]", self.editor.warnings[0])
+        self.bake("hut", lods=[])
+        self.run_script()
+        self.assertEqual(mesh.lods, [])
+        mesh.lods = ["the user's"]
+        self.run_script()
+        self.assertEqual(mesh.lods, ["the user's"])
 
     def test_each_slot_gets_its_surface(self) -> None:
         glass = {**PLAIN, "name": "glass", "alpha_mode": "BLEND", "double_sided": True,
@@ -192,13 +248,41 @@ class Import(KitTest):
     def test_the_player_uses_names_that_the_script_makes(self) -> None:
         self.bake("hut")
         self.run_script()
-        source = next(self.kit.rglob("VatBakePlayer.cpp")).read_text()
+        source = "".join(file.read_text() for file in self.kit.rglob("*.cpp"))
         kinds = {(node.kind, name) for name, node in parameters_of(self.asset("M_VatBake")).items()}
-        used = set(re.findall(r'Set(\w+)ValueOnMaterials\(TEXT\("(\w+)"', source))
+        used = re.findall(r'Set(\w+)ValueOnMaterials\(TEXT\("(\w+)"', source)
         self.assertEqual(len(used), source.count("ValueOnMaterials"))
-        used |= {("VectorParameter", name) for name in re.findall(r'SetVatColor\(Mesh, TEXT\("(\w+)"', source)}
-        self.assertLessEqual(used, kinds)
+        used += [("VectorParameter", name) for name in re.findall(r'SetVatColor\(Mesh, TEXT\("(\w+)"', source)]
+        self.assertLessEqual(set(used), kinds)
         self.assertIn(f'FindSocket(TEXT("{self.asset("hut/SM_hut").sockets[0].values["socket_name"]}"))', source)
+
+
+class RealBake(KitTest):
+    """The wall sample, as vatbake writes it. Blender reads the FBX files for the mock."""
+
+    def import_wall(self, *flags: object) -> Any:
+        self.vatbake("collapse", "--job", ROOT / "samples/wall/wall.toml", "-o", "out", "--name", "wall",
+                     "--frames", 4, "--engine", "unreal", *flags)
+        self.kit = self.folder / "out/unreal/vatbake"
+        self.editor.files = {file.name: self.corners_of(file) for file in self.kit.glob("wall/*.fbx")}
+        self.run_script()
+        return self.asset("wall/SM_wall")
+
+    def corners_of(self, file: Any) -> Corners:
+        self.blender("blender_fbx.py", file)
+        read = np.load(self.folder / "fbx.npz")
+        return Corners(100 * read["places"][:, [0, 2, 1]], read["normals"][:, [0, 2, 1]],
+                       read["uvs"].swapaxes(0, 1) * [1, -1] + [0, 1], read["materials"].tolist())
+
+    def torn_triangles(self, corners: Corners) -> int:
+        """Those with a corner that welding has given to another piece."""
+        return int((piece_of(corners.welded_uvs()[:, 1]) != piece_of(corners.uvs[:, 1])).reshape(-1, 3).any(1).sum())
+
+    def test_welding_tears_the_plain_mesh_and_not_the_kits(self) -> None:
+        mesh = self.import_wall()
+        self.assertGreater(self.torn_triangles(self.corners_of(self.folder / "out/wall.fbx")), 100)
+        self.assertEqual(self.torn_triangles(mesh.corners), 0)
+        self.assertEqual((list(mesh.materials), self.editor.warnings), (mesh.slots, []))
 
 
 class Playback(KitTest):
@@ -231,7 +315,8 @@ class Playback(KitTest):
         scene = {"axes": self.AXES, "location": self.LOCATION, "basis": self.BASIS @ self.FACING, "TwoSidedSign": side,
                  "PreSkinnedPosition": self.VERTEX, "TextureCoordinate2": lookups[2:],
                  **{f"PerInstanceCustomData{index}": value for index, value in enumerate([*own, *[0] * 11])},
-                 "TextureCoordinate0": [0, 0], "TextureCoordinate1": lookups[:2], "NormalMap": [*self.BUMP, 1],
+                 "Time": 101, "PreviousTime": 100.75, "OcclusionMap": [0.2, 0, 0, 1], "TextureCoordinate3": [7, 8],
+                 "TextureCoordinate0": [1, 2], "TextureCoordinate1": lookups[:2], "NormalMap": [*self.BUMP, 1],
                  "VertexColor": [1, 0.5, 1, 0.5], "BaseColorMap": [0.2, 1, 1, 0.5], "EmissiveMap": [1, 1, 0.5, 1],
                  "MetallicRoughnessMap": [0, 0.6, 0.7, 1]}
         return shade(self.folder, self.material, {**self.asset("hut/MI_hut_stone").parameters, **parameters}, scene,
@@ -261,6 +346,31 @@ class Playback(KitTest):
                                     "METALLIC": 0.7, "ROUGHNESS": 0.3, "EMISSIVE_COLOR": [1, 2, 1.5]}
         for name, expected in products.items():
             np.testing.assert_allclose(result["MP_" + name], expected, atol=1e-6, err_msg=name)
+
+    def test_each_map_has_its_own_uvs_and_strength(self) -> None:
+        self.assertEqual(list(self.play()["NormalMap UVs"][:2]), [2.25, 6.5])  # an older bake has one placing
+        self.bake("hut", materials=[MAPPED])
+        self.run_script()
+        result = self.play(lookups=(4.5 / 1024, 0.5, 0.25, 0.125))
+        self.assertEqual([list(result[f"{name}Map UVs"][:2]) for name in ("BaseColor", "Normal", "Occlusion", "Emissive")],
+                         [[2.25, 6.5], [0.125, 0.75], [7.5, 8], [1, 2]])
+        self.assertEqual(list(self.play(UVScaleOffset=[4, 4, 0, 0])["BaseColorMap UVs"][:2]), [4, 8])
+        np.testing.assert_allclose(result["MP_AMBIENT_OCCLUSION"], 0.6, atol=1e-6)
+        steeper = self.BUMP * [2, 2, 1]
+        np.testing.assert_allclose(result["MP_NORMAL"], steeper / np.linalg.norm(steeper) @ self.BASIS @ self.FACING,
+                                   atol=1e-5)
+        self.assert_values(self.asset("hut/MI_hut_stone").values["base_property_overrides"].values,
+                           override_opacity_mask_clip_value=True, opacity_mask_clip_value=0.3)
+
+    def test_the_material_plays_by_itself_on_the_engines_clock(self) -> None:
+        fading = {"VatNextClip": [0, FRAMES, FPS, 0], "VatNextTime": 0.5, "VatFade": 1}
+        # The clock is at 101 s, and was at 100.75 s a frame ago.
+        cases: list[Any] = [({"VatStartTime": 100}, 2, 1.5), ({"VatStartTime": 100, "VatTime": 1}, 6, 5.5),
+                            ({"VatStartTime": 102, "VatTime": 1}, 4, 4), ({"VatStartTime": 100, **fading}, 4, 3.5)]
+        for parameters, now, before in cases:
+            result = self.play(VatSpeed=0.5, **parameters)
+            self.assert_at(result["MP_WORLD_POSITION_OFFSET"], now)
+            self.assert_at(result["previous"], before)
 
     def test_delays_add_up_in_every_mode(self) -> None:
         for mode, elapsed, frame in ((0, 11, 8), (1, 11, 3), (2, 11, 5), (3, 2, 6)):

@@ -1,11 +1,13 @@
 """A strict `unreal` module: an unknown name, a wrong type or a missing pin is an error."""
 import enum
+import re
 from collections import namedtuple
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
-from .names import CLASSES, ENUMS, NODES
+from .meshes import Corners, MeshEditor
+from .names import CLASSES, ENUMS, NODES, SINCE
 
 Vector = namedtuple("Vector", "x y z")
 Rotator = namedtuple("Rotator", "roll pitch yaw")
@@ -52,6 +54,13 @@ PLAIN: dict[str, Any] = {"bool": bool, "str": str, "int": int, "float": float, "
 
 
 class Node(Object):
+    by_path: dict[str, "Node"] = {}
+
+    def get_path_name(self) -> str:
+        path = f"{self.outer.path}.{self.outer.get_name()}:MaterialExpression{self.kind}_{id(self)}"
+        self.by_path[path] = self
+        return path
+
     def set_material_function(self, function: Object) -> bool:
         self.set_editor_property("material_function", function)
         return True
@@ -81,6 +90,9 @@ class Mesh(Object):
         self.sockets: list[Object] = []
         self.options: Any = None  # None if Interchange took the import
         self.build: dict[str, Any] = {}
+        self.corners: Any = None  # only of a real file
+        self.lods: list[Any] = []  # from LOD 1 on
+        self.screen_sizes: list[float] = []  # none while Unreal computes them
 
     def get_bounding_box(self) -> Any:
         below, above = (self.values.get(side + "_bounds_extension", (0, 0, 0)) for side in ("negative", "positive"))
@@ -115,7 +127,7 @@ def declare_all() -> None:
     for name, properties in CLASSES.items():
         declare(name, name, Mesh if name == "StaticMesh" else Object, properties)
     for name, (properties, _, _) in NODES.items():
-        declare("MaterialExpression" + name, name, Node, properties)
+        declare("MaterialExpression" + name, name, Node, properties + " material_expression_editor_x:int")
 
 
 declare_all()
@@ -137,9 +149,10 @@ def check_sampler(node: Node, texture: Object) -> None:
     assert node.values["sampler_type"].name == "SAMPLERTYPE_" + sampler, f"{texture.path} needs a {sampler} sampler"
 
 
-def add_node(owner: Object, kind: Any, owner_kind: str) -> Any:
+def add_node(owner: Object, kind: Any, x: int, owner_kind: str) -> Any:
     assert owner.kind == owner_kind
     owner.nodes.append(kind(owner))
+    owner.nodes[-1].set_editor_property("material_expression_editor_x", x)
     return owner.nodes[-1]
 
 
@@ -152,8 +165,24 @@ def connect(source: Node, output: str, target: Node, name: str) -> bool:
 
 
 def connect_property(source: Node, output: str, attribute: Any) -> bool:
+    if output not in source.output_pins():
+        return False
     source.outer.wires[attribute.name] = (source, output)
-    return output in source.output_pins()
+    return True
+
+
+def lay_out(target: Object, column: int = 1) -> None:
+    """LayoutMaterialExpressions, which reaches only what leads to a result."""
+    for node, _ in target.wires.values():
+        node.set_editor_property("material_expression_editor_x", -260 * column)
+        lay_out(node, column + 1)
+
+
+def call_by_name(target: str, function: str, node: str, output: str, attribute: str) -> None:
+    """The console's KE. It parses each argument from text, so hidden names work, and it drops the result."""
+    assert (target, function) == ("/Script/MaterialEditor.Default__MaterialEditingLibrary", "ConnectMaterialProperty")
+    name = re.sub("(?<=[a-z])(?=[A-Z])", "_", attribute).upper()
+    connect_property(Node.by_path[node], output, API["MaterialProperty"][name])
 
 
 def check_graph(graph: Object) -> None:
@@ -174,10 +203,10 @@ def setter(kind: type) -> Any:
 
 
 API["MaterialEditingLibrary"] = SimpleNamespace(
-    create_material_expression=lambda owner, kind, x, y: add_node(owner, kind, "Material"),
-    create_material_expression_in_function=lambda owner, kind, x, y: add_node(owner, kind, "MaterialFunction"),
+    create_material_expression=lambda owner, kind, x, y: add_node(owner, kind, x, "Material"),
+    create_material_expression_in_function=lambda owner, kind, x, y: add_node(owner, kind, x, "MaterialFunction"),
     connect_material_expressions=connect, connect_material_property=connect_property,
-    recompile_material=check_graph, update_material_function=check_graph,
+    recompile_material=check_graph, update_material_function=check_graph, layout_material_expressions=lay_out,
     update_material_instance=lambda instance: None,
     set_material_instance_parent=lambda instance, parent: instance.set_editor_property("parent", parent),
     set_material_instance_scalar_parameter_value=setter(float),
@@ -186,10 +215,13 @@ API["MaterialEditingLibrary"] = SimpleNamespace(
 
 
 class Editor:
-    """A project in Unreal 5.5. It reads no files: every mesh has the given box and slots."""
+    """A project. It reads no files: a mesh has the given box and slots, unless `files` has its corners."""
 
     def __init__(self, box: Any, slots: list[str]) -> None:
         self.box, self.slots = box, slots
+        self.version = (5, 5)
+        self.has_ke = True
+        self.files: dict[str, Corners] = {}
         self.assets: dict[str, Any] = {}
         self.warnings: list[str] = []
         self.console = {INTERCHANGE: True}
@@ -216,14 +248,23 @@ class Editor:
             assert task["factory"].kind == ("FbxFactory" if is_mesh else "TextureFactory")
             asset = self.find_or_add(path, API["StaticMesh" if is_mesh else "Texture2D"])
             if is_mesh:
-                asset.box, asset.slots = self.box, self.slots
+                asset.corners = corners = self.files.get(file.name)
+                asset.box, asset.slots = (corners.box(), corners.slots()) if corners else (self.box, self.slots)
                 asset.options = None if again and self.console[INTERCHANGE] else task["options"]
             task["imported_object_paths"] = [path]
 
     def command(self, world: None, line: str) -> None:
-        name, value = line.split()
-        assert name in self.console
-        self.console[name] = value == "1"
+        name, *words = line.split()
+        if name != "KE":
+            assert name in self.console
+            self.console[name] = words == ["1"]
+        elif self.has_ke:
+            call_by_name(*words)
+
+    def exposed(self, names: Any) -> Any:
+        """Without what Python cannot see in this version."""
+        return SimpleNamespace(**{name: getattr(names, name) for name in dir(names)
+                                  if name[0] != "_" and SINCE.get(name, (5, 0)) <= self.version})
 
     def module(self) -> Any:
         def save(asset: Object, only_if_is_dirty: bool) -> bool:
@@ -231,15 +272,15 @@ class Editor:
             return True
 
         tools = SimpleNamespace(create_asset=self.create, import_asset_tasks=self.import_tasks)
-        meshes = SimpleNamespace(
-            get_lod_build_settings=lambda mesh, lod: API["MeshBuildSettings"](),
-            set_lod_build_settings=lambda mesh, lod, settings: mesh.build.update(settings.values))
         return SimpleNamespace(
-            **API, log=lambda text: None, log_warning=self.warnings.append,
-            StaticMeshEditorSubsystem=meshes, get_editor_subsystem=lambda subsystem: subsystem,
+            **{**API, "MaterialProperty": self.exposed(API["MaterialProperty"])},
+            log=lambda text: None, log_warning=self.warnings.append,
+            StaticMeshEditorSubsystem=self.exposed(MeshEditor(API["MeshBuildSettings"])),
+            get_editor_subsystem=lambda subsystem: subsystem,
             AssetToolsHelpers=SimpleNamespace(get_asset_tools=lambda: tools),
             SystemLibrary=SimpleNamespace(get_console_variable_bool_value=self.console.__getitem__,
-                                          execute_console_command=self.command),
+                                          execute_console_command=self.command,
+                                          get_engine_version=lambda: "%d.%d.1-123+++UE5+Release" % self.version),
             EditorAssetLibrary=SimpleNamespace(
                 does_asset_exist=self.assets.__contains__, load_asset=self.assets.__getitem__, save_loaded_asset=save,
                 get_metadata_tag=lambda asset, tag: asset.tags.get(tag, ""),

@@ -2,6 +2,9 @@
 
 Each name was found in Epic's reference, in the engine's source or in published editor scripts.
 """
+# The first version in which a name was found. SceneTypes.h marks MP_WorldPositionOffset as Hidden up to 5.5.
+SINCE = {"MP_WORLD_POSITION_OFFSET": (5, 7), "set_lod_screen_sizes": (5, 4)}
+
 ENUMS = {
     "BlendMode": "BLEND_OPAQUE BLEND_MASKED BLEND_TRANSLUCENT",
     "CustomMaterialOutputType": "CMOT_FLOAT1 CMOT_FLOAT2 CMOT_FLOAT3 CMOT_FLOAT4",
@@ -11,11 +14,11 @@ ENUMS = {
     "FunctionInputType": "FUNCTION_INPUT_SCALAR FUNCTION_INPUT_VECTOR3",
     "MaterialPositionTransformSource": "TRANSFORMPOSSOURCE_WORLD TRANSFORMPOSSOURCE_INSTANCE",
     "MaterialProperty": "MP_BASE_COLOR MP_OPACITY MP_OPACITY_MASK MP_METALLIC MP_ROUGHNESS MP_EMISSIVE_COLOR "
-                        "MP_NORMAL MP_WORLD_POSITION_OFFSET",
+                        "MP_AMBIENT_OCCLUSION MP_NORMAL MP_WORLD_POSITION_OFFSET",
     "MaterialSamplerType": "SAMPLERTYPE_COLOR SAMPLERTYPE_LINEAR_COLOR SAMPLERTYPE_NORMAL",
     "MaterialVectorCoordTransform": "TRANSFORM_WORLD",
     "MaterialVectorCoordTransformSource": "TRANSFORMSOURCE_TANGENT TRANSFORMSOURCE_INSTANCE",
-    "TextureCompressionSettings": "TC_DEFAULT TC_NORMALMAP TC_HDR TC_HDR_F32",
+    "TextureCompressionSettings": "TC_DEFAULT TC_NORMALMAP TC_VECTOR_DISPLACEMENTMAP TC_HDR TC_HDR_F32",
     "TextureFilter": "TF_NEAREST",
     "TextureMipGenSettings": "TMGS_NO_MIPMAPS",
     "TranslucencyLightingMode": "TLM_SURFACE_PER_PIXEL_LIGHTING",
@@ -44,7 +47,8 @@ CLASSES = {
     "MaterialFactoryNew": "",
     "MaterialFunction": "expose_to_library description:str",
     "MaterialFunctionFactoryNew": "",
-    "MaterialInstanceBasePropertyOverrides": "override_two_sided two_sided override_blend_mode blend_mode:BlendMode",
+    "MaterialInstanceBasePropertyOverrides": "override_two_sided two_sided override_blend_mode blend_mode:BlendMode "
+                                             "override_opacity_mask_clip_value opacity_mask_clip_value:float",
     "MaterialInstanceConstant": "parent:Material base_property_overrides:MaterialInstanceBasePropertyOverrides",
     "MaterialInstanceConstantFactoryNew": "",
     "MeshBuildSettings": "use_full_precision_u_vs generate_lightmap_u_vs recompute_normals "
@@ -62,6 +66,7 @@ PARAMETER = "parameter_name:str group:str "
 TEXTURE = PARAMETER + "texture:Texture2D sampler_type:MaterialSamplerType"
 # MaterialExpression...: properties, input pins and named output pins.
 NODES: dict[str, tuple[str, list[str], str]] = {
+    "Add": ("", ["A", "B"], ""),
     "AppendVector": ("", ["A", "B"], ""),
     "Constant3Vector": ("constant:LinearColor", [], ""),
     "Custom": ("description:str code:str output_type:CustomMaterialOutputType inputs:list additional_outputs:list",
@@ -78,6 +83,7 @@ NODES: dict[str, tuple[str, list[str], str]] = {
     "TextureCoordinate": ("coordinate_index:int", [], ""),
     "TextureObjectParameter": (TEXTURE, [], ""),
     "TextureSampleParameter2D": (TEXTURE, ["UVs"], "R G B A"),
+    "Time": ("", [], ""),
     "Transform": ("transform_source_type:MaterialVectorCoordTransformSource "
                   "transform_type:MaterialVectorCoordTransform", [""], ""),
     "TransformPosition": ("transform_source_type:MaterialPositionTransformSource "

@@ -38,6 +38,7 @@ class Shader:
         self.functions: list[str] = []
         self.lines: list[str] = []
         self.textures: set[str] = set()
+        self.lookups: dict[str, Value] = {}
         self.customs: dict[tuple[Node, Stage], dict[str, Value]] = {}
 
     def custom(self, node: Node, stage: Stage) -> dict[str, Value]:
@@ -73,8 +74,12 @@ class Shader:
         if node.kind == "TextureObjectParameter":
             self.textures.add(str(name))
             return Value(str(name), 0)
+        if node.kind == "Time":  # View.PrevFrameGameTime or View.GameTime
+            return literal(self.scene["PreviousTime" if stage.previous else "Time"])
         if node.kind == "TextureSampleParameter2D":
-            assert self.value(*node.wires["UVs"], stage).size == 2
+            uv = self.value(*node.wires["UVs"], stage)
+            assert uv.size == 2
+            self.lookups[f"{name} UVs"] = Value(f"float3({uv.code}, 0.0)", 3)
             value = literal(self.scene[str(name)])
         elif name:
             value = literal(self.parameters.get(name, node.values["default_value"]))
@@ -108,8 +113,9 @@ class Shader:
             return wire("VS", stage._replace(pixel=False))
         if node.kind in ("Transform", "TransformPosition"):
             return self.transform(node, wire(""))
-        if node.kind == "Multiply":
-            return Value(f"({wire('A').code} * {wire('B').code})", max(wire("A").size, wire("B").size))
+        if node.kind in ("Add", "Multiply"):
+            sign = "+" if node.kind == "Add" else "*"
+            return Value(f"({wire('A').code} {sign} {wire('B').code})", max(wire("A").size, wire("B").size))
         if node.kind == "AppendVector":
             size = wire("A").size + wire("B").size
             return Value(f"float{size}({wire('A').code}, {wire('B').code})", size)
@@ -119,6 +125,7 @@ class Shader:
         results = {name: self.value(*wire, Stage(pixel=name != "MP_WORLD_POSITION_OFFSET"))
                    for name, wire in material.wires.items()}
         results["previous"] = self.value(*material.wires["MP_WORLD_POSITION_OFFSET"], Stage(previous=True))
+        results.update(self.lookups)
         writes = [f"results[{row}] = float4((float3)({value.code}), 0);" for row, value in enumerate(results.values())]
         return "\n".join([*(f"Texture2D {name};" for name in sorted(self.textures)),
                           "RWStructuredBuffer<float4> results : register(u0);", *self.functions,
@@ -168,13 +175,18 @@ def run_glsl(glsl: str, textures: dict[str, Any], rows: int) -> Any:
     return results[:, :3]
 
 
-def shade(folder: Path, material: Object, parameters: dict[str, Any], scene: dict[str, Any],
-          textures: dict[str, Any]) -> dict[str, Any]:
-    """Each of the material's results as three floats, and the offset in the `previous` frame."""
-    hlsl, names = Shader(parameters, scene).source(material)
-    (folder / "material.hlsl").write_text(hlsl)
-    for command in ("glslangValidator -D -V -S comp -e main --auto-map-bindings material.hlsl -o material.spv",
-                    "spirv-cross --version 430 material.spv"):
+def run_hlsl(folder: Path, hlsl: str, textures: dict[str, Any], rows: int) -> Any:
+    """The first three floats of each of the `results` that a compute shader writes."""
+    (folder / "compute.hlsl").write_text(hlsl)
+    for command in ("glslangValidator -D -V -S comp -e main --auto-map-bindings -I. compute.hlsl -o compute.spv",
+                    "spirv-cross --version 430 compute.spv"):
         done = subprocess.run(command.split(), cwd=folder, capture_output=True, text=True, timeout=60)
         assert done.returncode == 0, done.stdout + done.stderr
-    return dict(zip(names, run_glsl(done.stdout, textures, len(names))))
+    return run_glsl(done.stdout, textures, rows)
+
+
+def shade(folder: Path, material: Object, parameters: dict[str, Any], scene: dict[str, Any],
+          textures: dict[str, Any]) -> dict[str, Any]:
+    """Each of the material's results as three floats, the offset in the `previous` frame, and each map's UVs."""
+    hlsl, names = Shader(parameters, scene).source(material)
+    return dict(zip(names, run_hlsl(folder, hlsl, textures, len(names))))

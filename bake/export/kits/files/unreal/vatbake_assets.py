@@ -17,6 +17,9 @@ ORIGIN_SOCKET = "ModelOrigin"
 CLIP_SOCKET = "VatClip"
 HOOKS_SOCKET = "VatHooks"
 RUBBLE_SOCKET = "VatRubble"
+LODS_TAG = "VatBakeLods"  # how many of a mesh's LODs came from its bake
+# Uncompressed RGBA, with 32, 16 and 8 bits a channel.
+DATA_FORMATS = {"float": "TC_HDR_F32", "half": "TC_HDR", "byte": "TC_VECTOR_DISPLACEMENTMAP"}
 BOUNDS_SLACK = 1.0  # cm by which the mesh at rest may pass the bake's bounds
 
 
@@ -54,8 +57,10 @@ def import_file(file: Path, path: str, kind: Any, factory: Any, options: Any = N
 def texture_settings(role: str) -> dict[str, Any]:
     """`role` is a kind of image, or the precision of a data texture."""
     formats = unreal.TextureCompressionSettings
-    if role in ("float", "half"):
-        return {"compression_settings": formats.TC_HDR_F32 if role == "float" else formats.TC_HDR, "srgb": False,
+    if role in DATA_FORMATS:
+        # Unreal may have taken a bluish PNG for a normal map, and flipped it.
+        return {"compression_settings": getattr(formats, DATA_FORMATS[role]), "srgb": False,
+                "flip_green_channel": False,
                 "mip_gen_settings": unreal.TextureMipGenSettings.TMGS_NO_MIPMAPS,
                 "filter": unreal.TextureFilter.TF_NEAREST, "never_stream": True}
     # Unreal's normal maps have green down.
@@ -169,19 +174,43 @@ def store_hooks(mesh: Any, events: list[dict[str, Any]], sockets: list[dict[str,
     assign(socket, tag=json.dumps({"events": events, "sockets": sockets, "travels": travels}, separators=(",", ":")))
 
 
-def import_mesh(file: Path, path: str, bake: dict[str, Any]) -> Any:
+def import_moving_mesh(file: Path, path: str) -> Any:
     mesh = import_fbx(file, path)
     editor = unreal.get_editor_subsystem(unreal.StaticMeshEditorSubsystem)
     # A distance field would go on shading the place where the building stood.
     editor.set_lod_build_settings(mesh, 0, assign(
         editor.get_lod_build_settings(mesh, 0), use_full_precision_u_vs=True, generate_lightmap_u_vs=False,
         recompute_normals=False, distance_field_resolution_scale=0.0))
-    assign(mesh, nanite_settings=assign(mesh.get_editor_property("nanite_settings"), enabled=False))
+    return assign(mesh, nanite_settings=assign(mesh.get_editor_property("nanite_settings"), enabled=False))
+
+
+def import_mesh(file: Path, path: str, bake: dict[str, Any]) -> Any:
+    mesh = import_moving_mesh(file, path)
     extend_bounds(mesh, bake["bounds"])
     mark_origin(mesh, bake["origin"])
     list_clips(mesh, bake["clips"])
     store_hooks(mesh, bake.get("events", []), bake.get("sockets", []), bake["clips"])
     return mesh
+
+
+def set_lods(mesh: Any, lods: list[Any], screen_sizes: list[float]) -> None:
+    """Copies each of `lods` in with its build settings. Slots are matched by their materials, so fill those first."""
+    if not lods and not int(ASSETS.get_metadata_tag(mesh, LODS_TAG) or 0):
+        return  # any that it has are the user's
+    editor = unreal.get_editor_subsystem(unreal.StaticMeshEditorSubsystem)
+    editor.remove_lods(mesh)
+    ASSETS.set_metadata_tag(mesh, LODS_TAG, str(len(lods)))
+    for index, lod in enumerate(lods, 1):
+        if editor.set_lod_from_static_mesh(mesh, index, lod, 0, True) != index:
+            raise KitError(f"{lod.get_name()} could not be made a LOD of {mesh.get_name()}. See the Output Log.")
+    if not lods:
+        return
+    if not hasattr(editor, "set_lod_screen_sizes"):
+        unreal.log_warning(f"vatbake: This Unreal does not let Python set screen sizes. In {mesh.get_name()}, turn off "
+                           f"Auto Compute LOD Distances, and from LOD 1 on enter {screen_sizes}.")
+    # The sizes must fall from LOD 0 on, and the first can be above 1.
+    elif not editor.set_lod_screen_sizes(mesh, [max(1.0, 2.0 * screen_sizes[0]), *screen_sizes]):
+        raise KitError(f"The screen sizes of {mesh.get_name()} could not be set. See the Output Log.")
 
 
 def import_rubble(file: Path, path: str, bake_mesh: Any) -> Any:

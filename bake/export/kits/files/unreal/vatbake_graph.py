@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Optional
 import unreal  # type: ignore
 
 EDIT = unreal.MaterialEditingLibrary
+EDIT_OBJECT = "/Script/MaterialEditor.Default__MaterialEditingLibrary"
 ROWS = 8  # nodes in a column of the editor
 
 
@@ -101,3 +102,23 @@ class Graph:
     def result(self, attribute: Any, source: Pin) -> None:
         if not EDIT.connect_material_property(source.node, source.name, attribute):
             raise KitError(f"{self.owner.get_name()}: this Unreal would not connect {attribute}.")
+
+    def offset(self, source: Pin) -> None:
+        """Connects World Position Offset, from a named output."""
+        if hasattr(unreal.MaterialProperty, "MP_WORLD_POSITION_OFFSET"):
+            self.result(unreal.MaterialProperty.MP_WORLD_POSITION_OFFSET, source)
+            return
+        # Older versions hide that name from Python. The console's KE calls the same function, and knows every name.
+        unreal.SystemLibrary.execute_console_command(
+            None, f"KE {EDIT_OBJECT} ConnectMaterialProperty {source.node.get_path_name()} {source.name} "
+                  "MP_WorldPositionOffset")
+
+
+def can_connect_offset() -> bool:
+    """Tried on a material that is no asset. The console gives no answer, but a layout moves only connected nodes."""
+    graph = Graph(unreal.Material(), "")
+    probe = graph.node(unreal.MaterialExpressionVertexColor).output("R")
+    before = probe.node.get_editor_property("material_expression_editor_x")
+    graph.offset(probe)
+    EDIT.layout_material_expressions(graph.owner)
+    return bool(probe.node.get_editor_property("material_expression_editor_x") != before)

@@ -1,4 +1,4 @@
-"""The two material functions and the material that all bakes share."""
+"""The two material functions that play a bake."""
 # Written by vatbake. MIT licence.
 from pathlib import Path
 from typing import Any
@@ -37,7 +37,7 @@ float4 rest;
 float index;
 float4 played = OwnFrames > 0.0 ? float4(OwnFirst, OwnFrames, OwnFps, OwnLoops) : Clip;
 float4 next = OwnNextFrames > 0.0 ? float4(OwnNextFirst, OwnNextFrames, OwnNextFps, OwnNextLoops) : NextClip;
-float next_seconds = NextSeconds < 0.0 ? Seconds : NextSeconds, next_delay = Delay + OwnNextDelay;
+float next_seconds = NextSeconds < 0.0 ? Seconds : NextSeconds + Elapsed, next_delay = Delay + OwnNextDelay;
 float fade = OwnFadeSeconds > 0.0 ? (next_seconds - next_delay) / OwnFadeSeconds : Fade;
 decoder.vat_unreal(Positions, Rotations, Pieces, Scales, Grid, Kind.xy, float4(Lookup, MoreLookup), Position,
                    played, Seconds, Delay + OwnDelay, next, next_seconds, next_delay, fade, Mode,
@@ -85,9 +85,17 @@ def changing_scalar(graph: Graph, name: str, default: float) -> Pin:
                               "Before < 0.0 ? Now : Before")
 
 
+def elapsed(graph: Graph) -> Pin:
+    """The seconds that the material has played by itself. For motion vectors, Unreal turns its clock back a frame."""
+    return graph.custom("Seconds played", "return Speed * max(Clock - Start, 0.0);", 1, {
+        "Clock": graph.node(unreal.MaterialExpressionTime), "Speed": graph.scalar("VatSpeed", 0.0),
+        "Start": graph.scalar("VatStartTime", 0.0)})
+
+
 def clip_inputs(graph: Graph) -> dict[str, Pin]:
     return {"Clip": graph.vector4("VatClip", (0, 1, 30, 0)), "NextClip": graph.vector4("VatNextClip", (0, 1, 30, 0)),
             "NextSeconds": changing_scalar(graph, "NextTime", -1.0), "Fade": changing_scalar(graph, "Fade", 0.0),
+            "Elapsed": elapsed(graph),
             **{"Own" + name: graph.node(unreal.MaterialExpressionPerInstanceCustomData, data_index=index)
                for index, name in enumerate(INSTANCE_DATA)}}
 
@@ -115,7 +123,7 @@ def build_piece_function(function: Any, blank: Any) -> None:
     """Apart from the player, because a node's outputs cannot feed its own Time."""
     graph = Graph(function, "VatBake")
     piece = graph.custom("vatbake piece", decoder() + PIECE, 1, piece_inputs(graph, blank), Pivot=3, ReleaseFrame=1)
-    time = changing_scalar(graph, "Time", 0.0)
+    time = graph.node(unreal.MaterialExpressionAdd, {"A": changing_scalar(graph, "Time", 0.0), "B": elapsed(graph)})
     graph.outputs(PieceIndex=piece, Pivot=piece.output("Pivot"), ReleaseFrame=piece.output("ReleaseFrame"), Time=time)
     assign(function, expose_to_library=True, description="A vatbake piece, and the time for MF_VatBake.")
     EDIT.update_material_function(function)
@@ -149,41 +157,3 @@ def build_play_function(function: Any, piece_function: Any, blank: Any) -> None:
                   **{name: piece.output(name) for name in ("PieceIndex", "Pivot", "ReleaseFrame")})
     assign(function, expose_to_library=True, description="Plays a vatbake bake. Turn off Tangent Space Normal.")
     EDIT.update_material_function(function)
-
-
-def build_material(material: Any, play_function: Any, blanks: dict[str, Any]) -> None:
-    """glTF's metallic-roughness surface."""
-    assign(material, tangent_space_normal=False, used_with_instanced_static_meshes=True, opacity_mask_clip_value=0.5,
-           translucency_lighting_mode=unreal.TranslucencyLightingMode.TLM_SURFACE_PER_PIXEL_LIGHTING)
-    graph = Graph(material, "Surface")
-    samplers, results = unreal.MaterialSamplerType, unreal.MaterialProperty
-    uv = graph.custom("Scale and offset", "return Coords * Placing.xy + Placing.zw;", 2, {
-        "Coords": graph.node(unreal.MaterialExpressionTextureCoordinate, coordinate_index=0),
-        "Placing": graph.vector4("UVScaleOffset", (1, 1, 0, 0))})
-
-    def sample(name: str, blank: str, sampler: Any) -> Pin:
-        return graph.connect(graph.parameter(unreal.MaterialExpressionTextureSampleParameter2D, name,
-                                             texture=blanks[blank], sampler_type=sampler), {"": uv})
-
-    image = sample("BaseColorMap", "Color", samplers.SAMPLERTYPE_COLOR)
-    painted = graph.node(unreal.MaterialExpressionVertexColor)
-    color = graph.custom("Base colour", (
-        "float4 color = Factor * float4(Image, ImageAlpha) * lerp(1.0, float4(Painted, PaintedAlpha), UsePainted);\n"
-        "Opacity = color.a;\nreturn color.rgb;"), 3, {
-        "Factor": graph.vector4("BaseColor", (1, 1, 1, 1)), "Image": image, "ImageAlpha": image.output("A"),
-        "Painted": painted, "PaintedAlpha": painted.output("A"), "UsePainted": graph.scalar("UseVertexColor", 0.0),
-    }, Opacity=1)
-    graph.result(results.MP_BASE_COLOR, color)
-    graph.result(results.MP_OPACITY, color.output("Opacity"))
-    graph.result(results.MP_OPACITY_MASK, color.output("Opacity"))
-
-    finish = sample("MetallicRoughnessMap", "Linear", samplers.SAMPLERTYPE_LINEAR_COLOR)
-    graph.result(results.MP_METALLIC, graph.multiply(finish.output("B"), graph.scalar("Metallic", 0.0)))
-    graph.result(results.MP_ROUGHNESS, graph.multiply(finish.output("G"), graph.scalar("Roughness", 1.0)))
-    glow = sample("EmissiveMap", "Color", samplers.SAMPLERTYPE_COLOR)
-    graph.result(results.MP_EMISSIVE_COLOR, graph.multiply(glow, graph.vector("Emissive", (0, 0, 0, 1))))
-
-    play = graph.call(play_function, TangentNormal=sample("NormalMap", "Normal", samplers.SAMPLERTYPE_NORMAL))
-    graph.result(results.MP_WORLD_POSITION_OFFSET, play.output("WorldPositionOffset"))
-    graph.result(results.MP_NORMAL, play.output("WorldNormal"))
-    EDIT.recompile_material(material)

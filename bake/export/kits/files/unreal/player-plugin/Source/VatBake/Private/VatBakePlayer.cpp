@@ -153,6 +153,8 @@ void UVatBakePlayer::Show(const FVatBakeEntry& Entry) {
   Component->SetupAttachment(this);
   Component->SetRelativeTransform(ToModel * Entry.Offset);
   Component->RegisterComponent();
+  // The player keeps the time, even if the material is set to play by itself.
+  Component->SetScalarParameterValueOnMaterials(TEXT("VatSpeed"), 0.0f);
 
   FShown& Item = Shown.AddDefaulted_GetRef();
   Item.Component = Component;

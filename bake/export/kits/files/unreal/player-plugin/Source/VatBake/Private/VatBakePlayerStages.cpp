@@ -52,6 +52,7 @@ void UVatBakePlayer::AddRubble(const FVatBakeEntry& Entry, FShown& Item) {
   Rubble->SetVisibility(false);
   Rubble->SetupAttachment(Item.Component.Get());
   Rubble->RegisterComponent();
+  Rubble->SetScalarParameterValueOnMaterials(TEXT("VatSpeed"), 0.0f);
   Item.Rubble = Rubble;
 }
 
