@@ -8,12 +8,19 @@ import unittest
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from harness import CORPUS, HERE, ROOT, OutsideTest, needs_corpus
+from unreal_mock.shader import literal, run_hlsl
 
 KIT = ROOT / "bake/export/kits/files/unity"
 FAKES = HERE / "unity"
 SHADER = (KIT / "VatbakeLit.shader").read_text()
+SHARED = re.findall(r"HLSLINCLUDE(.*?)ENDHLSL", SHADER, re.S)[0]
+URP, BUILT_IN = SHADER.split("SubShader {")[1:]
 PROPERTIES = set(re.findall(r'(_\w+)\("', SHADER))
+DEFAULTS = {name: np.array(value.strip("()").split(","), float)
+            for name, value in re.findall(r'(_\w+)\(".*\) = ([-(\d].*)', SHADER)}
 BAKE = "Assets/vatbake/old_hut/old_hut"
 
 STONE = {"name": "stone", "base_color": [0.214041, 0, 1, 0.5], "metallic": 0.25, "roughness": 0.75,
@@ -21,6 +28,12 @@ STONE = {"name": "stone", "base_color": [0.214041, 0, 1, 0.5], "metallic": 0.25,
          "normal_map": "old_hut_image1.png", "emissive_map": "old_hut_image0.png",
          "metallic_roughness_map": "old_hut_image2.png", "uv_scale": [2, 0.25], "uv_offset": [0.5, 0.125]}
 GLASS = {**STONE, "name": "glass", "alpha_mode": "BLEND", "double_sided": False, "normal_map": ""}
+# A quarter turn on UV set 2, a shear on set 3, and the base colour where uv_scale and uv_offset put it.
+MAPPED = {**STONE, "alpha_cutoff": 0.25, "normal_scale": 2, "occlusion_map": "old_hut_image3.png",
+          "occlusion_strength": 0.5, "base_color_uv": [0, 2, 0, 0.5, 0, 0.25, 0.125],
+          "normal_uv": [2, 0, 1, 0, -1, 0, 1], "occlusion_uv": [3, 1, 2, 0.5, 3, 4, 0.25],
+          "emissive_uv": [0, 1, 0, 0, 0, 1, 0], "metallic_roughness_uv": [0, 0, -1, 0, 1, 0, 0]}
+LODS = [{"file": f"old_hut_lod{i}.fbx"} for i in (1, 2)]
 FILES = {"mesh": "old_hut.fbx", **{key: f"old_hut_{key}.exr" for key in ("position", "rotation", "pieces")}}
 DESCRIPTION = {"generator": "vatbake", "name": "old_hut", "mode": "rigid", "pieces": 40, "frames": 120, "fps": 30.0,
                "precision": "float", "grid": [40, 1, 0, 1], "clip": [0, 120, 30, 0],
@@ -32,16 +45,42 @@ BONES = {"mode": "bone", "kind": [1, 1], "files": {**FILES, "scale": "old_hut_sc
          "clips": [{"name": "Walk on", "clip": [0, 20, 30, 1], "speed": 2, "path": [0, 0, 1] * 21},
                    {"name": "Jump", "clip": [20, 100, 30, 0]}]}
 
+RUN = """
+#include "urp.hlsl"
+#undef SAMPLE_TEXTURE2D
+#define SAMPLE_TEXTURE2D(map, state, uv) float4(uv, 1, 1)
+#define _Time float4(0.2, 4, 8, 12)
+#define unity_DeltaTime float4(0.25, 4, 0.25, 4)
+#define STILL float4x4(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1)
+#define GetObjectToWorldMatrix() STILL
+#define _NORMALMAP
+%s
+%s
+RWStructuredBuffer<float4> results : register(u0);
+[numthreads(1, 1, 1)] void main() {
+  Attributes vertex = (Attributes)0;
+  vertex.lookup = float2(0.5 / 1024, 0.5);
+  Varyings pixel = (Varyings)0;
+  pixel.uv = float2(1, 2);
+  pixel.more_uvs = float4(3, 4, 5, 6);
+  pixel.normal = float3(0, 0, 1);
+  pixel.tangent = float4(1, 0, 0, 1);
+  %s
+}
+"""
+
 
 class Shaders(OutsideTest):
     def setUp(self) -> None:
         super().setUp()
-        for path in (*KIT.glob("*.hlsl"), KIT.parent / "vatbake.hlsl", FAKES / "urp.hlsl"):
+        for path in (*KIT.glob("*.hlsl"), KIT.parent / "vatbake.hlsl", *FAKES.glob("*.hlsl")):
             shutil.copy(path, self.folder)
         library = self.folder / "Packages/com.unity.render-pipelines.universal/ShaderLibrary"
         library.mkdir(parents=True)
         for name in ("Core.hlsl", "Lighting.hlsl"):
             shutil.copy(FAKES / "urp.hlsl", library / name)
+        for name in ("UnityCG", "UnityPBSLighting", "AutoLight"):
+            shutil.copy(FAKES / "builtin.hlsl", self.folder / f"{name}.cginc")
 
     def compile(self, source: str, stage: str, entry: str, keywords: list[str]) -> None:
         (self.folder / "pass.hlsl").write_text("".join(f"#define {word} 1\n" for word in keywords) + source)
@@ -49,18 +88,30 @@ class Shaders(OutsideTest):
                          "--auto-map-locations", "-I.", "pass.hlsl")
         self.assertEqual(said.split(), ["pass.hlsl"])  # a missing entry point is only a warning
 
-    def test_each_pass_compiles_with_its_keywords_off_and_on(self) -> None:
-        passes = re.findall(r'"LightMode" = "(\w+)".*?HLSLPROGRAM(.*?)ENDHLSL', SHADER, re.S)
-        self.assertEqual([mode for mode, _ in passes],
-                         ["UniversalForwardOnly", "ShadowCaster", "DepthOnly", "DepthNormalsOnly", "MotionVectors"])
+    def compile_passes(self, subshader: str, *engine_keywords: str) -> list[str]:
+        """Each with its keywords off and on. Returns their light modes."""
+        passes = re.findall(r'"LightMode" = "(\w+)".*?HLSLPROGRAM(.*?)ENDHLSL', subshader, re.S)
         for mode, program in passes:
-            pragmas = " ".join(re.findall(r"#pragma (.*)", program))
-            every = sorted(set(re.findall(r" (_[A-Z_]+)", pragmas)))
-            every += ["_ALPHATEST_ON", "INSTANCING_ON", "UNITY_REVERSED_Z", "UNITY_UV_STARTS_AT_TOP"]
+            program = SHARED + program
+            every = sorted(set(re.findall(r" (_[A-Z_]+)", " ".join(re.findall(r"#pragma (.*)", program)))))
+            every += ["INSTANCING_ON", "UNITY_REVERSED_Z", "UNITY_UV_STARTS_AT_TOP", *engine_keywords]
             for stage, entry in re.findall(r"#pragma (vert|frag)\w+ (\w+)", program):
                 for keywords in ([], every):
                     with self.subTest(mode=mode, entry=entry, keywords=keywords):
-                        self.compile(re.sub(r"#pragma .*", "", program), stage, entry, keywords)
+                        self.compile(re.sub(r"#pragma .*", "", program), stage, entry,
+                                     [f"UNITY_PASS_{mode.upper()}", *keywords])
+        return [mode for mode, _ in passes]
+
+    def test_each_urp_pass_compiles_and_is_skipped_without_urp(self) -> None:
+        self.assertRegex(URP, r'^\s*PackageRequirements \{ "com.unity.render-pipelines.universal" \}')
+        self.assertEqual(self.compile_passes(URP),
+                         ["UniversalForwardOnly", "ShadowCaster", "DepthOnly", "DepthNormalsOnly", "MotionVectors"])
+
+    def test_each_built_in_pass_compiles_without_urp(self) -> None:
+        shutil.rmtree(self.folder / "Packages")
+        self.assertEqual(self.compile_passes(BUILT_IN, "FOG_LINEAR", "VERTEXLIGHT_ON", "UNITY_SHOULD_SAMPLE_SH",
+                                             "UNITY_SPECCUBE_BOX_PROJECTION", "USING_STEREO_MATRICES"),
+                         ["ForwardBase", "ForwardAdd", "ShadowCaster", "MotionVectors"])
 
     def test_a_copy_of_the_shader_can_give_each_piece_its_own_time(self) -> None:
         example = re.findall(r"#define VATBAKE_PIECE_TIME.*", (ROOT / "docs/guide/unity.md").read_text())[0]
@@ -71,7 +122,7 @@ class Shaders(OutsideTest):
 
     def test_the_properties_are_the_passes_inputs(self) -> None:
         declared = r"(?:TEXTURE2D\w*\(|PROP\(\w+, |^  float4? )(_\w+)[);]"
-        inputs = set(re.findall(declared, (KIT / "vatbake_lit.hlsl").read_text(), re.M))
+        inputs = set(re.findall(declared, (KIT / "vatbake_surface.hlsl").read_text(), re.M))
         states = set(re.findall(r"\[(_\w+)\]", SHADER)) | set(re.findall(r"Toggle\(\w+\)\] (_\w+)", SHADER))
         self.assertEqual(PROPERTIES, inputs - {"_BaseMap_ST"} | states)
 
@@ -94,7 +145,7 @@ class Scripts(OutsideTest):
         super().setUp()
         bake = (self.folder / BAKE).parent
         bake.mkdir(parents=True)
-        for name in (*FILES.values(), *(f"old_hut_image{i}.png" for i in range(3)), "../VatbakeLit.shader"):
+        for name in (*FILES.values(), *(f"old_hut_image{i}.png" for i in range(4)), "../VatbakeLit.shader"):
             (bake / name).touch()
         self.describe()
 
@@ -112,22 +163,35 @@ class Scripts(OutsideTest):
         self.assertRegex(result["log"][0], f"^{BAKE}.vatbake: .*{reason}")
 
     def test_data_textures_are_imported_exactly(self) -> None:
-        for name, precision, texels in (("position", "float", "RGBAFloat"), ("rotation", "half", "RGBAHalf"),
-                                        ("pieces", "float", "RGBAFloat")):
+        # The stand-in's Default platform refuses RGBAFloat.
+        for name, precision, default, texels in (("position", "float", "Automatic", "RGBAFloat"),
+                                                 ("rotation", "half", "RGBAHalf", "RGBAHalf"),
+                                                 ("pieces", "byte", "RGBA32", "RGBA32")):
             self.describe(precision=precision)
             result = self.drive("Preprocess", f"{BAKE}_{name}.exr")
             self.assertEqual(result["needs"], [f"{BAKE}.vatbake"])
+            whole = {"textureCompression": "Uncompressed", "maxTextureSize": 16384}
+            self.assertEqual(list(result["settings"].pop("FakePlatforms").values()),
+                             [{"name": "DefaultTexturePlatform", "overridden": False, "format": default, **whole},
+                              {"name": "Standalone", "overridden": True, "format": texels, **whole}])
             self.assertEqual(result["settings"], {
                 "textureType": "Default", "textureShape": "Texture2D", "alphaSource": "FromInput", "npotScale": "None",
                 "sRGBTexture": False, "alphaIsTransparency": False, "mipmapEnabled": False, "filterMode": "Point",
-                "wrapMode": "Clamp",
-                "FakePlatform": {"format": texels, "textureCompression": "Uncompressed", "maxTextureSize": 16384}})
+                "wrapMode": "Clamp", "ignorePngGamma": True})
+
+    def test_a_platform_gets_only_a_format_that_it_has(self) -> None:
+        for precision, expected in (("half", (True, "RGBAHalf")), ("float", (False, "Automatic"))):
+            self.describe(precision=precision)
+            phone = self.drive("Preprocess", f"{BAKE}_position.exr", "ios")["settings"]["FakePlatforms"]["iPhone"]
+            self.assertEqual((phone["overridden"], phone["format"]), expected)
 
     def test_images_are_imported_for_their_use(self) -> None:
-        color, normal, finish = (self.drive("Preprocess", f"{BAKE}_image{i}.png")["settings"] for i in range(3))
+        self.describe(materials=[MAPPED])
+        color, normal, finish, occlusion = (self.drive("Preprocess", f"{BAKE}_image{i}.png")["settings"]
+                                            for i in range(4))
         self.assertEqual((color["textureType"], color["sRGBTexture"]), ("Default", True))
         self.assertEqual(normal["textureType"], "NormalMap")
-        self.assertFalse(finish["sRGBTexture"])
+        self.assertFalse(finish["sRGBTexture"] or occlusion["sRGBTexture"])
 
     def test_the_mesh_keeps_its_lookup_and_gets_the_bounds_of_the_whole_fall(self) -> None:
         result = self.drive("Preprocess", f"{BAKE}.fbx")
@@ -144,7 +208,7 @@ class Scripts(OutsideTest):
 
     def test_the_prefab_has_every_value_filled_in(self) -> None:
         result = self.imported()
-        self.assertEqual((result["log"], result["place"]), ([], [100, 0, -50]))
+        self.assertEqual((result["log"], result["place"], result["playing"]), ([], [100, 0, -50], True))
         self.assertEqual(result["added"], ["material stone", "material glass", "prefab"])
         self.assertLessEqual({f"Assets/vatbake/old_hut/{name}" for name in FILES.values()}, set(result["needs"]))
         glass, stone = result["materials"]
@@ -165,6 +229,7 @@ class Scripts(OutsideTest):
             "_BaseMap": "old_hut_image0.png", "_BumpMap": "old_hut_image1.png", "_EmissionMap": "old_hut_image0.png",
             "_MetallicRoughnessMap": "old_hut_image2.png", "_EmissionStrength": 4, "_Metallic": 0.25,
             "_Roughness": 0.75, "_VertexColors": 1, "_Cull": 0, "_UseBumpMap": 1, "_AlphaClip": 1,
+            "_VatbakeSpeed": 0, "_VatbakeStartTime": 0, "_Cutoff": 0.5, "_BumpScale": 1, "_OcclusionStrength": 1,
             # The map covers 1/8 to 3/8 from the top of the image, which is 5/8 to 7/8 from the bottom.
             "_BaseMap.scale": [2, 0.25], "_BaseMap.offset": [0.5, 0.625]})
 
@@ -245,10 +310,11 @@ class Scripts(OutsideTest):
                          [["Release", 0, [101, 2, -47], 0.5, 0], ["Impact", 1, [101, 2, -47], 0.5, 1]])
 
     def test_stages_play_in_turn_with_dust_and_end_in_rubble(self) -> None:
-        (self.folder / f"{BAKE}_rubble.fbx").touch()
+        for tail in ("rubble", "lod1"):
+            (self.folder / f"{BAKE}_{tail}.fbx").touch()
         crack: dict[str, Any] = {"kind": "crack", "position": [1, 2, 3], "strength": 1, "piece": 0,
                                  "velocity": [0, -1, 0], "size": 0.5, "material": "wood", "color": [1, 0, 0]}
-        self.describe(frames=6, files={**FILES, "rubble": "old_hut_rubble.fbx"},
+        self.describe(frames=6, files={**FILES, "rubble": "old_hut_rubble.fbx"}, lods=[{**LODS[0], "screen_size": 0.5}],
                       clips=[{"name": "hit", "clip": [0, 3, 2, 0]}, {"name": "fall", "clip": [3, 3, 2, 0]}],
                       events=[{**crack, "time": 0.5}, {**crack, "time": 2}])
         found = self.drive("Stages", f"{BAKE}.vatbake", 40, 6, "RGBAFloat", "next", 9, "next", 9, "next", "hit", "fall")
@@ -259,6 +325,7 @@ class Scripts(OutsideTest):
                                           ["fall", True, False, True, 2]])
         self.assertEqual(found["dust"][0], {"position": [101, 2, -47], "startSize": 0.5, "count": 4})
         self.assertEqual((found["heap"], found["hulls"]), ("heap", [True, True]))
+        self.assertEqual((found["still"], found["lods"]), ({"_VatbakeSpeed": 0}, [False]))
         self.assertEqual(self.drive("Preprocess", f"{BAKE}_rubble.fbx")["settings"]["globalScale"], 1)
 
     def test_a_socket_follows_its_frames_and_what_it_holds_stays_shown(self) -> None:
@@ -274,11 +341,89 @@ class Scripts(OutsideTest):
     def test_a_gamma_project_gets_a_warning(self) -> None:
         self.assertIn("Set Color Space to Linear", self.imported("gamma")["log"][0])
 
+    def test_an_hdrp_project_is_told_to_use_a_graph(self) -> None:
+        self.assertIn("does not draw in HDRP. Make a Shader Graph", self.imported("hdrp")["log"][0])
+        self.assertEqual(self.imported("hdrp", "own-shader")["log"], [])
+
+    def test_the_kit_is_a_package_whose_shader_a_bake_in_assets_finds(self) -> None:
+        package = json.loads((KIT / "package.json").read_text())
+        game, editor = (json.loads(next(KIT.glob(pattern)).read_text()) for pattern in ("*.asmdef", "Editor/*.asmdef"))
+        self.assertEqual((editor["references"], editor["includePlatforms"]), ([game["name"]], ["Editor"]))
+        shader = f"Packages/{package['name']}/VatbakeLit.shader"
+        (self.folder / shader).parent.mkdir(parents=True)
+        (self.folder / "Assets/vatbake/VatbakeLit.shader").rename(self.folder / shader)
+        self.assertEqual(self.imported()["materials"][0]["shader"], shader)
+
+    def test_lods_take_over_at_their_distances_and_play_in_step(self) -> None:
+        diameter = np.linalg.norm([16, 20, 13])
+        for near in (10, 50):  # at 10 m, the bake is larger than the screen
+            self.describe(lods=[{**lod, "screen_size": diameter / (2 * distance * np.tan(np.pi / 6))}
+                                for lod, distance in zip(LODS, (near, 2 * near))])
+            for lod in LODS:
+                (self.folder / BAKE).with_name(lod["file"]).touch()
+            found = self.drive("Lods", f"{BAKE}.vatbake", 40, 120, "RGBAFloat",
+                               *(f"at:{near * share}" for share in (0.99, 1.01, 1.99, 2.01, 1000)))
+            self.assertEqual(found["drawn"], [{"name": name, "shown": True, "time": 0.25, "speed": 0}
+                                              for name in ("Bake", "LOD 1", "LOD 1", "LOD 2", "LOD 2")])
+            self.assertEqual(found["center"], [-1, -4, -1.5])
+        self.assertEqual(self.drive("Preprocess", f"{BAKE}_lod2.fbx"), self.drive("Preprocess", f"{BAKE}.fbx"))
+
+    def shaded(self, values: dict[str, Any], *expressions: str) -> Any:
+        """Runs the shader's functions on Mesa. A map's texel is its UVs, and the one piece rises 1 m a frame."""
+        for path in (KIT / "vatbake_unity.hlsl", KIT.parent / "vatbake.hlsl", *FAKES.glob("*.hlsl")):
+            shutil.copy(path, self.folder)
+        source = re.sub(r"^  (float4? _\w+;)", r"static \1", (KIT / "vatbake_surface.hlsl").read_text(), flags=re.M)
+        source = re.sub(r"UNITY_DEFINE_INSTANCED_PROP\((\w+), (\w+)\)", r"static \1 \2;", source)
+        values = {**DEFAULTS, **values, "_BaseMap_ST": [*values["_BaseMap.scale"], *values["_BaseMap.offset"]]}
+        settings = [f"{name} = {literal(value).code};" for name, value in values.items() if f" {name};" in source]
+        writes = [f"results[{row}] = float4((float3)({text}), 0);" for row, text in enumerate(expressions)]
+        moves, turns = np.zeros((2, 120, 40, 4))
+        moves[:, :, 1], moves[:, :, 3], turns[:, :, 3] = np.arange(120)[::-1, None], 1, 1  # rows from the bottom
+        return run_hlsl(self.folder, RUN % (SHARED, re.sub(r"CBUFFER_.*", "", source), "\n".join(settings + writes)),
+                        {"_VatbakePositions": moves, "_VatbakeRotations": turns, "_VatbakePieces": moves[-1:]},
+                        len(expressions))
+
+    def test_each_map_has_its_own_uvs_and_strength(self) -> None:
+        self.describe(materials=[MAPPED, GLASS])
+        values = self.imported()["materials"][1]["values"]
+        self.assertEqual((values["_Cutoff"], values["_OcclusionMap"], "_BaseMapU" in values),
+                         (0.25, "old_hut_image3.png", False))
+        maps = {"base_color": "Base", "normal": "Bump", "occlusion": "Occlusion", "emissive": "Emission",
+                "metallic_roughness": "MetallicRoughness"}
+        *uvs, occlusion, normal = self.shaded(values, *(f"SAMPLE_MAP(_{name}Map, pixel).xyz" for name in maps.values()),
+                                              "finish_of(pixel).occlusion", "shading_normal(pixel, true)")
+        for key, found in zip(maps, uvs):
+            placing: Any = MAPPED[key + "_uv"]
+            u, up = {0: (1, 2), 2: (3, 4), 3: (5, 6)}[placing[0]]
+            across, down = np.reshape(placing[1:], (2, 3)) @ [u, 1 - up, 1]
+            np.testing.assert_allclose(found[:2], [across, 1 - down], err_msg=key)
+        np.testing.assert_allclose(occlusion, 1 + 0.5 * (uvs[2][0] - 1))
+        steeper = uvs[1] * [2, 2, 1]
+        np.testing.assert_allclose(normal, steeper / np.linalg.norm(steeper), atol=1e-6)
+
+    def test_the_material_plays_by_itself_on_the_engines_clock(self) -> None:
+        result = self.imported("by-itself")
+        self.assertFalse(result["playing"])
+        values = result["materials"][1]["values"]
+        # At speed 2 from 3 s on, at 30 frames a second. The clock is at 4 s, and was at 3.75 s a frame ago.
+        cases: list[Any] = [({}, 60, 45), ({"_VatbakeTime": 1}, 90, 75), ({"_VatbakeStartTime": 5}, 0, 0),
+                            ({"_VatbakeSpeed": 0, "_VatbakeTime": 1, "_VatbakePreviousTime": 0.5}, 30, 15)]
+        for changes, *heights in cases:
+            places = self.shaded({**values, **changes}, "play_now(vertex).position", "world_before(vertex, STILL).xyz")
+            np.testing.assert_allclose(places, [[0, height, 0] for height in heights], err_msg=str(changes))
+
     def test_spoilt_textures_are_refused(self) -> None:
         self.assert_refused(self.imported(texels="BC6H"), "old_hut_position.exr was shrunk or compressed")
         self.assert_refused(self.imported(size=(40, 64)), "40 x 64")
         self.describe(grid=[40, 1, 1, 1])
         self.assertEqual(self.imported(size=(120, 40))["log"], [])
+        self.assertIn("rounded old_hut_position.exr", self.imported(size=(120, 40), texels="RGBAHalf")["log"][0])
+        self.describe(precision="byte", grid=[40, 1, 2, 1])
+        self.assertEqual(self.imported("gamma", size=(40, 241), texels="RGBA32")["log"], [])
+        self.assert_refused(self.imported(size=(40, 240), texels="RGBA32"), "40 x 240")
+        self.assert_refused(self.imported(size=(40, 241), texels="RGBAHalf"), "RGBAHalf")
+        self.describe(precision="byte", grid=[40, 1, 3, 1])
+        self.assertEqual(self.imported(size=(241, 40), texels="RGBA32")["log"], [])
 
     def test_a_bake_that_cannot_play_says_why(self) -> None:
         self.describe(materials=[STONE])
@@ -289,6 +434,8 @@ class Scripts(OutsideTest):
         self.assert_refused(self.imported(), "VatbakeLit.shader is missing")
         self.describe(clips=[])
         self.assert_refused(self.imported(), "has no clips")
+        self.describe(precision="nibble")
+        self.assert_refused(self.imported(), "cannot play the precision 'nibble'")
         self.describe(mode="fluid")
         self.assert_refused(self.imported(), "cannot play the mode 'fluid'")
         (self.folder / f"{BAKE}.vatbake").write_text('{"generator": "vatbake"')

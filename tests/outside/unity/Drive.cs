@@ -9,6 +9,7 @@ using System.Reflection;
 using UnityEditor;
 using UnityEditor.AssetImporters;
 using UnityEngine;
+using UnityEngine.Rendering;
 using Vatbake;
 
 static class Drive {
@@ -42,22 +43,25 @@ static class Drive {
     target.GetType().GetMethod(message, Private).Invoke(target, arguments);
   }
 
-  // Two slots, in the opposite order from the description's.
+  // Two slots, in the opposite order from the description's, or those of each word slot:NAME.
   static GameObject Model() {
     var model = new GameObject("model");
     model.AddComponent<MeshFilter>().sharedMesh = new Mesh();
+    var slots = words.Where(word => word.StartsWith("slot:")).Select(word => word.Substring(5));
     model.AddComponent<MeshRenderer>().sharedMaterials =
-        new[] { new Material(null) { name = "glass" }, new Material(null) { name = "stone" } };
+        (slots.Any() ? slots : new[] { "glass", "stone" })
+            .Select(slot => new Material(null) { name = slot }).ToArray();
     return model;
   }
 
-  // PATH
+  // PATH [ios]
   static object Preprocess() {
     bool mesh = words[0].EndsWith(".fbx");
     var processor = new VatbakePostprocessor {
       assetPath = words[0], context = new AssetImportContext(),
       assetImporter = mesh ? (AssetImporter) new ModelImporter() : new TextureImporter()
     };
+    if (words.Contains("ios")) processor.context.selectedBuildTarget = BuildTarget.iOS;
     GameObject model = Model();
     Send(processor, mesh ? "OnPreprocessModel" : "OnPreprocessTexture");
     if (mesh) Send(processor, "OnPostprocessModel", model);
@@ -77,32 +81,38 @@ static class Drive {
     }
     if (path.EndsWith(".fbx")) return Model();
     if (path.EndsWith(".shader")) return new Shader { name = path };
+    // A real PNG has its own size.
+    byte[] png = path.EndsWith(".png") ? File.ReadAllBytes(path) : new byte[0];
+    Func<int, int> side = axis => png.Length > 0 ? 256 * png[18 + 4 * axis] + png[19 + 4 * axis]
+                                                 : int.Parse(words[1 + axis]);
     return new Texture2D {
-      name = Path.GetFileName(path), width = int.Parse(words[1]), height = int.Parse(words[2]),
+      name = Path.GetFileName(path), width = side(0), height = side(1),
       format = (TextureFormat)Enum.Parse(typeof(TextureFormat), words[3])
     };
   }
 
   static AssetImportContext RunImporter() {
-    foreach (string path in Directory.GetFiles("Assets", "*", SearchOption.AllDirectories)) {
-      AssetDatabase.FakeAssets[path] = Asset(path);
+    foreach (string path in Directory.GetFiles(".", "*", SearchOption.AllDirectories)) {
+      AssetDatabase.FakeAssets[path.Substring(2)] = Asset(path.Substring(2));
     }
     if (words.Contains("gamma")) PlayerSettings.colorSpace = ColorSpace.Gamma;
+    if (words.Contains("hdrp")) GraphicsSettings.currentRenderPipeline = new HDRenderPipelineAsset();
     var importer = new VatbakeImporter();
+    if (words.Contains("by-itself")) importer = new VatbakeImporter { speed = 2, startTime = 3 };
     if (words.Contains("own-shader")) importer.shader = new Shader { name = "Own" };
     var context = new AssetImportContext { assetPath = words[0] };
     importer.OnImportAsset(context);
     return context;
   }
 
-  // PATH WIDTH HEIGHT FORMAT [gamma] [own-shader]
+  // PATH WIDTH HEIGHT FORMAT [gamma] [hdrp] [own-shader] [by-itself]
   static object Import() {
     AssetImportContext context = RunImporter();
     VatbakePlayer player = ((GameObject)context.mainObject)?.GetComponent<VatbakePlayer>();
     Renderer bake = player?.bake;
     return new {
       log = context.FakeLog, needs = context.FakeNeeds, added = context.FakeAdded.Keys,
-      place = bake?.transform.position, clips = player?.clips,
+      place = bake?.transform.position, clips = player?.clips, playing = player?.enabled,
       more = player?.moreMeshes.Select(mesh => new {
         mesh.gameObject.name, active = mesh.gameObject.activeSelf, place = mesh.transform.position,
         shared = mesh.sharedMaterials.SequenceEqual(bake.sharedMaterials)
@@ -110,6 +120,24 @@ static class Drive {
       materials = bake?.sharedMaterials.Select(made => new {
         made.name, shader = made.shader.name, instanced = made.enableInstancing,
         queue = made.renderQueue, values = made.FakeValues, keywords = made.FakeKeywords
+      })
+    };
+  }
+
+  // PATH WIDTH HEIGHT FORMAT, then each at:DISTANCE.
+  static object Lods() {
+    var player = ((GameObject)RunImporter().mainObject).GetComponent<VatbakePlayer>();
+    var group = player.bake.GetComponent<LODGroup>();
+    player.intact = player.gameObject;
+    player.Play();
+    Frames(2, player);
+    var drawn = words.Where(word => word.StartsWith("at:")).Select(
+        word => group.FakeDrawn(float.Parse(word.Substring(3), CultureInfo.InvariantCulture)));
+    return new {
+      center = group.localReferencePoint,
+      drawn = drawn.Select(mesh => new {
+        mesh.gameObject.name, shown = mesh.enabled && !mesh.forceRenderingOff,
+        time = mesh.FakeValues["_VatbakeTime"], speed = mesh.FakeValues["_VatbakeSpeed"]
       })
     };
   }
@@ -147,6 +175,8 @@ static class Drive {
     }).ToArray();
     return new {
       steps, dust = player.dust.FakeEmitted, heap = player.rubble.GetComponent<MeshFilter>().sharedMesh.name,
+      still = player.rubble.GetComponent<Renderer>().FakeValues,
+      lods = player.lods.Select(lod => lod.enabled),
       hulls = player.rubble.GetComponentsInChildren<MeshCollider>(true).Select(hull => hull.convex)
     };
   }

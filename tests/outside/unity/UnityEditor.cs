@@ -1,6 +1,7 @@
 // The part of UnityEditor that the kit uses. Settings start at values that would spoil a bake.
 using System;
 using System.Collections.Generic;
+using System.Linq;
 using UnityEngine;
 using Object = UnityEngine.Object;
 
@@ -11,14 +12,24 @@ public enum TextureImporterShape { TextureCube, Texture2D }
 public enum TextureImporterAlphaSource { None, FromInput }
 public enum TextureImporterNPOTScale { ToNearest, None }
 public enum TextureImporterCompression { Compressed, Uncompressed }
-public enum TextureImporterFormat { Automatic, RGBAHalf, RGBAFloat }
+public enum TextureImporterFormat { Automatic, RGBA32, RGBAHalf, RGBAFloat }
 public enum ModelImporterMeshCompression { High, Off }
 public enum ModelImporterNormals { Calculate, Import }
 public enum ModelImporterMaterialImportMode { None, ImportViaMaterialDescription }
 
+public enum BuildTarget { StandaloneWindows64, iOS }
+public enum BuildTargetGroup { Standalone, iOS }
+
+public class BuildPipeline {
+  public static BuildTargetGroup GetBuildTargetGroup(BuildTarget platform) =>
+      (BuildTargetGroup)(int)platform;
+}
+
 public class AssetImporter : Object {}
 
 public sealed class TextureImporterPlatformSettings {
+  public string name;
+  public bool overridden;
   public TextureImporterFormat format;
   public TextureImporterCompression textureCompression;
   public int maxTextureSize = 2048;
@@ -30,13 +41,28 @@ public sealed class TextureImporter : AssetImporter {
   public TextureImporterAlphaSource alphaSource;
   public TextureImporterNPOTScale npotScale;
   public bool sRGBTexture = true, alphaIsTransparency = true, mipmapEnabled = true;
+  public bool ignorePngGamma;
   public FilterMode filterMode = FilterMode.Bilinear;
   public TextureWrapMode wrapMode;
-  public TextureImporterPlatformSettings FakePlatform;
+  public Dictionary<string, TextureImporterPlatformSettings> FakePlatforms =
+      new Dictionary<string, TextureImporterPlatformSettings>();
+
+  // As in TextureImportValidFormats.cs, Default has what every target has. What each target has is
+  // not public, so here iOS lacks RGBAFloat.
+  public static bool IsPlatformTextureFormatValid(TextureImporterType type, BuildTarget target,
+                                                  TextureImporterFormat format) =>
+      target != BuildTarget.iOS || format != TextureImporterFormat.RGBAFloat;
+  public static bool IsDefaultPlatformTextureFormatValid(TextureImporterType type,
+                                                         TextureImporterFormat format) =>
+      Enum.GetValues(typeof(BuildTarget)).Cast<BuildTarget>().All(
+          target => IsPlatformTextureFormatValid(type, target, format));
+
   public TextureImporterPlatformSettings GetDefaultPlatformTextureSettings() =>
-      new TextureImporterPlatformSettings();
+      GetPlatformTextureSettings("DefaultTexturePlatform");
+  public TextureImporterPlatformSettings GetPlatformTextureSettings(string platform) =>
+      new TextureImporterPlatformSettings { name = platform };
   public void SetPlatformTextureSettings(TextureImporterPlatformSettings platformSettings) =>
-      FakePlatform = platformSettings;
+      FakePlatforms[platformSettings.name] = platformSettings;
 }
 
 public class ModelImporter : AssetImporter {
@@ -67,12 +93,23 @@ public sealed class AssetDatabase {
 
 }  // namespace UnityEditor
 
+namespace UnityEditor.Build {
+
+public struct NamedBuildTarget {
+  public string TargetName { get; private set; }
+  public static NamedBuildTarget FromBuildTargetGroup(BuildTargetGroup group) =>
+      new NamedBuildTarget { TargetName = group == BuildTargetGroup.iOS ? "iPhone" : "Standalone" };
+}
+
+}  // namespace UnityEditor.Build
+
 namespace UnityEditor.AssetImporters {
 
 public class AssetImportContext {
   public readonly List<string> FakeLog = new List<string>(), FakeNeeds = new List<string>();
   public readonly Dictionary<string, Object> FakeAdded = new Dictionary<string, Object>();
   public string assetPath { get; set; }
+  public BuildTarget selectedBuildTarget { get; set; }
   public Object mainObject { get; private set; }
   public void SetMainObject(Object obj) => mainObject = obj;
   public void AddObjectToAsset(string identifier, Object obj) => FakeAdded.Add(identifier, obj);

@@ -10,6 +10,9 @@ namespace UnityEngine.Rendering {
 public enum CullMode { Off = 0, Back = 2 }
 public enum BlendMode { SrcAlpha = 5, OneMinusSrcAlpha = 10 }
 public enum RenderQueue { AlphaTest = 2450, Transparent = 3000 }
+public abstract class RenderPipelineAsset : Object {}
+public sealed class HDRenderPipelineAsset : RenderPipelineAsset {}
+public sealed class GraphicsSettings { public static RenderPipelineAsset currentRenderPipeline; }
 }
 
 namespace UnityEngine.Events {
@@ -25,7 +28,7 @@ namespace UnityEngine {
 public enum ColorSpace { Gamma, Linear }
 public enum FilterMode { Point, Bilinear }
 public enum TextureWrapMode { Repeat, Clamp }
-public enum TextureFormat { RGBAHalf, RGBAFloat, BC6H }
+public enum TextureFormat { RGBA32, RGBAHalf, RGBAFloat, BC6H }
 
 public sealed class DisallowMultipleComponent : Attribute {}
 public sealed class HideInInspector : Attribute {}
@@ -40,6 +43,7 @@ public struct Vector2 {
 public struct Vector3 {
   public float x, y, z;
   public Vector3(float x, float y, float z) { this.x = x; this.y = y; this.z = z; }
+  public float magnitude => (float)Math.Sqrt(x * x + y * y + z * z);
   public static Vector3 zero => new Vector3();
   public static Vector3 operator +(Vector3 a, Vector3 b) =>
       new Vector3(a.x + b.x, a.y + b.y, a.z + b.z);
@@ -79,6 +83,8 @@ public struct Color {
 
 public struct Bounds {
   public Vector3 min, max;
+  public Vector3 center => (min + max) * 0.5f;
+  public Vector3 size => max - min;
   public void SetMinMax(Vector3 min, Vector3 max) { this.min = min; this.max = max; }
 }
 
@@ -211,7 +217,36 @@ public sealed class ParticleSystem : Component {
   public void Emit(EmitParams puff, int count) => FakeEmitted.Add(new { puff.position, puff.startSize, count });
 }
 
-public class MonoBehaviour : Component {}
+public struct LOD {
+  public float screenRelativeTransitionHeight;
+  public Renderer[] renderers;
+  public LOD(float screenRelativeTransitionHeight, Renderer[] renderers) {
+    this.screenRelativeTransitionHeight = screenRelativeTransitionHeight;
+    this.renderers = renderers;
+  }
+}
+
+public class LODGroup : Component {
+  LOD[] levels;
+  public Vector3 localReferencePoint { get; set; }
+  public float size { get; set; }
+  public void SetLODs(LOD[] lods) {
+    float[] heights = lods.Select(lod => Math.Min(lod.screenRelativeTransitionHeight, 1)).ToArray();
+    if (heights.Skip(1).Where((height, i) => height >= heights[i]).Any()) {
+      throw new ArgumentException("SetLODs: the screen relative sizes must fall.");
+    }
+    levels = lods;
+    localReferencePoint = Vector3.zero;  // in place of RecalculateBounds
+    size = 1;
+  }
+  // What a camera with a field of view of 60 degrees draws, as LODUtility works it out.
+  public Renderer FakeDrawn(float distance) {
+    double height = size / (2 * distance * Math.Tan(Math.PI / 6));
+    return levels.FirstOrDefault(lod => height >= lod.screenRelativeTransitionHeight).renderers?[0];
+  }
+}
+
+public class MonoBehaviour : Component { public bool enabled { get; set; } = true; }
 
 // Fills the public fields that share a name with a key, and passes over other keys.
 public static class JsonUtility {

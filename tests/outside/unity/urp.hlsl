@@ -2,38 +2,17 @@
 #ifndef URP_DECLARATIONS
 #define URP_DECLARATIONS
 
+#include "engine.hlsl"
+
 #define TEXTURE2D(name) Texture2D name
 #define TEXTURE2D_FLOAT(name) Texture2D name
 #define SAMPLER(name) SamplerState name
 #define SAMPLE_TEXTURE2D(name, state, uv) name.Sample(state, uv)
-#define CBUFFER_START(name) cbuffer name {
-#define CBUFFER_END };
 #define FRONT_FACE_TYPE bool
 #define FRONT_FACE_SEMANTIC SV_IsFrontFace
 #define IS_FRONT_VFACE(face, front, back) ((face) ? (front) : (back))
 #define UNITY_NEAR_CLIP_VALUE 1.0
 #define UNITY_PREV_MATRIX_M fake_matrix
-#define UNITY_VERTEX_OUTPUT_STEREO
-#define UNITY_INITIALIZE_VERTEX_OUTPUT_STEREO(output)
-#define UNITY_SETUP_STEREO_EYE_INDEX_POST_VERTEX(input)
-#define UNITY_DEFINE_INSTANCED_PROP(type, name) type name;
-
-#ifdef INSTANCING_ON
-static uint fake_instance;
-#define UNITY_VERTEX_INPUT_INSTANCE_ID uint instanceID : SV_InstanceID;
-#define UNITY_SETUP_INSTANCE_ID(input) fake_instance = input.instanceID
-#define UNITY_TRANSFER_INSTANCE_ID(input, output) output.instanceID = input.instanceID
-#define UNITY_INSTANCING_BUFFER_START(name) struct FakeInstance {
-#define UNITY_INSTANCING_BUFFER_END(name) }; cbuffer FakeInstances { FakeInstance name[2]; };
-#define UNITY_ACCESS_INSTANCED_PROP(name, field) name[fake_instance].field
-#else
-#define UNITY_VERTEX_INPUT_INSTANCE_ID
-#define UNITY_SETUP_INSTANCE_ID(input)
-#define UNITY_TRANSFER_INSTANCE_ID(input, output)
-#define UNITY_INSTANCING_BUFFER_START(name)
-#define UNITY_INSTANCING_BUFFER_END(name)
-#define UNITY_ACCESS_INSTANCED_PROP(name, field) field
-#endif
 
 float4x4 fake_matrix, _NonJitteredViewProjMatrix, _PrevViewProjMatrix;
 float4 unity_MotionVectorsParams;
@@ -52,6 +31,7 @@ struct InputData {
 
 float4x4 GetObjectToWorldMatrix() { return fake_matrix; }
 float GetOddNegativeScale() { return 1.0; }
+float3 GetCameraRelativePositionWS(float3 position) { return position; }
 float3 TransformObjectToWorld(float3 position) { return position; }
 float3 TransformObjectToWorldDir(float3 direction) { return direction; }
 float3 TransformObjectToWorldNormal(float3 normal) { return normal; }
@@ -67,7 +47,6 @@ half3 SampleSH(half3 normal) { return normal; }
 half4 UniversalFragmentPBR(InputData lighting, SurfaceData surface) { return surface.albedo.rgbb; }
 half InitializeInputDataFog(float4 position, half factor) { return factor; }
 half3 MixFog(half3 color, half factor) { return color; }
-half3 UnpackNormal(half4 texel) { return texel.xyz; }
 float2 PackNormalOctQuadEncode(float3 normal) { return normal.xy; }
 float3 PackFloat2To888(float2 value) { return value.xyy; }
 

@@ -1,4 +1,5 @@
-// A lit URP shader that plays a bake. Its surface follows glTF's metallic-roughness model.
+// A lit shader that plays a bake, in URP and in the built-in pipeline. Its surface follows glTF's
+// metallic-roughness model.
 // Written by vatbake. MIT licence.
 Shader "vatbake/Lit" {
   Properties {
@@ -6,6 +7,8 @@ Shader "vatbake/Lit" {
     _VatbakeClip("Clip", Vector) = (0, 1, 30, 0)
     _VatbakeTime("Time", Float) = 0
     _VatbakePreviousTime("Previous time", Float) = 0
+    _VatbakeSpeed("Speed, to play by itself", Float) = 0
+    _VatbakeStartTime("Start time", Float) = 0
     _VatbakeDelay("Delay", Float) = 0
     [Enum(Once, 0, Loop, 1, PingPong, 2, Reverse, 3)] _VatbakeMode("Mode", Float) = 0
     _VatbakeRewindPoint("Rewind point", Vector) = (0, 0, 0, 0)
@@ -37,6 +40,9 @@ Shader "vatbake/Lit" {
     [NoScaleOffset] _MetallicRoughnessMap("Roughness in G, metallic in B", 2D) = "white" {}
     [Toggle(_NORMALMAP)] _UseBumpMap("Use normal map", Float) = 0
     [NoScaleOffset] [Normal] _BumpMap("Normal map", 2D) = "bump" {}
+    _BumpScale("Normal scale", Float) = 1
+    [NoScaleOffset] _OcclusionMap("Occlusion in R", 2D) = "white" {}
+    _OcclusionStrength("Occlusion strength", Range(0, 1)) = 1
     _EmissionColor("Emission", Color) = (0, 0, 0, 1)
     _EmissionStrength("Emission strength", Float) = 1
     [NoScaleOffset] _EmissionMap("Emission map", 2D) = "white" {}
@@ -46,9 +52,29 @@ Shader "vatbake/Lit" {
     [HideInInspector] _SrcBlend("Source blend", Float) = 1
     [HideInInspector] _DstBlend("Destination blend", Float) = 0
     [HideInInspector] _ZWrite("Write depth", Float) = 1
+
+    // See map_uv in vatbake_surface.hlsl.
+    [Header(UV transforms)]
+    _BaseMapU("Base color u", Vector) = (1, 0, 0, 0)
+    _BaseMapV("Base color v", Vector) = (0, 1, 0, 0)
+    _MetallicRoughnessMapU("Roughness u", Vector) = (1, 0, 0, 0)
+    _MetallicRoughnessMapV("Roughness v", Vector) = (0, 1, 0, 0)
+    _BumpMapU("Normal u", Vector) = (1, 0, 0, 0)
+    _BumpMapV("Normal v", Vector) = (0, 1, 0, 0)
+    _OcclusionMapU("Occlusion u", Vector) = (1, 0, 0, 0)
+    _OcclusionMapV("Occlusion v", Vector) = (0, 1, 0, 0)
+    _EmissionMapU("Emission u", Vector) = (1, 0, 0, 0)
+    _EmissionMapV("Emission v", Vector) = (0, 1, 0, 0)
   }
 
+  HLSLINCLUDE
+  #pragma target 3.5
+  #pragma shader_feature_local_fragment _ALPHATEST_ON
+  #define VATBAKE_HAS_BUMP_SCALE
+  ENDHLSL
+
   SubShader {
+    PackageRequirements { "com.unity.render-pipelines.universal" }
     // Batching would move the vertices out of the space that the bake is in.
     Tags {
       "RenderPipeline" = "UniversalPipeline"
@@ -56,12 +82,6 @@ Shader "vatbake/Lit" {
       "DisableBatching" = "True"
     }
     Cull [_Cull]
-
-    HLSLINCLUDE
-    #pragma target 3.5
-    #pragma multi_compile_instancing
-    #pragma shader_feature_local_fragment _ALPHATEST_ON
-    ENDHLSL
 
     // With the two "Only" light modes, the deferred renderer draws this too.
     Pass {
@@ -73,6 +93,7 @@ Shader "vatbake/Lit" {
       HLSLPROGRAM
       #pragma vertex surface_vertex
       #pragma fragment forward_fragment
+      #pragma multi_compile_instancing
       #pragma instancing_options renderinglayer
       #pragma shader_feature_local_fragment _NORMALMAP
       #pragma shader_feature_local_fragment _SURFACE_TYPE_TRANSPARENT
@@ -105,6 +126,7 @@ Shader "vatbake/Lit" {
       HLSLPROGRAM
       #pragma vertex shadow_vertex
       #pragma fragment depth_fragment
+      #pragma multi_compile_instancing
       #pragma multi_compile_vertex _ _CASTING_PUNCTUAL_LIGHT_SHADOW
       #include "vatbake_lit.hlsl"
       ENDHLSL
@@ -118,6 +140,7 @@ Shader "vatbake/Lit" {
       HLSLPROGRAM
       #pragma vertex surface_vertex
       #pragma fragment depth_fragment
+      #pragma multi_compile_instancing
       #include "vatbake_lit.hlsl"
       ENDHLSL
     }
@@ -129,6 +152,7 @@ Shader "vatbake/Lit" {
       HLSLPROGRAM
       #pragma vertex surface_vertex
       #pragma fragment normals_fragment
+      #pragma multi_compile_instancing
       #pragma shader_feature_local_fragment _NORMALMAP
       #pragma multi_compile_fragment _ _GBUFFER_NORMALS_OCT
       #include "vatbake_lit.hlsl"
@@ -143,8 +167,80 @@ Shader "vatbake/Lit" {
       HLSLPROGRAM
       #pragma vertex motion_vertex
       #pragma fragment motion_fragment
+      #pragma multi_compile_instancing
       #define VATBAKE_MOTION_PASS
       #include "vatbake_lit.hlsl"
+      ENDHLSL
+    }
+  }
+
+  // The built-in pipeline.
+  SubShader {
+    // Under a known RenderType, Unity's replacement shaders would draw the bake at rest.
+    Tags { "RenderType" = "Vatbake" "DisableBatching" = "True" }
+    Cull [_Cull]
+
+    Pass {
+      Name "ForwardBase"
+      Tags { "LightMode" = "ForwardBase" }
+      Blend [_SrcBlend] [_DstBlend], One [_DstBlend]
+      ZWrite [_ZWrite]
+
+      HLSLPROGRAM
+      #pragma vertex light_vertex
+      #pragma fragment light_fragment
+      #pragma shader_feature_local_fragment _NORMALMAP
+      #pragma shader_feature_local_fragment _SURFACE_TYPE_TRANSPARENT
+      #pragma multi_compile_fwdbase nolightmap nodynlightmap nodirlightmap
+      #pragma multi_compile_fog
+      #pragma multi_compile_instancing
+      #define VATBAKE_LIGHT_PASS
+      #include "vatbake_builtin.hlsl"
+      ENDHLSL
+    }
+
+    Pass {
+      Name "ForwardAdd"
+      Tags { "LightMode" = "ForwardAdd" }
+      Blend [_SrcBlend] One, Zero One
+      ZWrite Off
+
+      HLSLPROGRAM
+      #pragma vertex light_vertex
+      #pragma fragment light_fragment
+      #pragma shader_feature_local_fragment _NORMALMAP
+      #pragma shader_feature_local_fragment _SURFACE_TYPE_TRANSPARENT
+      #pragma multi_compile_fwdadd_fullshadows
+      #pragma multi_compile_fog
+      #define VATBAKE_LIGHT_PASS
+      #include "vatbake_builtin.hlsl"
+      ENDHLSL
+    }
+
+    Pass {
+      Name "ShadowCaster"
+      Tags { "LightMode" = "ShadowCaster" }
+
+      HLSLPROGRAM
+      #pragma vertex shadow_vertex
+      #pragma fragment depth_fragment
+      #pragma multi_compile_shadowcaster
+      #pragma multi_compile_instancing
+      #include "vatbake_builtin.hlsl"
+      ENDHLSL
+    }
+
+    // Not instanced, because Unity gives the previous matrix of one object at a time.
+    Pass {
+      Name "MotionVectors"
+      Tags { "LightMode" = "MotionVectors" }
+      ZWrite Off
+
+      HLSLPROGRAM
+      #pragma vertex motion_vertex
+      #pragma fragment motion_fragment
+      #define VATBAKE_MOTION_PASS
+      #include "vatbake_builtin.hlsl"
       ENDHLSL
     }
   }

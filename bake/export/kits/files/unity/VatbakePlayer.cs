@@ -12,7 +12,7 @@ public sealed class VatbakePlayer : MonoBehaviour {
   [Tooltip("Hidden while the bake plays. With none, the bake is always shown.")]
   public GameObject intact;
   public Renderer bake;
-  [Tooltip("Further meshes or LODs that share the bake's textures.")]
+  [Tooltip("Further meshes that share the bake's textures.")]
   public Renderer[] moreMeshes = new Renderer[0];
   [Tooltip("Moves the bake from where the model stood, in this object's space.")]
   public Vector3 offset;
@@ -52,6 +52,8 @@ public sealed class VatbakePlayer : MonoBehaviour {
   [Header("From the importer")]
   [Tooltip("With its colliders, it takes the bake's place once the last clip has ended.")]
   public GameObject rubble;
+  [Tooltip("The bake's LOD Group switches between the bake and these.")]
+  public Renderer[] lods = new Renderer[0];
   public VatbakeClip[] clips = new VatbakeClip[0];
   public VatbakeEvent[] events = new VatbakeEvent[0];
   public VatbakeSocket[] sockets = new VatbakeSocket[0];
@@ -61,6 +63,7 @@ public sealed class VatbakePlayer : MonoBehaviour {
 
   static readonly int TimeId = Shader.PropertyToID("_VatbakeTime");
   static readonly int PreviousTimeId = Shader.PropertyToID("_VatbakePreviousTime");
+  static readonly int SpeedId = Shader.PropertyToID("_VatbakeSpeed");
   static readonly int ModeId = Shader.PropertyToID("_VatbakeMode");
   static readonly int ClipId = Shader.PropertyToID("_VatbakeClip");
   static readonly int NextClipId = Shader.PropertyToID("_VatbakeNextClip");
@@ -74,6 +77,7 @@ public sealed class VatbakePlayer : MonoBehaviour {
   static readonly int RangeId = Shader.PropertyToID("_VatbakeRewindRange");
 
   readonly Queue<(VatbakePlayer, VatbakeEvent)> due = new Queue<(VatbakePlayer, VatbakeEvent)>();
+  readonly List<Renderer> meshes = new List<Renderer>();  // all that play the bake
   MaterialPropertyBlock block;
   VatbakePlayer leader;  // the player that has this as a prop
   bool leading;          // while its props are drawn, in case one of them lists it in turn
@@ -231,12 +235,26 @@ public sealed class VatbakePlayer : MonoBehaviour {
     if (bake != null && bake.transform != transform) bake.transform.localPosition = origin + offset;
   }
 
+  void GatherMeshes() {
+    meshes.Clear();
+    meshes.Add(bake);
+    meshes.AddRange(moreMeshes);
+    meshes.AddRange(lods);
+    meshes.RemoveAll(mesh => mesh == null);
+  }
+
+  // The rubble has the bake's materials, which must not play it.
+  void ShowRubble(bool shown) {
+    rubble.SetActive(shown);
+    var heap = rubble.GetComponent<Renderer>();
+    if (!shown || heap == null) return;
+    heap.GetPropertyBlock(block);
+    block.SetFloat(SpeedId, 0);
+    heap.SetPropertyBlock(block);
+  }
+
   // The intact model is not deactivated, because this may be its child.
   void Swap(bool playing) {
-    bake.enabled = playing || intact == null;
-    foreach (Renderer mesh in moreMeshes) {
-      if (mesh != null) mesh.enabled = bake.enabled;
-    }
     if (intact == null || swapped == playing) return;
     swapped = playing;
     foreach (Renderer part in intact.GetComponentsInChildren<Renderer>(true)) {
@@ -247,7 +265,8 @@ public sealed class VatbakePlayer : MonoBehaviour {
   }
 
   bool Carries(Renderer part) {
-    return Array.IndexOf(moreMeshes, part) >= 0 || part.gameObject == rubble ||
+    return Array.IndexOf(moreMeshes, part) >= 0 || Array.IndexOf(lods, part) >= 0 ||
+           part.gameObject == rubble ||
            Array.Exists(sockets, socket => socket.Holds(part.transform));
   }
 
@@ -290,12 +309,11 @@ public sealed class VatbakePlayer : MonoBehaviour {
 
   void Draw(float seconds, float oldSeconds, VatbakePlayer lead) {
     if (bake == null) return;
+    if (block == null) block = new MaterialPropertyBlock();
     Place();
     Swap(lead.IsPlaying);
-    if (rubble != null) {
-      rubble.SetActive(IsOver(seconds, lead));
-      bake.enabled = bake.enabled && !rubble.activeSelf;
-    }
+    bool over = rubble != null && IsOver(seconds, lead);
+    if (rubble != null) ShowRubble(over);
     Vector3 point = lead.rewindTarget != null ? lead.rewindTarget.position : Vector3.zero;
     if (lead.jumped || lead.fadeBegins) {
       drawnOldSeconds = lead.jumped ? oldSeconds : drawnSeconds;
@@ -305,9 +323,10 @@ public sealed class VatbakePlayer : MonoBehaviour {
     if (lead.jumped) drawnPoint = point;
 
     UpdateHooks(seconds, lead);
-    Send(bake, seconds, oldSeconds, point, lead);
-    foreach (Renderer mesh in moreMeshes) {
-      if (mesh != null) Send(mesh, seconds, oldSeconds, point, lead);
+    GatherMeshes();
+    foreach (Renderer mesh in meshes) {
+      mesh.enabled = (lead.IsPlaying || intact == null) && !over;
+      Send(mesh, seconds, oldSeconds, point, lead);
     }
     drawnSeconds = seconds;
     drawnOldSeconds = oldSeconds;
@@ -317,8 +336,8 @@ public sealed class VatbakePlayer : MonoBehaviour {
 
   // The old clip is the shader's "next" one and the fade runs down, so nothing swaps when it ends.
   void Send(Renderer mesh, float seconds, float oldSeconds, Vector3 point, VatbakePlayer lead) {
-    if (block == null) block = new MaterialPropertyBlock();
     mesh.GetPropertyBlock(block);  // keeps what other scripts have set
+    block.SetFloat(SpeedId, 0);    // the player keeps the time, not the material
     SetClip(ClipId, ModeId, lead.clip, lead);
     block.SetFloat(TimeId, seconds);
     block.SetFloat(PreviousTimeId, drawnSeconds);

@@ -14,10 +14,12 @@ void VatbakePlay_float(UnityTexture2D Positions, UnityTexture2D Rotations, Unity
                        float4 NextClip, float NextSeconds, float NextMode, float Fade,
                        float3 RewindPoint, float2 RewindRange,
                        out float3 OutPosition, out float3 OutNormal, out float3 OutTangent) {
+  // In HDRP, the object's matrix leads to a space that has the camera at its origin.
+  float3 rewind_point = GetCameraRelativePositionWS(RewindPoint);
   VatbakeVertex played = vatbake_unity(Positions.tex, Rotations.tex, Pieces.tex, Scales.tex, Grid,
                                        Kind, Lookups, Position, Normal, Tangent, Clip, Seconds,
                                        Delay, Mode, NextClip, NextSeconds, NextMode, Fade,
-                                       GetObjectToWorldMatrix(), RewindPoint, RewindRange);
+                                       GetObjectToWorldMatrix(), rewind_point, RewindRange);
   OutPosition = played.position;
   OutNormal = played.normal;
   OutTangent = played.tangent;

@@ -35,6 +35,17 @@ sealed class VatbakeDescription {
     public float[] base_color, emissive, uv_scale, uv_offset;
     public float metallic, roughness;
     public bool double_sided;
+
+    // An older bake has none of these. Each `_uv` is a UV set and then two rows of a transform.
+    public string occlusion_map;
+    public float occlusion_strength = 1, alpha_cutoff = 0.5f, normal_scale = 1;
+    public float[] base_color_uv, normal_uv, emissive_uv, metallic_roughness_uv, occlusion_uv;
+  }
+
+  [Serializable]
+  public sealed class Lod {
+    public string file;
+    public float screen_size;
   }
 
   [Serializable]
@@ -58,6 +69,7 @@ sealed class VatbakeDescription {
   public float[] grid, kind, origin;
   public Clip[] clips;
   public string[] more_meshes;
+  public Lod[] lods = new Lod[0];
   public bool vertex_colors;
   public Box bounds;
   public Files files;
@@ -69,7 +81,7 @@ sealed class VatbakeDescription {
   public static VatbakeDescription Read(string path) {
     VatbakeDescription bake;
     try {
-      bake = JsonUtility.FromJson<VatbakeDescription>(File.ReadAllText(path));
+      bake = JsonUtility.FromJson<VatbakeDescription>(File.ReadAllText(OnDisk(path)));
     } catch (ArgumentException) {
       bake = null;
     }
@@ -80,6 +92,10 @@ sealed class VatbakeDescription {
       throw new InvalidDataException(
           $"This kit cannot play the mode \"{bake.mode}\". Copy the bake's whole vatbake folder.");
     }
+    if (bake.precision != "float" && bake.precision != "half" && bake.precision != "byte") {
+      throw new InvalidDataException($"This kit cannot play the precision \"{bake.precision}\". " +
+                                     "Copy the bake's whole vatbake folder.");
+    }
     if (bake.clips == null || bake.clips.Length == 0) {
       throw new InvalidDataException("This description has no clips. Bake again.");
     }
@@ -88,6 +104,16 @@ sealed class VatbakeDescription {
     }
     return bake;
   }
+
+  /// The box that holds the whole animation.
+  public Bounds Reach() {
+    var reach = new Bounds();
+    reach.SetMinMax(ToVector3(bounds.min), ToVector3(bounds.max));
+    return reach;
+  }
+
+  /// A package's assets are under Packages/NAME, which Unity maps to the package's real folder.
+  public static string OnDisk(string assetPath) { return Path.GetFullPath(assetPath); }
 
   /// The path of `file` in the folder of `path`, with the slashes that Unity wants.
   public static string Beside(string path, string file) {

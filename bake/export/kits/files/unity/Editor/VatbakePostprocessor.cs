@@ -2,7 +2,9 @@
 // Written by vatbake. MIT licence.
 using System;
 using System.IO;
+using System.Text.RegularExpressions;
 using UnityEditor;
+using UnityEditor.Build;
 using UnityEngine;
 
 namespace Vatbake {
@@ -10,7 +12,7 @@ namespace Vatbake {
 sealed class VatbakePostprocessor : AssetPostprocessor {
   const int LargestTexture = 16384;
 
-  public override uint GetVersion() { return 2; }
+  public override uint GetVersion() { return 3; }
 
   void OnPreprocessTexture() {
     string file = Path.GetFileName(assetPath);
@@ -21,7 +23,10 @@ sealed class VatbakePostprocessor : AssetPostprocessor {
     var importer = (TextureImporter)assetImporter;
     if (file == bake.files.position || file == bake.files.rotation || file == bake.files.pieces ||
         file == bake.files.scale) {
-      KeepExact(importer, bake.precision == "half");
+      KeepExact(importer);
+      SetFormat(importer, bake.precision == "byte"   ? TextureImporterFormat.RGBA32
+                          : bake.precision == "half" ? TextureImporterFormat.RGBAHalf
+                                                     : TextureImporterFormat.RGBAFloat);
     } else if (Array.Exists(bake.materials, surface => surface.normal_map == file)) {
       importer.textureType = TextureImporterType.NormalMap;
     } else if (Array.Exists(bake.materials, surface => surface.metallic_roughness_map == file)) {
@@ -33,23 +38,46 @@ sealed class VatbakePostprocessor : AssetPostprocessor {
       // After a rebake, an image of the same name may have another use.
       importer.textureType = TextureImporterType.Default;
       importer.sRGBTexture = true;
+    } else if (Array.Exists(bake.materials, surface => surface.occlusion_map == file)) {
+      importer.textureType = TextureImporterType.Default;
+      importer.sRGBTexture = false;
     }
   }
 
   // Left alone, Unity would rescale these to a power of two, and drop alpha by compressing them.
-  static void KeepExact(TextureImporter importer, bool half) {
+  static void KeepExact(TextureImporter importer) {
     importer.textureType = TextureImporterType.Default;
     importer.textureShape = TextureImporterShape.Texture2D;
     importer.sRGBTexture = false;
+    importer.ignorePngGamma = true;
     importer.alphaSource = TextureImporterAlphaSource.FromInput;
     importer.alphaIsTransparency = false;
     importer.npotScale = TextureImporterNPOTScale.None;
     importer.mipmapEnabled = false;
     importer.filterMode = FilterMode.Point;
     importer.wrapMode = TextureWrapMode.Clamp;
+  }
 
-    TextureImporterPlatformSettings settings = importer.GetDefaultPlatformTextureSettings();
-    settings.format = half ? TextureImporterFormat.RGBAHalf : TextureImporterFormat.RGBAFloat;
+  // The Default tab takes only formats that every platform has, so the target gets an override too.
+  // Asking the context for the target makes Unity import again when the target changes.
+  void SetFormat(TextureImporter importer, TextureImporterFormat format) {
+    bool universal =
+        TextureImporter.IsDefaultPlatformTextureFormatValid(importer.textureType, format);
+    SetPlatform(importer, importer.GetDefaultPlatformTextureSettings(),
+                universal ? format : TextureImporterFormat.Automatic);
+
+    BuildTarget target = context.selectedBuildTarget;
+    BuildTargetGroup group = BuildPipeline.GetBuildTargetGroup(target);
+    TextureImporterPlatformSettings own =
+        importer.GetPlatformTextureSettings(NamedBuildTarget.FromBuildTargetGroup(group).TargetName);
+    own.overridden =
+        TextureImporter.IsPlatformTextureFormatValid(importer.textureType, target, format);
+    SetPlatform(importer, own, own.overridden ? format : TextureImporterFormat.Automatic);
+  }
+
+  static void SetPlatform(TextureImporter importer, TextureImporterPlatformSettings settings,
+                          TextureImporterFormat format) {
+    settings.format = format;
     settings.textureCompression = TextureImporterCompression.Uncompressed;
     settings.maxTextureSize = LargestTexture;
     importer.SetPlatformTextureSettings(settings);
@@ -79,11 +107,8 @@ sealed class VatbakePostprocessor : AssetPostprocessor {
   void OnPostprocessModel(GameObject model) {
     VatbakeDescription bake = MeshDescription();
     if (bake == null || Path.GetFileName(assetPath) == bake.files.rubble) return;
-    var bounds = new Bounds();
-    bounds.SetMinMax(VatbakeDescription.ToVector3(bake.bounds.min),
-                     VatbakeDescription.ToVector3(bake.bounds.max));
     foreach (MeshFilter filter in model.GetComponentsInChildren<MeshFilter>(true)) {
-      filter.sharedMesh.bounds = bounds;
+      filter.sharedMesh.bounds = bake.Reach();
     }
   }
 
@@ -91,16 +116,16 @@ sealed class VatbakePostprocessor : AssetPostprocessor {
     string file = Path.GetFileName(assetPath);
     VatbakeDescription bake = Description(Path.GetFileNameWithoutExtension(file));
     if (bake != null && bake.files.mesh == file) return bake;
-    int end = Math.Max(file.LastIndexOf("_mesh_", StringComparison.Ordinal),
-                       file.LastIndexOf("_rubble.", StringComparison.Ordinal));
-    bake = end < 0 ? null : Description(file.Substring(0, end));
+    bake = Description(Regex.Replace(file, @"_(mesh_\d+|lod\d+|rubble)\.fbx$", ""));
     if (bake == null) return null;
-    return bake.files.rubble == file || Array.IndexOf(bake.more_meshes, file) >= 0 ? bake : null;
+    bool listed = bake.files.rubble == file || Array.IndexOf(bake.more_meshes, file) >= 0 ||
+                  Array.Exists(bake.lods, lod => lod.file == file);
+    return listed ? bake : null;
   }
 
   VatbakeDescription Description(string id) {
     string path = VatbakeDescription.Beside(assetPath, id + ".vatbake");
-    if (!File.Exists(path)) return null;
+    if (!File.Exists(VatbakeDescription.OnDisk(path))) return null;
     context.DependsOnSourceAsset(path);  // a rebake may change the bounds and not the mesh
     try {
       return VatbakeDescription.Read(path);

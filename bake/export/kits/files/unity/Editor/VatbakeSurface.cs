@@ -1,6 +1,7 @@
 // Gives a material the look that the model had.
 // Written by vatbake. MIT licence.
 using System;
+using System.Linq;
 using UnityEngine;
 using UnityEngine.Rendering;
 
@@ -14,7 +15,16 @@ static class VatbakeSurface {
     SetMap(material, "_BumpMap", surface.normal_map, load);
     SetMap(material, "_EmissionMap", surface.emissive_map, load);
     SetMap(material, "_MetallicRoughnessMap", surface.metallic_roughness_map, load);
+    SetMap(material, "_OcclusionMap", surface.occlusion_map, load);
     SetTiling(surface, material);
+    SetUvs(surface, material, "_BaseMap", surface.base_color_uv);
+    SetUvs(surface, material, "_BumpMap", surface.normal_uv);
+    SetUvs(surface, material, "_EmissionMap", surface.emissive_uv);
+    SetUvs(surface, material, "_MetallicRoughnessMap", surface.metallic_roughness_uv);
+    SetUvs(surface, material, "_OcclusionMap", surface.occlusion_uv);
+    material.SetFloat("_BumpScale", surface.normal_scale);
+    material.SetFloat("_OcclusionStrength", surface.occlusion_strength);
+    material.SetFloat("_Cutoff", surface.alpha_cutoff);
     material.SetFloat("_Metallic", surface.metallic);
     material.SetFloat("_Roughness", surface.roughness);
     material.SetFloat("_Cull", (int)(surface.double_sided ? CullMode.Off : CullMode.Back));
@@ -44,6 +54,17 @@ static class VatbakeSurface {
     float[] scale = surface.uv_scale, offset = surface.uv_offset;
     material.SetTextureScale("_BaseMap", new Vector2(scale[0], scale[1]));
     material.SetTextureOffset("_BaseMap", new Vector2(offset[0], 1 - scale[1] - offset[1]));
+  }
+
+  // A map follows the tiling where it can, so that one setting still tiles a plain material.
+  static void SetUvs(VatbakeDescription.Surface surface, Material material, string map,
+                     float[] uv) {
+    float[] scale = surface.uv_scale, offset = surface.uv_offset;
+    float[] tiling = { 0, scale[0], 0, offset[0], 0, scale[1], offset[1] };
+    if (uv == null || uv.Length == 0 || uv.SequenceEqual(tiling)) return;
+    // The same transform, with 1 - v in place of v on both sides.
+    material.SetVector(map + "U", new Vector4(uv[1], -uv[2], uv[2] + uv[3], uv[0]));
+    material.SetVector(map + "V", new Vector4(-uv[4], uv[5], 1 - uv[5] - uv[6], 1));
   }
 
   static void TurnOn(Material material, string toggle, string keyword) {
