@@ -33,7 +33,7 @@ MAPPED = {**STONE, "alpha_cutoff": 0.25, "normal_scale": 2, "occlusion_map": "ol
           "occlusion_strength": 0.5, "base_color_uv": [0, 2, 0, 0.5, 0, 0.25, 0.125],
           "normal_uv": [2, 0, 1, 0, -1, 0, 1], "occlusion_uv": [3, 1, 2, 0.5, 3, 4, 0.25],
           "emissive_uv": [0, 1, 0, 0, 0, 1, 0], "metallic_roughness_uv": [0, 0, -1, 0, 1, 0, 0]}
-LODS = [{"file": f"old_hut_lod{i}.fbx"} for i in (1, 2)]
+LODS: list[dict[str, Any]] = [{"file": f"old_hut_lod{i}.fbx"} for i in (1, 2)]
 FILES = {"mesh": "old_hut.fbx", **{key: f"old_hut_{key}.exr" for key in ("position", "rotation", "pieces")}}
 DESCRIPTION = {"generator": "vatbake", "name": "old_hut", "mode": "rigid", "pieces": 40, "frames": 120, "fps": 30.0,
                "precision": "float", "grid": [40, 1, 0, 1], "clip": [0, 120, 30, 0],
@@ -367,6 +367,17 @@ class Scripts(OutsideTest):
                                               for name in ("Bake", "LOD 1", "LOD 1", "LOD 2", "LOD 2")])
             self.assertEqual(found["center"], [-1, -4, -1.5])
         self.assertEqual(self.drive("Preprocess", f"{BAKE}_lod2.fbx"), self.drive("Preprocess", f"{BAKE}.fbx"))
+
+    def test_a_real_bake_in_bytes_with_lods_imports(self) -> None:
+        self.vatbake("collapse", "--job", ROOT / "samples/wall/wall.toml", "-o", "out", "--name", "wall", "--frames", 4,
+                     "--engine", "unity", "--precision", "byte", "--lods", 2)
+        path = "out/unity/vatbake/wall/wall.vatbake"
+        bake = json.loads((self.folder / path).read_text())
+        words = [path, 0, 0, "RGBA32", *(f"slot:{surface['name']}" for surface in bake["materials"])]
+        self.assertEqual(self.drive("Import", *words)["log"], [])
+        found = self.drive("Lods", *words, *(f"at:{lod['distance'] * share}" for lod in bake["lods"]
+                                             for share in (0.99, 1.01)))
+        self.assertEqual([mesh["name"] for mesh in found["drawn"]], ["Bake", "LOD 1", "LOD 1", "LOD 2"])
 
     def shaded(self, values: dict[str, Any], *expressions: str) -> Any:
         """Runs the shader's functions on Mesa. A map's texel is its UVs, and the one piece rises 1 m a frame."""

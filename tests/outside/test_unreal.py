@@ -86,7 +86,7 @@ class Import(KitTest):
     def test_an_unreal_that_cannot_play_it_is_refused_before_anything_is_made(self) -> None:
         self.bake("hut")
         self.editor.has_ke = False
-        for self.editor.version, reason in (((5, 2), "5.2.1, and the kit needs 5.3"), ((5, 5), "World Position Offset")):
+        for self.editor.version, reason in (((5, 2), "5.2.1, and the kit needs 5.3"), ((5, 5), "Position Offset")):
             with self.assertRaisesRegex(Exception, reason):
                 self.run_script()
             self.assertEqual(self.editor.assets, {})
@@ -97,7 +97,7 @@ class Import(KitTest):
         self.asset("MF_VatBake").tags = {"VatBakeVersion": "older"}
         self.bake("shed", precision="byte")
         self.bake("soon", precision="nibble")
-        with self.assertRaisesRegex(Exception, '(?s)^[^\n]*shed.*MF_VatBake is from an older kit.*"byte".*soon.*nibble'):
+        with self.assertRaisesRegex(Exception, '(?s)^[^\n]*shed.*MF_VatBake is from an older.*"byte".*soon.*nibble'):
             self.run_script()
         self.assertEqual([path for path in self.editor.assets if "shed" in path], [])
 
@@ -284,6 +284,16 @@ class RealBake(KitTest):
         self.assertEqual(self.torn_triangles(mesh.corners), 0)
         self.assertEqual((list(mesh.materials), self.editor.warnings), (mesh.slots, []))
 
+    def test_lods_stay_whole_and_switch_at_their_distances(self) -> None:
+        mesh = self.import_wall("--lods", 2, "--precision", "byte")
+        self.assertEqual([self.torn_triangles(lod.corners) for lod in mesh.lods], [0, 0])
+        self.assertEqual((list(mesh.materials), self.editor.warnings), (mesh.slots, []))
+        # ComputeBoundsScreenSize, of the sphere round the extended bounds, for a field of view of 60 degrees.
+        box, lods = mesh.get_bounding_box(), json.loads((self.kit / "wall/wall.vatbake").read_text())["lods"]
+        radius = np.linalg.norm(np.subtract(box.max, box.min)) / 2
+        np.testing.assert_allclose(mesh.screen_sizes[1:],
+                                   [radius / (lod["distance"] * np.tan(np.pi / 6)) for lod in lods], rtol=0.01)
+
 
 class Playback(KitTest):
     """Piece 4 turns and slides steadily, on an instance that is moved, turned, stretched and mirrored."""
@@ -352,8 +362,8 @@ class Playback(KitTest):
         self.bake("hut", materials=[MAPPED])
         self.run_script()
         result = self.play(lookups=(4.5 / 1024, 0.5, 0.25, 0.125))
-        self.assertEqual([list(result[f"{name}Map UVs"][:2]) for name in ("BaseColor", "Normal", "Occlusion", "Emissive")],
-                         [[2.25, 6.5], [0.125, 0.75], [7.5, 8], [1, 2]])
+        uvs = [list(result[f"{name}Map UVs"][:2]) for name in ("BaseColor", "Normal", "Occlusion", "Emissive")]
+        self.assertEqual(uvs, [[2.25, 6.5], [0.125, 0.75], [7.5, 8], [1, 2]])
         self.assertEqual(list(self.play(UVScaleOffset=[4, 4, 0, 0])["BaseColorMap UVs"][:2]), [4, 8])
         np.testing.assert_allclose(result["MP_AMBIENT_OCCLUSION"], 0.6, atol=1e-6)
         steeper = self.BUMP * [2, 2, 1]
@@ -363,7 +373,7 @@ class Playback(KitTest):
                            override_opacity_mask_clip_value=True, opacity_mask_clip_value=0.3)
 
     def test_the_material_plays_by_itself_on_the_engines_clock(self) -> None:
-        fading = {"VatNextClip": [0, FRAMES, FPS, 0], "VatNextTime": 0.5, "VatFade": 1}
+        fading: dict[str, Any] = {"VatNextClip": [0, FRAMES, FPS, 0], "VatNextTime": 0.5, "VatFade": 1}
         # The clock is at 101 s, and was at 100.75 s a frame ago.
         cases: list[Any] = [({"VatStartTime": 100}, 2, 1.5), ({"VatStartTime": 100, "VatTime": 1}, 6, 5.5),
                             ({"VatStartTime": 102, "VatTime": 1}, 4, 4), ({"VatStartTime": 100, **fading}, 4, 3.5)]

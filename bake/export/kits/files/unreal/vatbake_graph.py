@@ -7,6 +7,7 @@ import unreal  # type: ignore
 
 EDIT = unreal.MaterialEditingLibrary
 EDIT_OBJECT = "/Script/MaterialEditor.Default__MaterialEditingLibrary"
+NAMES_OFFSET = hasattr(unreal.MaterialProperty, "MP_WORLD_POSITION_OFFSET")
 ROWS = 8  # nodes in a column of the editor
 
 
@@ -105,7 +106,7 @@ class Graph:
 
     def offset(self, source: Pin) -> None:
         """Connects World Position Offset, from a named output."""
-        if hasattr(unreal.MaterialProperty, "MP_WORLD_POSITION_OFFSET"):
+        if NAMES_OFFSET:
             self.result(unreal.MaterialProperty.MP_WORLD_POSITION_OFFSET, source)
             return
         # Older versions hide that name from Python. The console's KE calls the same function, and knows every name.
@@ -116,6 +117,8 @@ class Graph:
 
 def can_connect_offset() -> bool:
     """Tried on a material that is no asset. The console gives no answer, but a layout moves only connected nodes."""
+    if NAMES_OFFSET:
+        return True
     graph = Graph(unreal.Material(), "")
     probe = graph.node(unreal.MaterialExpressionVertexColor).output("R")
     before = probe.node.get_editor_property("material_expression_editor_x")

@@ -96,7 +96,8 @@ def read_bake(file: Path) -> dict[str, Any]:
 
 def import_images(bake: dict[str, Any], source: Path, folder: str) -> dict[tuple[str, str], Any]:
     """An image in two roles needs two assets, because sRGB and compression belong to the asset."""
-    wanted = {(surface[key + "_map"], role) for surface in bake["materials"] for key, (_, role) in surfaces.MAPS.items()}
+    wanted = {(surface[key + "_map"], role) for surface in bake["materials"]
+              for key, (_, role) in surfaces.MAPS.items()}
     return {(name, role): assets.import_texture(source / name, f"{folder}/T_{Path(name).stem}_{role}", role)
             for name, role in sorted(wanted) if name}
 
