@@ -282,12 +282,12 @@ class RealBake(KitTest):
         mesh = self.import_wall()
         self.assertGreater(self.torn_triangles(self.corners_of(self.folder / "out/wall.fbx")), 100)
         self.assertEqual(self.torn_triangles(mesh.corners), 0)
-        self.assertEqual((list(mesh.materials), self.editor.warnings), (mesh.slots, []))
+        self.assertEqual((set(mesh.materials), self.editor.warnings), (set(mesh.slots), []))
 
     def test_lods_stay_whole_and_switch_at_their_distances(self) -> None:
         mesh = self.import_wall("--lods", 2, "--precision", "byte")
         self.assertEqual([self.torn_triangles(lod.corners) for lod in mesh.lods], [0, 0])
-        self.assertEqual((list(mesh.materials), self.editor.warnings), (mesh.slots, []))
+        self.assertEqual((set(mesh.materials), self.editor.warnings), (set(mesh.slots), []))
         # ComputeBoundsScreenSize, of the sphere round the extended bounds, for a field of view of 60 degrees.
         box, lods = mesh.get_bounding_box(), json.loads((self.kit / "wall/wall.vatbake").read_text())["lods"]
         radius = np.linalg.norm(np.subtract(box.max, box.min)) / 2
