@@ -57,6 +57,20 @@ void drop_unshared_materials(Mesh& lod, const Mesh& main) {
   lod = with_triangles(lod, lod.triangles);
 }
 
+/// The rubble keeps some buried faces, to be safe, but must have none that the last frame lacks.
+void cull_rubble(Bake& bake) {
+  const Mesh heap = posed_mesh(bake, static_cast<double>(bake.manifest.layout.frames - 1));
+  const TriangleTree tree(triangles_of(heap));
+  const double gap = least_parting * longest_side(bounds_of(bake.mesh.positions));
+  Mesh& rubble = bake.rubble.mesh;
+  std::erase_if(rubble.triangles, [&](const Triangle& triangle) {
+    return std::ranges::any_of(corners_of(rubble, triangle), [&](const Vec3& corner) {
+      return tree.nearest(corner).distance > gap;
+    });
+  });
+  rubble = with_triangles(rubble, rubble.triangles);
+}
+
 void cull_hidden(Bake& bake, Notes& notes) {
   if (bake.manifest.mode != Mode::rigid)
     return notes.warn("nothing_culled",
@@ -67,6 +81,7 @@ void cull_hidden(Bake& bake, Notes& notes) {
     lod.mesh = without_hidden(lod.mesh, bake);
     drop_unshared_materials(lod.mesh, bake.mesh);
   }
+  if (!bake.rubble.mesh.triangles.empty()) cull_rubble(bake);
   const size_t culled = before - bake.mesh.triangles.size();
   notes.info("culled_hidden",
              fmt::format("Left out {} of {}, which never come into view.", culled,

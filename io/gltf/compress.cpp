@@ -15,8 +15,8 @@ namespace {
 
 using Json = nlohmann::json;
 
-constexpr double least_uv_steps = 4096;  // across an image
-constexpr double steps_a_texel = 4;
+constexpr double least_uv_steps = 2048;  // across an image
+constexpr double steps_a_texel = 2;
 constexpr double most_steps = 1 << 23;  // that the exponential filter's mantissa holds
 constexpr float color_steps = 255;
 constexpr float direction_steps = 1024;  // finer than is stored, and only to join vertices

@@ -38,23 +38,36 @@ Bytes deflated(const Bytes& bytes) {
   return packed;
 }
 
+enum class PngFilter : char { none = 0, up = 2 };
+
+Bytes filtered_rows(const Texture& texture, PngFilter filter) {
+  Bytes rows;
+  for (size_t i = 0; i < texture.texels.size(); ++i) {
+    if (i % texture.width == 0) rows += static_cast<char>(filter);
+    const Vec4f stored = filter == PngFilter::up && i >= texture.width
+                             ? texture.texels[i] - texture.texels[i - texture.width]
+                             : texture.texels[i] + Vec4f(zero_byte);
+    for (int channel = 0; channel < 4; ++channel) {
+      VATBAKE_ASSERT(std::abs(texture.texels[i][channel]) < zero_byte);
+      rows += static_cast<char>(static_cast<int>(stored[channel]));
+    }
+  }
+  return rows;
+}
+
 }  // namespace
 
 Bytes encode_signed_png(const Texture& texture) {
   using namespace std::string_literals;
-  Bytes rows;
-  for (size_t i = 0; i < texture.texels.size(); ++i) {
-    if (i % texture.width == 0) rows += '\0';  // the row has no filter
-    for (int channel = 0; channel < 4; ++channel) {
-      VATBAKE_ASSERT(std::abs(texture.texels[i][channel]) < zero_byte);
-      rows += static_cast<char>(static_cast<uint8_t>(texture.texels[i][channel] + zero_byte));
-    }
-  }
+  // Differences suit rows that are frames, but not rows that are high and low digits in turn.
+  const Bytes data = std::ranges::min({deflated(filtered_rows(texture, PngFilter::none)),
+                                       deflated(filtered_rows(texture, PngFilter::up))},
+                                      {}, std::ranges::size);
   const Bytes eight_bit_rgba = "\x08\x06\0\0\0"s;
   return "\x89PNG\r\n\x1a\n" +
          png_chunk("IHDR",
                    big_endian(texture.width) + big_endian(texture.height) + eight_bit_rgba) +
-         png_chunk("tEXt", "Comment\0Written by vatbake"s) + png_chunk("IDAT", deflated(rows)) +
+         png_chunk("tEXt", "Comment\0Written by vatbake"s) + png_chunk("IDAT", data) +
          png_chunk("IEND", "");
 }
 

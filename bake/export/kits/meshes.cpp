@@ -10,7 +10,7 @@
 namespace vatbake::bake {
 namespace {
 
-constexpr double steps_across = 8192;   // the model, at least
+constexpr double steps_across = 4096;   // the model, at least
 constexpr double steps_a_piece = 16;    // across the radius of the smallest
 constexpr double coarsest_step = 1e-3;  // m; past this, decals would sink into their walls
 constexpr std::string_view lod_prefix = "reduced_";
