@@ -51,6 +51,14 @@ TEST_F(Kits, UnrealWeldsNoTwoPiecesOfItsMesh) {
   EXPECT_EQ(welds_in("out/unreal/vatbake/hut_vat/hut_vat.fbx"), 0);
 }
 
+TEST_F(Kits, VerifyWarnsOfAKitsMeshThatUnrealWouldTear) {
+  ASSERT_EQ(bake("-o out --engine unreal").code, 0);
+  EXPECT_THAT(scratch.run("verify out").out, HasSubstr("welding   ok"));
+  scratch.write("out/unreal/vatbake/hut_vat/hut_vat.fbx",
+                io::read_file(scratch / "out/hut_vat.fbx"));
+  EXPECT_THAT(scratch.run("verify out").out, HasSubstr("Unreal would tear"));
+}
+
 TEST_F(Kits, EveryBlankIsFilledAndEverySharedFileIsMarked) {
   ASSERT_EQ(bake("-o out --engine unreal,unity --engine 'godot, three'").code, 0);
   const nlohmann::json kits = json("out/hut_vat.vat.json")["kits"];
