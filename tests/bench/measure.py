@@ -6,7 +6,7 @@ usage: measure.py BAKE_DIR
 overlap  how far pieces sink into each other, as a share of the median piece's diameter. For each
          piece in a dozen frames: the deepest that any of its probe points lies inside another
          piece's convex hull. Meaningful for convex pieces, such as those of make_scene.py.
-Needs Debian's python3-numpy and python3-scipy.
+Needs Debian's python3-numpy, python3-pil and python3-scipy.
 """
 import json
 import struct
@@ -14,6 +14,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 from scipy.spatial import ConvexHull, cKDTree
 from scipy.spatial.transform import Rotation
 
@@ -33,6 +34,19 @@ def read_exr(path: Path) -> np.ndarray:
     rows = [np.frombuffer(data, number, 4 * (right + 1), int(start) + 8).reshape(4, -1)[::-1].T
             for start in np.frombuffer(data, "<u8", bottom + 1, at + 1)]
     return np.array(rows, float)
+
+
+def read_texels(path: Path) -> np.ndarray:
+    """As a shader would fetch them."""
+    return np.asarray(Image.open(path)) / 255 if path.suffix == ".png" else read_exr(path)
+
+
+def from_bytes(texels: np.ndarray, is_rotation: bool) -> np.ndarray:
+    """Of [frame, column, RGBA]."""
+    digits = np.round(255 * texels) - 128
+    if is_rotation:
+        return digits * np.abs(digits) / np.linalg.norm(digits ** 2, axis=2, keepdims=True)
+    return 2 ** digits[0] * (255 * digits[1::2] + digits[2::2])
 
 
 class Glb:
@@ -57,12 +71,14 @@ class Bake:
         self.info = info = json.loads(manifest.read_text())
 
         def texture(name: str) -> np.ndarray:
-            pixels = read_exr(folder / info["files"][name])
+            pixels, is_byte = read_texels(folder / info["files"][name]), "byte" in info.get("requires", [])
             if info["texture"]["layout"] == "piece-rows":
                 pixels = pixels.transpose(1, 0, 2)
             width, rows = info["texture"]["width"], info["texture"]["rows_per_frame"]
-            used = pixels[:rows * {"pieces": 1, "scale": 2 * info["frames"]}.get(name, info["frames"]), :width]
-            return used.reshape(-1, rows * width, 4)[:, :info["pieces"]]
+            frames = {"pieces": 1, "scale": 2 * info["frames"]}.get(name, info["frames"])
+            frames = 2 * frames + 1 if is_byte and name != "rotation" else frames
+            used = pixels[:rows * frames, :width].reshape(-1, rows * width, 4)[:, :info["pieces"]]
+            return from_bytes(used, name == "rotation") if is_byte else used
 
         self.position, self.rotation, self.rest = texture("position"), texture("rotation"), texture("pieces")[0]
         self.scale = texture("scale") if "scale" in info["files"] else None

@@ -30,15 +30,15 @@ func _row(vector: Vector3, last: float) -> Array:
 	return [vector.x, vector.y, vector.z, last]
 
 
-func _view_of(node: Node3D, height: float) -> SubViewport:
+func _view_of(node: Node3D, height: float, away: float = 50.0) -> SubViewport:
 	var view: SubViewport = SubViewport.new()
 	view.size = Vector2i(SIDE, SIDE)
 	view.transparent_bg = true
 	view.own_world_3d = true
 	view.render_target_update_mode = SubViewport.UPDATE_ALWAYS
 	var camera: Camera3D = Camera3D.new()
-	camera.set_orthogonal(20, 1, 200)
-	camera.position = Vector3(0, height, 50)
+	camera.set_orthogonal(20, 1, away + 150)
+	camera.position = Vector3(0, height, away)
 	for child in [node, camera, DirectionalLight3D.new()]:
 		view.add_child(child)
 	root.add_child(view)
@@ -79,6 +79,29 @@ func _shot(request: Dictionary) -> String:
 	var view: SubViewport = _view_of(bake, request.get("height", 0.0))
 	if "instances" in request:
 		_crowd(bake, request["instances"])
+	var picture: String = await _picture(view)
+	view.free()
+	return picture
+
+
+# How many triangles are drawn from that far away, and the picture.
+func _level(request: Dictionary) -> Array:
+	var view: SubViewport = _view_of(_bake(request), 0.0, request["away"])
+	var picture: String = await _picture(view)
+	var count: int = view.get_render_info(Viewport.RENDER_INFO_TYPE_VISIBLE, Viewport.RENDER_INFO_PRIMITIVES_IN_FRAME)
+	view.free()
+	return [count, picture]
+
+
+# By a sun behind the camera, or by white ambient light alone.
+func _look(request: Dictionary) -> String:
+	var view: SubViewport = _view_of(_bake(request), 0.0)
+	var environment: Environment = Environment.new()
+	environment.ambient_light_source = Environment.AMBIENT_SOURCE_COLOR
+	environment.ambient_light_color = Color.BLACK if request["sun"] else Color.WHITE
+	environment.reflected_light_source = Environment.REFLECTION_SOURCE_DISABLED
+	view.get_camera_3d().environment = environment
+	view.get_child(2).visible = request["sun"]
 	var picture: String = await _picture(view)
 	view.free()
 	return picture

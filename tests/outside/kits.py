@@ -12,6 +12,8 @@ from scipy.spatial.transform import Rotation
 TURNED = np.array([[0, 0, -1.5, 0], [0, 1.5, 0, 0], [1.5, 0, 0, 0], [0, 0, 0, 1]])
 # Seconds. With a delay of 0.5 they wait, play, stand still, seek back, and run on into a second lap.
 TIMES = [0.2, 1.41, 1.41, 0.9, 2.05, 3.33, 4.4, 5.7, 7.15]
+# A speed and a start time that show second 1.55, for as long as an engine's clock can run in a test.
+BY_ITSELF = (1e-5, -1.55e5)
 
 
 def moved(x: float) -> np.ndarray:

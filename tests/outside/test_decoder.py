@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from harness import ROOT, OutsideTest
-from measure import Bake, read_exr
+from measure import Bake, read_texels
 from playback import frames_at, played, rewound
 
 POINT, NEAR, FAR = np.array([2.0, 3.0, 0.5]), 1.0, 4.0
@@ -101,14 +101,14 @@ class Decoder(OutsideTest):
         for engine, axes in AXES.items():
             unit, rows = 100 if engine == "unreal" else 1, slice(None, None, -1 if engine == "unity" else 1)
             files = {"scale": bake.info["files"]["pieces"], **bake.info["files"]}
-            textures = {name: read_exr(self.folder / "out" / files[role])[rows] for name, role in (
+            textures = {name: read_texels(self.folder / "out" / files[role])[rows] for name, role in (
                 ("positions", "position"), ("rotations", "rotation"), ("pieces", "pieces"), ("scales", "scale"))}
             lookup = np.tile(bake.lookup, 2)[:, :4]
             lookup = lookup if engine == "three" else lookup * (1, -1, 1, -1) + (0, 1, 0, 1)
             lookup = lookup if bake.info["mode"] == "bone" else lookup.astype(np.float16)
             result = np.reshape(self.browse("feedback.mjs", {
                 "source": self.source(engine, unit, fade), "textures": textures,
-                "half": bake.info["texture"]["precision"] == "half",
+                "precision": bake.info["texture"]["precision"],
                 "attributes": {"in_place": bake.vertices @ axes * unit, "in_normal": bake.normals @ axes,
                                "in_lookup": lookup, "in_play": play}}), (-1, 2, 3))
             self.assertLess(np.abs(result[:, 0] / unit - places @ axes).max(), 1e-4 * size, engine)
@@ -124,6 +124,11 @@ class Decoder(OutsideTest):
         self.check(self.bake("tower", 50, "--precision", "half", "--layout", "piece-rows", "--max-width", 7,
                              "--power-of-two"))
 
+    def test_byte_textures_in_both_layouts(self) -> None:
+        for layout in ("frame-rows", "piece-rows"):
+            self.check(self.bake("tower", 50, "--precision", "byte", "--layout", layout, "--max-width", 7,
+                                 "--power-of-two"))
+
     def test_bones_and_vertices_with_a_fade_to_another_clip(self) -> None:
         for mode in ("bone", "vertex"):
             self.vatbake("pack", ROOT / "samples/warrior/warrior.glb", "-o", "out", "--name", "scene_vat", "--mode",
@@ -133,10 +138,12 @@ class Decoder(OutsideTest):
     def test_uneven_scale(self) -> None:
         self.vatbake("bones", ROOT / "samples/warrior/warrior.glb", "-o", "scene.glb", "--set",
                      'node=[{kind="modify", bones="spine", scale=[[0, 1, 1, 1], [1, 2, 0.7, 1.2]]}]')
-        self.vatbake("pack", "scene.glb", "-o", "out", "--clip", "attack", "--engine", "unreal,unity,three")
-        bake = Bake(self.folder / "out")
-        self.assertEqual(bake.info["requires"], ["scale"])
-        self.check(bake, 0.1)
+        for precision, needs in (("float", ["scale"]), ("byte", ["scale", "byte"])):
+            self.vatbake("pack", "scene.glb", "-o", "out", "--clip", "attack", "--engine", "unreal,unity,three",
+                         "--precision", precision)
+            bake = Bake(self.folder / "out")
+            self.assertEqual(bake.info["requires"], needs)
+            self.check(bake, 0.1)
 
     def test_the_cpu_decoder_gives_the_same(self) -> None:
         bake = self.bake("tower", 20)

@@ -5,11 +5,12 @@ import unittest
 from typing import Any
 
 import numpy as np
-from harness import ROOT
-from kits import TIMES, TURNED, KitTest, corners, moved
+from harness import ROOT, needs_corpus
+from kits import BY_ITSELF, TIMES, TURNED, KitTest, corners, moved
 from measure import Bake, piece_of
 from playback import frames_at, likeness, rewound, silhouette
 from scipy.spatial import cKDTree
+from timing import CORPUS
 
 
 class Engines(KitTest):
@@ -19,6 +20,7 @@ class Engines(KitTest):
         cases: list[tuple[dict[str, Any], np.ndarray]] = [
             ({"values": {"time": 0}}, corners(bake, 0)),
             ({"values": {"time": 2.05, "delay": 0.5}, "matrix": TURNED.ravel()}, corners(bake, 46.5, TURNED)),
+            ({"values": {"speed": BY_ITSELF[0], "startTime": BY_ITSELF[1]}}, corners(bake, 46.5)),
             ({"values": {"time": 2.2}, "shadow": True}, corners(bake, 66)),
             ({"values": {"time": 9}, "middle": (0, -12)}, corners(bake, 119)),  # the standing tower is out of view
             ({"values": {"time": 5.5, "mode": 2}}, corners(bake, 73)),
@@ -35,6 +37,32 @@ class Engines(KitTest):
             self.assertGreater(likeness(np.array(picture["covered"], bool), silhouette(expected, shot["middle"])),
                                0.98, shot)
         self.assertEqual(pictures[-1]["calls"], 1)
+
+    def assert_three_plays_small(self, *arguments: object) -> None:
+        """The plain bake is what the one in bytes, compressed, must look like."""
+        self.vatbake("collapse", *arguments, "-o", "plain", "--lods", 3)
+        self.vatbake("collapse", *arguments, "-o", "out", "--name", "a", "--lods", 3, "--precision", "byte",
+                     "--compress", "--engine", "three")
+        self.assert_valid_glb("out/a.glb")
+        levels = [Bake(self.folder / "plain", role) for role in ("mesh", "reduced_1", "reduced_2")]
+        distances = [0, *(lod["distance"] for lod in levels[0].info["lods"])]
+        scale = 9 / levels[0].vertices[:, 1].max()
+        matrix = np.diag([scale, scale, scale, 1])
+        cases = [(0, 0), (0, 45.5), (0, 70), (1, 45.5), (2, 0)]
+        shots = [{"middle": (0, 0), "matrix": matrix.ravel(), "values": {"time": frame / 30},
+                  **({"away": 1.05 * distances[level]} if level else {"options": {"lod": 0}})} for level, frame in cases]
+        pictures = self.browse("three_kit.mjs", {"manifest": "out/a.vat.json", "shots": shots})
+        for (level, frame), picture in zip(cases, pictures):
+            self.assertEqual(picture["triangles"], len(levels[level].triangles))
+            self.assertGreater(likeness(np.array(picture["covered"], bool),
+                                        silhouette(corners(levels[level], frame, matrix), (0, 0))), 0.98, (level, frame))
+
+    def test_three_plays_bytes_compressed_and_switches_lods(self) -> None:
+        self.assert_three_plays_small(ROOT / "samples/watchtower/watchtower.glb", "--pieces", 40)
+
+    @needs_corpus
+    def test_three_plays_the_church_for_a_phone(self) -> None:
+        self.assert_three_plays_small(CORPUS / "buildings/kaykit_church.fbx", "--pieces", 40, "--frames", 96)
 
     def test_three_fires_events_and_moves_sockets(self) -> None:
         bake = self.wall("three")
@@ -76,6 +104,16 @@ class Engines(KitTest):
         rebuilt = rewound(bake, 119, (-1, 0, 0), 2, 4)
         for shot, frames, height in zip(shots[1:], (0, 46.5, 119, rebuilt), (0, 0, -11, 0)):
             self.assertGreater(likeness(shot, silhouette(corners(bake, frames, matrix), (0, height))), 0.98, said)
+
+    def test_godot_3_plays_bytes_by_itself_and_switches_lods(self) -> None:
+        bake = self.collapse("tower", 40, "--engine", "godot", "--precision", "byte", "--lods", 2)
+        distance = bake.info["lods"][0]["distance"]
+        (self.folder / "out/godot3/request.json").write_text(json.dumps([*BY_ITSELF, 0.8 * distance, 1.2 * distance]))
+        said = self.godot_3("levels.gd")
+        self.assertEqual(re.findall(r"shown (.*)", said), ["[True, False]", "[False, True]"])
+        for i, level in enumerate((bake, Bake(self.folder / "out", "reduced_1"))):
+            shot = np.fromfile(self.folder / f"out/godot3/shot{i}.raw", np.uint8)[3::4] > 127
+            self.assertGreater(likeness(shot, silhouette(corners(level, 46.5), (0, 0))), 0.98)
 
     def test_blender_reads_the_fbx_as_the_glb_is(self) -> None:
         self.vatbake("collapse", ROOT / "samples/watchtower/watchtower.glb", "-o", "out", "--pieces", 1100,

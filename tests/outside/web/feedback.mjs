@@ -16,7 +16,7 @@ function link(gl, source, outputs) {
   return program;
 }
 
-export function run({ source, textures, half, attributes }) {
+export function run({ source, textures, precision, attributes }) {
   const gl = new OffscreenCanvas(1, 1).getContext("webgl2");
   const outputs = [...source.matchAll(/^out vec3 (\w+);/gm)].map((match) => match[1]);
   const program = link(gl, source, outputs);
@@ -25,8 +25,10 @@ export function run({ source, textures, half, attributes }) {
     const rows = named(textures, name);
     gl.activeTexture(gl.TEXTURE0 + unit);
     gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
-    gl.texImage2D(gl.TEXTURE_2D, 0, half ? gl.RGBA16F : gl.RGBA32F, rows[0].length, rows.length, 0, gl.RGBA, gl.FLOAT,
-      new Float32Array(rows.flat(2)));
+    const [format, type, texels] = precision === "byte"
+      ? [gl.RGBA8, gl.UNSIGNED_BYTE, Uint8Array.from(rows.flat(2), (value) => Math.round(255 * value))]
+      : [precision === "half" ? gl.RGBA16F : gl.RGBA32F, gl.FLOAT, new Float32Array(rows.flat(2))];
+    gl.texImage2D(gl.TEXTURE_2D, 0, format, rows[0].length, rows.length, 0, gl.RGBA, type, texels);
     for (const filter of [gl.TEXTURE_MIN_FILTER, gl.TEXTURE_MAG_FILTER]) gl.texParameteri(gl.TEXTURE_2D, filter, gl.NEAREST);
     gl.uniform1i(gl.getUniformLocation(program, name), unit);
   }

@@ -51,20 +51,20 @@ export async function run({ manifest, shots, follows, travels }) {
   const renderer = new THREE.WebGLRenderer();
   renderer.setSize(SIDE, SIDE);
   renderer.shadowMap.enabled = true;
-  return shots.map(({ middle, values, options, matrix, instances = [], rewind, shadow }) => {
+  return shots.map(({ middle, values, options, matrix, instances = [], rewind, shadow, away = 50 }) => {
     const player = Object.assign(new VatPlayer(bake, { count: instances.length, ...options }), values);
     if (matrix) player.applyMatrix4(new THREE.Matrix4().fromArray(matrix));
     if (rewind) player.rewind = { ...rewind, point: new THREE.Vector3(...rewind.point) };
     place(player, instances);
     for (const mesh of player.meshes) mesh.material.emissive.set("white");
-    const camera = new THREE.OrthographicCamera(-10, 10, 10, -10, 1, 200);
-    camera.position.set(...middle, 50);
+    const camera = new THREE.OrthographicCamera(-10, 10, 10, -10, 1, away + 150);
+    camera.position.set(...middle, away);
     const scene = new THREE.Scene().add(player);
     if (shadow) shadowOnly(scene, player, camera);
     renderer.render(scene, camera);
     const [gl, pixels] = [renderer.getContext(), new Uint8Array(4 * SIDE * SIDE)];
     gl.readPixels(0, 0, SIDE, SIDE, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
     const covered = Array.from({ length: SIDE * SIDE }, (_, i) => Number(pixels[4 * i] > 127));
-    return { covered, calls: renderer.info.render.calls };
+    return { covered, calls: renderer.info.render.calls, triangles: renderer.info.render.triangles };
   });
 }
