@@ -50,12 +50,13 @@ class Engines(KitTest):
         matrix = np.diag([scale, scale, scale, 1])
         cases = [(0, 0), (0, 45.5), (0, 70), (1, 45.5), (2, 0)]
         shots = [{"middle": (0, 0), "matrix": matrix.ravel(), "values": {"time": frame / 30},
-                  **({"away": 1.05 * distances[level]} if level else {"options": {"lod": 0}})} for level, frame in cases]
+                  **({"away": 1.05 * distances[level]} if level else {"options": {"lod": 0}})}
+                 for level, frame in cases]
         pictures = self.browse("three_kit.mjs", {"manifest": "out/a.vat.json", "shots": shots})
         for (level, frame), picture in zip(cases, pictures):
             self.assertEqual(picture["triangles"], len(levels[level].triangles))
-            self.assertGreater(likeness(np.array(picture["covered"], bool),
-                                        silhouette(corners(levels[level], frame, matrix), (0, 0))), 0.98, (level, frame))
+            expected = silhouette(corners(levels[level], frame, matrix), (0, 0))
+            self.assertGreater(likeness(np.array(picture["covered"], bool), expected), 0.98, (level, frame))
 
     def test_three_plays_bytes_compressed_and_switches_lods(self) -> None:
         self.assert_three_plays_small(ROOT / "samples/watchtower/watchtower.glb", "--pieces", 40)

@@ -118,6 +118,12 @@ Json describe(const Bake& bake, const Kit& kit, const std::string& id) {
           {"vertex_colors", !bake.mesh.color_sets.empty()}};
 }
 
+/// The decoder, reading its textures through a function of the kit's own.
+std::string fetching_with(std::string glsl, std::string_view function) {
+  constexpr std::string_view fetch = "texelFetch";
+  return glsl.replace(glsl.find(fetch), fetch.size(), function);
+}
+
 Blanks blanks_for(const Bake& bake, const std::string& name, const Json& description) {
   const Manifest& manifest = bake.manifest;
   const std::string glsl(embedded_files().at("export/kits/files/vatbake.glsl"));
@@ -156,11 +162,11 @@ Blanks blanks_for(const Bake& bake, const std::string& name, const Json& descrip
       {"seconds",
        fmt::format("{:.4g}", static_cast<double>(clips_of(manifest)[0].frames - 1) / manifest.fps)},
       {"grid", list(description["grid"])},
-
       {"origin", list(description["origin"])},
       {"vertex_colors", description["vertex_colors"].dump()},
       {"bounds", list(json_of(manifest.bounds.min)) + ", " + list(json_of(manifest.bounds.size()))},
       {"glsl", glsl},
+      {"glsl_by_sampling", fetching_with(glsl, "sampled_texel")},
       {"glsl_in_quotes", quoted(glsl).substr(1, quoted(glsl).size() - 2)}};
 }
 

@@ -49,7 +49,12 @@ uniform vec4 metallic_roughness_v = vec4(0.0, 1.0, 0.0, 0.0);
 uniform vec4 occlusion_u = vec4(1.0, 0.0, 0.0, 0.0);
 uniform vec4 occlusion_v = vec4(0.0, 1.0, 0.0, 0.0);
 
-{{glsl}}
+// Godot 3 holds every PNG as sRGB with the conversion turned off, which texelFetch does not heed.
+vec4 sampled_texel(sampler2D data, ivec2 texel, int level) {
+	return textureLod(data, (vec2(texel) + 0.5) / vec2(textureSize(data, level)), float(level));
+}
+
+{{glsl_by_sampling}}
 // Change this to give each piece its own time. rest.xyz is its pivot, and rest.w its release frame.
 float piece_time(float seconds, int piece, vec4 rest) {
 	return seconds;
