@@ -370,7 +370,7 @@ class Scripts(OutsideTest):
 
     def test_a_real_bake_in_bytes_with_lods_imports(self) -> None:
         self.vatbake("collapse", "--job", ROOT / "samples/wall/wall.toml", "-o", "out", "--name", "wall", "--frames", 4,
-                     "--engine", "unity", "--precision", "byte", "--lods", 2)
+                     "--engine", "unity", "--precision", "byte", "--lods", 3)
         path = "out/unity/vatbake/wall/wall.vatbake"
         bake = json.loads((self.folder / path).read_text())
         words = [path, 0, 0, "RGBA32", *(f"slot:{surface['name']}" for surface in bake["materials"])]

@@ -285,7 +285,7 @@ class RealBake(KitTest):
         self.assertEqual((set(mesh.materials), self.editor.warnings), (set(mesh.slots), []))
 
     def test_lods_stay_whole_and_switch_at_their_distances(self) -> None:
-        mesh = self.import_wall("--lods", 2, "--precision", "byte")
+        mesh = self.import_wall("--lods", 3, "--precision", "byte")
         self.assertEqual([self.torn_triangles(lod.corners) for lod in mesh.lods], [0, 0])
         self.assertEqual((set(mesh.materials), self.editor.warnings), (set(mesh.slots), []))
         # ComputeBoundsScreenSize, of the sphere round the extended bounds, for a field of view of 60 degrees.
