@@ -60,9 +60,9 @@ Bytes filtered_rows(const Texture& texture, PngFilter filter) {
 Bytes encode_signed_png(const Texture& texture) {
   using namespace std::string_literals;
   // Differences suit rows that are frames, but not rows that are high and low digits in turn.
-  const Bytes data = std::ranges::min({deflated(filtered_rows(texture, PngFilter::none)),
-                                       deflated(filtered_rows(texture, PngFilter::up))},
-                                      {}, std::ranges::size);
+  const Bytes plain = deflated(filtered_rows(texture, PngFilter::none));
+  const Bytes differences = deflated(filtered_rows(texture, PngFilter::up));
+  const Bytes& data = differences.size() < plain.size() ? differences : plain;
   const Bytes eight_bit_rgba = "\x08\x06\0\0\0"s;
   return "\x89PNG\r\n\x1a\n" +
          png_chunk("IHDR",

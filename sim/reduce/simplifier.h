@@ -57,7 +57,7 @@ class Simplifier {
     uint32_t from = 0;
     uint32_t to = 0;
 
-    auto operator<=>(const Collapse&) const = default;
+    auto operator<=>(const Collapse&) const = default;  // NOLINT(modernize-use-nullptr)
   };
 
   [[nodiscard]] TrianglePoints points_of(const Facet& facet, size_t pose) const;
