@@ -272,10 +272,11 @@ void add_kit(const Kit& kit, const Bake& bake, const std::string& name, const st
       data[texture_file_name(id, role, bake.manifest.precision.value())] = encoded.at(role.name);
   }
   for (auto& [file, bytes] : data) {
-    files[own + file] = std::move(bytes);
+    const std::string path = own + file;
+    files[path] = std::move(bytes);
     // Godot wants the same settings beside each mesh, and beside each texture.
     if (is_godot)
-      files[own + file + ".import"] =
+      files[path + ".import"] =
           files.at(own + (file.ends_with(".glb") ? id + ".glb.import" : "texture.import"));
   }
   files.erase(own + "texture.import");
