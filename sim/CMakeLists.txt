@@ -4,5 +4,6 @@ add_layer(vatbake_sim
 
 # Highway includes these again for each vector path, so they cannot share a file.
 set_source_files_properties(
+  cloth/solver/batches.cpp
   rigid/collision/boxes.cpp rigid/collision/support.cpp rigid/solver/contact_batch.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
