@@ -41,6 +41,7 @@ struct Command {
 [[nodiscard]] Command fracture_command();
 [[nodiscard]] Command pack_command();
 [[nodiscard]] Command bones_command();
+[[nodiscard]] Command cloth_command();
 [[nodiscard]] Command verify_command();
 [[nodiscard]] Command preview_command();
 [[nodiscard]] Command tune_command();

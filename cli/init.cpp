@@ -56,7 +56,8 @@ void init(const InitRequest& request, const Command& command, Run& run) {
 
 Command init_command() {
   using namespace codec;
-  const std::vector kinds{collapse_command(), fracture_command(), pack_command(), bones_command()};
+  const std::vector kinds{collapse_command(), fracture_command(), pack_command(), bones_command(),
+                          cloth_command()};
   std::vector<std::string> names;
   names.reserve(kinds.size());
   for (const Command& kind : kinds) names.push_back(kind.name);

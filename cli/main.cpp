@@ -102,9 +102,9 @@ int run_program(std::span<const std::string> arguments) {
 }  // namespace
 
 std::vector<Command> all_commands() {
-  return {collapse_command(), fracture_command(), pack_command(),    bones_command(),
-          run_command(),      verify_command(),   preview_command(), tune_command(),
-          inspect_command(),  init_command(),     describe_command()};
+  return {collapse_command(), fracture_command(), pack_command(),   bones_command(),
+          cloth_command(),    run_command(),      verify_command(), preview_command(),
+          tune_command(),     inspect_command(),  init_command(),   describe_command()};
 }
 
 }  // namespace vatbake::cli

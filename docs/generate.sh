@@ -6,8 +6,8 @@ cat <<'END'
 
 <!-- Written by ./dev docs from the declarations in sim/ and bake/. -->
 
-This page lists every key of a [collapse](#collapse), [fracture](#fracture), [pack](#pack) and
-[bones](#bones) job. A job file is TOML, and needs a `kind`, an `input` and an `output`.
+This page lists every key of a [collapse](#collapse), [fracture](#fracture), [pack](#pack),
+[bones](#bones) and [cloth](#cloth) job. A job file is TOML, and needs a `kind`, an `input` and an `output`.
 `vatbake init KIND` prints one to start from.
 
 - `--job FILE` is applied first, then each `--set KEY=VALUE`, and then the flags. Later ones win.
@@ -18,7 +18,7 @@ This page lists every key of a [collapse](#collapse), [fracture](#fracture), [pa
   [change over time](../guide/bones.md#values-that-change).
 - A value that takes `{root, tip}` can change along a chain of bones, as in `{root = 40, tip = 80}`.
 END
-kinds=(collapse fracture pack bones)
+kinds=(collapse fracture pack bones cloth)
 for kind in "${kinds[@]}"; do
   printf '\n## %s\n\n' "$kind"
   "$1" init "$kind" --reference

@@ -3,7 +3,7 @@
 namespace vatbake::bake {
 
 std::vector<std::string> job_kinds() {
-  return {"collapse", "fracture", "pack", "bones"};
+  return {"collapse", "fracture", "pack", "bones", "cloth"};
 }
 
 Settings choose_kind(const JobFile& file, AnyJob& job) {
@@ -16,7 +16,8 @@ Settings choose_kind(const JobFile& file, AnyJob& job) {
   if (kind == 0) return settings_of(job.emplace<CollapseJob>());
   if (kind == 1) return settings_of(job.emplace<FractureJob>());
   if (kind == 2) return settings_of(job.emplace<PackJob>());
-  return settings_of(job.emplace<BonesJob>());
+  if (kind == 3) return settings_of(job.emplace<BonesJob>());
+  return settings_of(job.emplace<ClothJob>());
 }
 
 Job& common_part(AnyJob& job) {

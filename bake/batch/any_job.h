@@ -4,13 +4,14 @@
 #include <variant>
 
 #include "bake/bones/job.h"
+#include "bake/cloth/job.h"
 #include "bake/collapse/job.h"
 #include "bake/fracture/fracture.h"
 #include "bake/job/job_file.h"
 
 namespace vatbake::bake {
 
-using AnyJob = std::variant<CollapseJob, FractureJob, PackJob, BonesJob>;
+using AnyJob = std::variant<CollapseJob, FractureJob, PackJob, BonesJob, ClothJob>;
 
 /// In the order of AnyJob's alternatives.
 [[nodiscard]] std::vector<std::string> job_kinds();

@@ -64,7 +64,8 @@ void resolve_patterns(std::span<Candidate> candidates) {
     Planned planned;
     for (const Candidate& candidate : candidates) {
       for (const Task& task : candidate.expanded.tasks) {
-        if ((task.kind == "fracture" || task.kind == "bones") && task.products[0] != task.input)
+        if (!task.products.empty() && is_output_model(task.products[0]) &&
+            task.products[0] != task.input)
           planned[task.products[0]] = task.input;
       }
     }

@@ -34,6 +34,11 @@ std::vector<io::Path> products_of(const BonesJob& job) {
   return products;
 }
 
+std::vector<io::Path> products_of(const ClothJob& job) {
+  if (is_output_model(job.output)) return {job.output, manifest_beside(job.output)};
+  return texture_products(job.output, job.files, job.input);
+}
+
 /// From what the files say, so comments, order and the working folder make no difference.
 std::string settings_hash(const JobFile& file, const Job& job, const io::Path& home) {
   const auto from_home = [&](const io::Path& path) {

@@ -14,18 +14,9 @@ namespace vatbake::bake {
 namespace {
 
 Model skeleton_with(const Model& model, std::span<const BakedClip> baked) {
-  Model bare{model.nodes};
-  for (Node& node : bare.nodes) node.mesh = node.skin = std::nullopt;
-  for (const BakedClip& each : baked) {
-    std::erase_if(bare.clips.emplace_back(each.before).tracks,
-                  [](const Track& track) { return track.property == Property::morph; });
-  }
-  std::erase_if(bare.clips, [](const Clip& clip) { return clip.tracks.empty(); });
-  return bare;
-}
-
-std::array<io::Path, 3> output_paths(const io::Path& output) {
-  return {output, io::Path(output) += ".before", manifest_beside(output)};
+  std::vector<Clip> clips;
+  for (const BakedClip& each : baked) clips.push_back(each.before);
+  return bare_skeleton(model, std::move(clips));
 }
 
 std::vector<io::OutputFile> encode(io::ModelFile file, io::Original original, SolvedClips solved,
@@ -43,15 +34,10 @@ std::vector<io::OutputFile> encode(io::ModelFile file, io::Original original, So
       record.guides.insert(record.guides.end(), each.guides.begin(), each.guides.end());
     added.fps = std::max(added.fps, each.record.fps);
   }
-  const std::array paths = output_paths(job.output);
-  std::vector<io::OutputFile> files{{paths[0], io::hand_back(std::move(original), std::move(file),
-                                                             std::move(added), job.output, notes)},
-                                    {paths[1], std::move(before)}};
-  record.files = {{"model", paths[0].filename().string()},
-                  {"before", paths[1].filename().string()}};
-  record.hashes = {{"model", io::hash_of(files[0].bytes)}, {"before", io::hash_of(files[1].bytes)}};
-  files.push_back({paths[2], encode_record(record, settings)});
-  return files;
+  io::Bytes model =
+      io::hand_back(std::move(original), std::move(file), std::move(added), job.output, notes);
+  return skeletal_files(job.output, std::move(model), std::move(before), std::move(record),
+                        settings);
 }
 
 bool removes_travel(const BonesJob& job) {
@@ -139,7 +125,7 @@ BonesReport run_bones(BonesJob job, Context& context) {
   const auto graph = run_stage(context, "read side files", read_side_files, job.graph);
   const std::vector<io::Path> inputs = context.inputs.paths();
   if (context.rehearsal == nullptr) io::check_writable(job.output.parent_path());
-  for (const io::Path& path : output_paths(job.output)) check_ours(path, inputs);
+  for (const io::Path& path : skeletal_paths(job.output)) check_ours(path, inputs);
 
   SolvedClips solved;
   with_threads(

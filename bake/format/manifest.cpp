@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "bake/format/cloth.h"
 #include "io/files/glob.h"
 #include "io/files/json.h"
 #include "sim/core/limits.h"
@@ -210,6 +211,7 @@ Manifest parse_manifest(const Input& json) {
                                 vector_in(socket, "position"),
                                 {w, x, y, z}});
   }
+  manifest.cloth = cloth_in(json);
   manifest.budget = budget_from(json.value("budget", Input::object()));
   manifest.lods = read_lods(json);
   for (const Input& need : io::list_in(json, "requires"))
@@ -296,6 +298,7 @@ std::string encode_manifest(const Manifest& manifest, const Json& settings) {
                             {"primitives", primitives}});
   }
   if (manifest.error) json["error"] = *manifest.error;
+  if (!manifest.cloth.empty()) json["cloth"] = cloth_json(manifest.cloth);
   json["settings"] = settings;
   json["piece_names"] = manifest.piece_names;
   return json_text(json);

@@ -9,6 +9,7 @@
 
 #include "bake/format/budget.h"
 #include "bake/format/layout.h"
+#include "sim/cloth/report.h"
 #include "sim/fields/backdrop.h"
 #include "sim/scene/motion.h"
 
@@ -56,7 +57,8 @@ struct Manifest {
   Budget budget;
   std::vector<LodEntry> lods;
   bool is_compressed = false;
-  std::optional<double> error;  // m: the furthest that bytes and compression move a vertex
+  std::optional<double> error;          // m: the furthest that bytes and compression move a vertex
+  std::vector<sim::ClothReport> cloth;  // of each clip, if `cloth` made it
 };
 
 /// For a message: `40 pieces`, `24 bones`.

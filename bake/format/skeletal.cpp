@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "bake/format/cloth.h"
 #include "bake/format/manifest.h"
 #include "io/files/json.h"
 #include "sim/core/error.h"
@@ -63,6 +64,7 @@ SkeletalRecord parse_record(const Input& json) {
     record.guides.push_back({guide.at("kind"), guide.at("bone"), vector_of(guide.at("at")),
                              vector_of(guide.at("along")), vector_of(guide.at("size"))});
   }
+  record.cloth = cloth_in(json);
   return record;
 }
 
@@ -129,7 +131,36 @@ std::string encode_record(const SkeletalRecord& record, const Json& settings) {
                               {"along", json_of(guide.along)},
                               {"size", json_of(guide.size)}});
   }
+  if (!record.cloth.empty()) json["cloth"] = cloth_json(record.cloth);
   return json_text(json);
+}
+
+Model bare_skeleton(const Model& model, std::vector<Clip> clips) {
+  Model bare{.nodes = model.nodes, .clips = std::move(clips)};
+  for (Node& node : bare.nodes) node.mesh = node.skin = std::nullopt;
+  for (Clip& clip : bare.clips)
+    std::erase_if(clip.tracks,
+                  [](const Track& track) { return track.property == Property::morph; });
+  std::erase_if(bare.clips, [](const Clip& clip) { return clip.tracks.empty(); });
+  return bare;
+}
+
+std::array<io::Path, 3> skeletal_paths(const io::Path& output) {
+  return {output, io::Path(output) += ".before", manifest_beside(output)};
+}
+
+std::vector<io::OutputFile> skeletal_files(const io::Path& output, io::Bytes model,
+                                           io::Bytes before, SkeletalRecord record,
+                                           const Json& settings) {
+  const std::array paths = skeletal_paths(output);
+  record.files = {{"model", paths[0].filename().string()},
+                  {"before", paths[1].filename().string()}};
+  record.hashes = {{"model", io::hash_of(model)}, {"before", io::hash_of(before)}};
+  std::vector<io::OutputFile> files;
+  files.push_back({paths[0], std::move(model)});
+  files.push_back({paths[1], std::move(before)});
+  files.push_back({paths[2], encode_record(record, settings)});
+  return files;
 }
 
 bool is_skeletal(const io::Path& path) {

@@ -6,7 +6,9 @@
 #include <optional>
 
 #include "io/files/files.h"
+#include "sim/cloth/report.h"
 #include "sim/pose/report.h"
+#include "sim/scene/model.h"
 
 namespace vatbake::bake {
 
@@ -42,11 +44,23 @@ struct SkeletalRecord {
   std::map<std::string, std::string> hashes;
   std::vector<ClipRecord> clips;
   std::vector<sim::Guide> guides;
+  std::vector<sim::ClothReport> cloth;  // of each clip, if `cloth` made it
 };
 
 [[nodiscard]] nlohmann::ordered_json json_of(const ClipRecord& clip);
 [[nodiscard]] std::string encode_record(const SkeletalRecord& record,
                                         const nlohmann::ordered_json& settings);
+
+/// The model's nodes with these clips and no meshes, for the file of what came in.
+[[nodiscard]] Model bare_skeleton(const Model& model, std::vector<Clip> clips);
+
+/// Those of a model, of the file of what came in, and of the manifest.
+[[nodiscard]] std::array<io::Path, 3> skeletal_paths(const io::Path& output);
+
+/// Those three files. This fills in the record's files and hashes.
+[[nodiscard]] std::vector<io::OutputFile> skeletal_files(const io::Path& output, io::Bytes model,
+                                                         io::Bytes before, SkeletalRecord record,
+                                                         const nlohmann::ordered_json& settings);
 
 /// Whether that file is such a manifest, of a format that this version knows.
 [[nodiscard]] bool is_skeletal(const io::Path& path);

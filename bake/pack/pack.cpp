@@ -55,7 +55,10 @@ io::Path first_file(const io::Path& input, io::Inputs& inputs) {
 }
 
 Bake encode_sampled(Sampled sampled, const PackSettings& settings) {
-  return pack(std::move(sampled.followers), sampled.motion, {}, settings, std::move(sampled.more));
+  Bake bake =
+      pack(std::move(sampled.followers), sampled.motion, {}, settings, std::move(sampled.more));
+  bake.manifest.cloth = std::move(sampled.cloth);
+  return bake;
 }
 
 /// What the settings alone rule out.
@@ -79,15 +82,6 @@ void check_format(const PackJob& job, const Bake& bake, Notes& notes) {
     throw Error(Fault::usage, "The kits read bone weights from UV sets 1 and 2. Drop --lookup-uv.");
 }
 
-SampleLimits limits_of(const PackJob& job) {
-  const auto& engines = job.files.engines;
-  // Godot has two kits, and three.js loads the bake itself.
-  const auto copies = std::ssize(engines) + std::ranges::count(engines, Engine::godot) -
-                      std::ranges::count(engines, Engine::three);
-  return {job.pack.texture, static_cast<size_t>(copies),
-          job.threads > 0 ? static_cast<size_t>(job.threads) : core_count(), job.max_memory};
-}
-
 BakeReport sample_and_write(PackJob job, const std::string& name, Staged<io::ModelFile> file,
                             Context& context) {
   auto more = run_stage(context, "read meshes", read_more_meshes, job.more_meshes, job.import);
@@ -107,20 +101,7 @@ BakeReport sample_and_write(PackJob job, const std::string& name, Staged<io::Mod
                : run_stage(context, "sample", sample_model, std::move(file), more, job.sample,
                            limits);
   });
-  const Destination destination{job.output, job.files.name.value_or(name), job.files,
-                                context.inputs.paths()};
-  if (context.rehearsal == nullptr) check_destination(destination, job.pack.texture.precision);
-  const auto bake = run_job(job, context, [&] {
-    return reduce(run_stage(context, "encode", encode_sampled, std::move(sampled), job.pack),
-                  job.files, context);
-  });
-  context.progress("sample", 1);
-  check_format(job, *bake, context.notes);
-  if (context.rehearsal != nullptr) {
-    context.rehearsal->bake = std::make_shared<Bake>(*bake);
-    return {};
-  }
-  return write_bake(*bake, recorded_values(settings_of(job)), destination, context.notes);
+  return write_sampled(job, name, std::move(sampled), recorded_values(settings_of(job)), context);
 }
 
 /// As a step of `bones`, packing has job keys in place of most of its flags.
@@ -136,6 +117,33 @@ std::string with_keys_for_flags(std::string message, const Settings& settings) {
 }
 
 }  // namespace
+
+SampleLimits limits_of(const PackJob& job) {
+  const auto& engines = job.files.engines;
+  // Godot has two kits, and three.js loads the bake itself.
+  const auto copies = std::ssize(engines) + std::ranges::count(engines, Engine::godot) -
+                      std::ranges::count(engines, Engine::three);
+  return {job.pack.texture, static_cast<size_t>(copies),
+          job.threads > 0 ? static_cast<size_t>(job.threads) : core_count(), job.max_memory};
+}
+
+BakeReport write_sampled(const PackJob& job, const std::string& name, Staged<Sampled> sampled,
+                         const nlohmann::ordered_json& settings, Context& context) {
+  const Destination destination{job.output, job.files.name.value_or(name), job.files,
+                                context.inputs.paths()};
+  if (context.rehearsal == nullptr) check_destination(destination, job.pack.texture.precision);
+  const auto bake = run_job(job, context, [&] {
+    return reduce(run_stage(context, "encode", encode_sampled, std::move(sampled), job.pack),
+                  job.files, context);
+  });
+  context.progress("sample", 1);
+  check_format(job, *bake, context.notes);
+  if (context.rehearsal != nullptr) {
+    context.rehearsal->bake = std::make_shared<Bake>(*bake);
+    return {};
+  }
+  return write_bake(*bake, settings, destination, context.notes);
+}
 
 BakeReport run_pack(PackJob job, Context& context) {
   check_paths(job);

@@ -10,6 +10,7 @@ struct Sampled {
   Followers followers;
   Motion motion;
   std::vector<Followers> more;
+  std::vector<sim::ClothReport> cloth;  // if it was simulated
 };
 
 /// What is refused before memory is spent on it.

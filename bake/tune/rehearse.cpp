@@ -1,6 +1,7 @@
 #include "bake/tune/rehearse.h"
 
 #include "bake/bones/bones.h"
+#include "bake/cloth/cloth.h"
 #include "bake/collapse/collapse.h"
 #include "bake/job/job_text.h"
 #include "bake/pack/pack.h"
@@ -16,6 +17,7 @@ void run_any(const AnyJob& job, Context& context) {
     std::ignore = run_fracture(*fracture, context);
   if (const auto* packing = std::get_if<PackJob>(&job)) std::ignore = run_pack(*packing, context);
   if (const auto* bones = std::get_if<BonesJob>(&job)) std::ignore = run_bones(*bones, context);
+  if (const auto* cloth = std::get_if<ClothJob>(&job)) std::ignore = run_cloth(*cloth, context);
 }
 
 /// The pieces of a fracture drift apart and close again, so that the cuts can be seen.

@@ -1,5 +1,6 @@
 #include "bake/verify/skeletal.h"
 
+#include "bake/verify/cloth.h"
 #include "bake/verify/load.h"
 #include "io/model/reader.h"
 #include "sim/core/error.h"
@@ -167,6 +168,10 @@ LoadedSkeletal load_skeletal(const io::Path& manifest_path, const FileReader& re
   if (checks.back().status == Status::fault) return loaded;
   checks.push_back(check_seams(loaded));
   checks.push_back(warned("turns", flip_problem(loaded), "slow enough to interpolate"));
+  if (!loaded.record.cloth.empty()) {
+    checks.push_back(check_cloth(loaded.record.cloth));
+    return loaded;
+  }
   checks.push_back(check_solver(loaded.record));
   checks.push_back(
       judged("contacts", penetration_problem(loaded.record), "no bone is deep in a collider"));
@@ -177,7 +182,7 @@ LoadedSkeletal load_skeletal(const io::Path& manifest_path, const FileReader& re
 LoadedSkeletal load_playable_skeletal(const io::Path& manifest_path) {
   LoadedSkeletal loaded = load_skeletal(manifest_path);
   std::erase_if(loaded.verdict.checks, [](const Check& check) {
-    return check.name == "contacts" || check.name == "substeps";
+    return check.name == "contacts" || check.name == "substeps" || check.name == "cloth";
   });
   require_sound(loaded.verdict, manifest_path);
   return loaded;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "bake/format/costs.h"
+#include "bake/verify/cloth.h"
 #include "bake/verify/ending.h"
 #include "bake/verify/load.h"
 #include "bake/verify/skeletal.h"
@@ -214,6 +215,7 @@ Verdict verify(const io::Path& manifest_path) {
   if (const auto welding = check_welding(bake.manifest, manifest_path.parent_path()))
     checks.push_back(*welding);
   if (bake.manifest.budget != Budget()) checks.push_back(check_budget(loaded));
+  if (!bake.manifest.cloth.empty()) checks.push_back(check_cloth(bake.manifest.cloth));
   if (bake.manifest.mode == Mode::vertex) return verdict;
   checks.push_back(warned("jumps", jump_problem(bake, outlines), "none"));
   checks.push_back(warned("turns", turn_problem(bake), "slow enough to interpolate"));

@@ -192,7 +192,7 @@ TEST_F(Program, TheFormat1FixtureStillVerifiesAndItsJobStillRuns) {
 }
 
 TEST_F(Program, TheSettingsPageIsCurrent) {
-  for (const std::string kind : {"collapse", "fracture", "pack", "bones"}) {
+  for (const std::string kind : {"collapse", "fracture", "pack", "bones", "cloth"}) {
     EXPECT_THAT(io::read_file(source_file("docs/reference/settings.md")),
                 HasSubstr(scratch.run("init --reference " + kind).out))
         << "Run ./dev docs.";
