@@ -1,4 +1,4 @@
-set(samples acrobat bridge flyer gate hound wall warrior watchtower window)
+set(samples acrobat bridge cape flag flyer gate hound skirt wall warrior watchtower window)
 
 add_library(sample_generators STATIC figure.cpp humanoid.cpp shapes.cpp)
 set_target_properties(sample_generators PROPERTIES UNITY_BUILD_BATCH_SIZE 0)

@@ -79,6 +79,22 @@ void crouch(const Figure::Setter& set, double degrees, const Vec3& hip_turn) {
   }
 }
 
+void dress(Model& model, const std::string& name, const std::string& bone, Mesh mesh,
+           const Vec3f& color) {
+  std::vector<Material>& materials = model.palette.materials;
+  for (Triangle& triangle : mesh.triangles)
+    triangle.material += static_cast<uint32_t>(materials.size());
+  materials.push_back(
+      {.name = name, .base_color = {color.x, color.y, color.z, 1}, .double_sided = true});
+  materials.push_back(
+      {.name = "trim", .base_color = materials[gold].base_color, .double_sided = true});
+  const auto parent =
+      static_cast<size_t>(std::ranges::find(model.nodes, bone, &Node::name) - model.nodes.begin());
+  model.nodes.push_back(
+      {name, parent, world_transforms(model)[parent].inverse(), model.meshes.size()});
+  model.meshes.push_back(std::move(mesh));
+}
+
 Figure humanoid() {
   Figure figure({{"skin", {0.62, 0.36, 0.24, 1}},
                  {"cloth", {0.05, 0.16, 0.3, 1}},

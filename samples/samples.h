@@ -20,6 +20,15 @@ namespace vatbake::samples {
 /// A small dragon with nine still poses, and no other animation.
 [[nodiscard]] Model flyer();
 
+/// A flag with a cross, on a pole.
+[[nodiscard]] Model flag();
+
+/// A person with a cape that has no bones, and the clips idle, run and leap.
+[[nodiscard]] Model cape();
+
+/// A person with a long skirt that has no bones, and the clips idle, run and twirl.
+[[nodiscard]] Model skirt();
+
 /// Loose bricks, a ball that swings through them, and a socket.
 [[nodiscard]] Model wall();
 

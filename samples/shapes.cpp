@@ -55,6 +55,31 @@ Mesh box(const Vec3& low, const Vec3& high, uint32_t material, Ends ends) {
   return loft({level(low.y), level(high.y)}, material, ends);
 }
 
+Mesh grid(uint32_t columns, uint32_t rows, const std::function<Vec3(const Vec2&)>& place,
+          const std::function<uint32_t(const Vec2&)>& material) {
+  const Vec2 cell(1.0 / (columns - 1), 1.0 / (rows - 1));
+  Mesh mesh{.uv_sets = {{}}};
+  for (uint32_t i = 0; i < columns * rows; ++i) {
+    const Imath::V2i at(static_cast<int>(i % columns), static_cast<int>(i / columns));
+    const Vec2 uv = Vec2(at) * cell;
+    const Vec3 across = place(uv + Vec2(1e-4, 0)) - place(uv - Vec2(1e-4, 0));
+    const Vec3 normal =
+        (place(uv + Vec2(0, 1e-4)) - place(uv - Vec2(0, 1e-4))).cross(across).normalized();
+    mesh.positions.push_back(place(uv));
+    mesh.normals.emplace_back(normal);
+    mesh.tangents.push_back(make_tangent(normal, across, 1));
+    mesh.uv_sets[0].emplace_back(uv);
+    if (at.x == 0 || at.y == 0) continue;
+    // The diagonals alternate, so that the sheet folds as easily one way as the other.
+    std::array corners{i - columns - 1, i - 1, i, i - columns};
+    std::rotate(corners.begin(), corners.begin() + (at.x + at.y) % 2, corners.end());
+    const uint32_t paint = material ? material(uv - cell / 2) : 0;
+    mesh.triangles.push_back({{corners[0], corners[1], corners[2]}, paint});
+    mesh.triangles.push_back({{corners[0], corners[2], corners[3]}, paint});
+  }
+  return mesh;
+}
+
 Mesh tinted(Mesh mesh, const Vec3& color) {
   mesh.color_sets.emplace_back(mesh.positions.size(), Vec4f(Vec3f(color)));
   return mesh;

@@ -1,6 +1,7 @@
 // Simple meshes, from which the samples and the tests build their models.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -22,6 +23,12 @@ enum class Ends { both, top, none };
 
 [[nodiscard]] Mesh box(const Vec3& low, const Vec3& high, uint32_t material = 0,
                        Ends ends = Ends::both);
+
+/// A smooth sheet of `columns` by `rows` vertices, with tangents. `place` and `material` are given
+/// UVs, which run from 0 to 1 across it and down it.
+[[nodiscard]] Mesh grid(uint32_t columns, uint32_t rows,
+                        const std::function<Vec3(const Vec2&)>& place,
+                        const std::function<uint32_t(const Vec2&)>& material = {});
 
 /// Gives every vertex this colour, as a further colour set.
 [[nodiscard]] Mesh tinted(Mesh mesh, const Vec3& color);
