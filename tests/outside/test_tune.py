@@ -27,7 +27,7 @@ gravity_scale = 1  # heavy
 class Tuning(OutsideTest):
     def setUp(self) -> None:
         super().setUp()
-        for name in ("wall", "warrior"):
+        for name in ("flag", "wall", "warrior"):
             shutil.copy(ROOT / f"samples/{name}/{name}.glb", self.folder)
         self.job = self.folder / "job.toml"
         self.job.write_text(JOB)
@@ -84,7 +84,7 @@ class Guards(Tuning):
         self.assertEqual({name.split("/")[0] for name in self.files() - before}, {"out"})
 
     def test_no_setting_that_takes_a_path_can_be_changed(self) -> None:
-        for kind in ("collapse", "fracture", "pack", "bones"):
+        for kind in ("collapse", "fracture", "pack", "bones", "cloth"):
             rows = self.start("warrior.glb", "--kind", kind).state()["panel"]["rows"]
             paths = [row for row in rows if "a path" in row["allowed"]]
             self.assertGreater(len(paths), 2)
@@ -156,7 +156,8 @@ class Session(Tuning):
 
     def test_every_kind_shows_and_then_saves_what_the_shell_bakes(self) -> None:
         kinds: list[Any] = [("collapse", "wall", "frames", "20"), ("fracture", "wall", "pieces", "180"),
-                            ("pack", "warrior", "clips", "idle"), ("bones", "warrior", "chains", "ponytail_1")]
+                            ("pack", "warrior", "clips", "idle"), ("bones", "warrior", "chains", "ponytail_1"),
+                            ("cloth", "flag", "frames", "4")]
         for kind, model, key, text in kinds:
             with self.subTest(kind=kind):
                 tune = self.start(f"{model}.glb", "--kind", kind)
