@@ -4,6 +4,7 @@ from pathlib import Path
 
 import animation_bench
 import batch_bench
+import cloth_bench
 import collapse_bench
 import fracture_bench
 import size_bench
@@ -11,7 +12,8 @@ import tune_bench
 
 BENCHMARKS = {"collapse": collapse_bench.run, "fracture": fracture_bench.run, "pack": animation_bench.run_pack,
               "bones": animation_bench.run_bones, "quality": collapse_bench.run_quality, "batch": batch_bench.run,
-              "structure": collapse_bench.run_structure, "tune": tune_bench.run, "size": size_bench.run}
+              "structure": collapse_bench.run_structure, "tune": tune_bench.run, "size": size_bench.run,
+              "cloth": cloth_bench.run}
 
 
 def main() -> None:
