@@ -59,7 +59,7 @@ TEST_F(Size, EachLodHasHalfTheTrianglesAndItsPiecesAreClosedAndStillMeet) {
   const double volume = volume_of(bake.mesh);
   size_t before = bake.mesh.triangles.size();
   for (const bake::Lod& lod : bake.lods) {
-    EXPECT_NEAR(lod.mesh.triangles.size(), before / 2, before / 20);
+    EXPECT_NEAR(lod.mesh.triangles.size(), 0.5 * before, 0.05 * before);
     before = lod.mesh.triangles.size();
     EXPECT_EQ(open_edges_in(lod.mesh, bake.manifest), 0);
     EXPECT_NEAR(volume_of(lod.mesh), volume, 0.15 * volume);
