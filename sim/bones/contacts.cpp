@@ -170,6 +170,17 @@ double ContactReader::root_gap(size_t pair) const {
   return placed(pair).root_gap(0.5);
 }
 
+std::vector<std::pair<size_t, double>> ContactReader::depths() const {
+  std::vector<RodContact> contacts;
+  for (size_t pair = 0; pair < couplings_.pairs.size(); ++pair) find(pair, 0, contacts);
+  std::vector<std::pair<size_t, double>> depths;
+  for (const RodContact& contact : contacts) {
+    const double least = couplings_.pairs[contact.pair].rest_gap ? contact.least : 0;
+    depths.emplace_back(contact.pair, least - contact.start.gap);
+  }
+  return depths;
+}
+
 std::array<double, 3> ContactReader::overlaps(size_t pair) const {
   const Placed now = placed(pair);
   const auto depth = [&](double share) {

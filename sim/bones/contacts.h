@@ -44,6 +44,10 @@ class ContactReader {
   /// Of how far the contact's point moves along a direction, against the other rod if there is one.
   [[nodiscard]] Gradient gradient(const RodContact& contact, const Vec3& way) const;
 
+  /// The pair of each spot that overlaps, and its depth in metres. Nobody can move a fitted shape,
+  /// so what no chain could avoid there does not count.
+  [[nodiscard]] std::vector<std::pair<size_t, double>> depths() const;
+
   /// How deep each spot is, and 0 for one that is clear.
   [[nodiscard]] std::array<double, 3> overlaps(size_t pair) const;
 

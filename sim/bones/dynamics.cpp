@@ -1,12 +1,14 @@
 #include "sim/bones/dynamics.h"
 
 #include "sim/bones/driver.h"
+#include "sim/bones/snags.h"
 #include "sim/core/error.h"
 
 namespace vatbake::sim {
 namespace {
 
 constexpr double usual_teleport = 25;  // skeleton sizes a second
+constexpr double snag_depth = 0.003;   // of the model's height
 
 /// In the first pass, nobody knows yet where an unfinished collider will be.
 void drop_unfinished_shapes(ChainGroup& group, const Scope& scope) {
@@ -55,16 +57,10 @@ void unswing(const ChainGroup& group, const Take& take, const Take& incoming, si
 
 void note_deepest(const ChainGroup& group, const ChainPose& pose, double time,
                   SolveReport& report) {
-  const std::vector<Pair>& pairs = group.couplings.pairs;
-  std::vector<RodContact> contacts;
-  for (size_t pair = 0; pair < pairs.size(); ++pair)
-    ContactReader(group.couplings, pose).find(pair, 0, contacts);
-  for (const RodContact& contact : contacts) {
-    // Nobody can move a fitted shape, so what no chain could avoid does not count.
-    const double depth = (pairs[contact.pair].rest_gap ? contact.least : 0) - contact.start.gap;
+  for (const auto& [pair, depth] : ContactReader(group.couplings, pose).depths()) {
     if (depth <= report.penetration) continue;
     report.penetration = depth;
-    report.deepest = incident_at(pairs[contact.pair], group.couplings, group.links, time);
+    report.deepest = incident_at(group.couplings.pairs[pair], group.couplings, group.links, time);
   }
 }
 
@@ -94,18 +90,26 @@ NodeReport apply(const Dynamics& node, const Surroundings& surroundings, const S
   SolverSettings solver = surroundings.solver;
   if (solver.teleport_speed == 0)
     solver.teleport_speed = usual_teleport * std::max(scope.rig.size, 1.0);
-  SolveReport report;
+  const double tick = take.ticks > 1 ? take.step() : 1 / simulation_rate;
+  NodeReport report;
   for (ChainGroup& group : groups_of(node, surroundings, scope)) {
     drop_unfinished_shapes(group, scope);
-    const ChainMotion motion = play_chain(
-        {group.links, driver.is_pinned(), node.iterations, group.couplings}, driver.drives(group),
-        take.ticks > 1 ? take.step() : 1 / simulation_rate, take.loops, solver);
+    const Drives drives = driver.drives(group);
+    ChainMotion motion =
+        play_chain({group.links, driver.is_pinned(), node.iterations, group.couplings}, drives,
+                   tick, take.loops, solver);
+    // Less swing would pull a pinned tip off its pin.
+    if (!driver.is_pinned() && ease_snags(group.links, group.couplings, drives, tick, take.loops,
+                                          snag_depth * scope.rig.height, motion.deviations))
+      report.notes.info("swing_held_back",
+                        fmt::format("{} swings less in part of {}, where it would be caught.",
+                                    group.links[0].name, take.name));
     write(group, motion.deviations, scope);
-    report.include(motion.report);
+    report.solve.include(motion.report);
     if (scope.lookahead == nullptr) continue;
     for (const size_t bone : group.bones) --scope.lookahead->pending[bone];
   }
-  return {report};
+  return report;
 }
 
 SolveReport penetration_of(const Dynamics& node, const Surroundings& surroundings,

@@ -69,11 +69,11 @@ class Rigs(OutsideTest):
         self.assert_clear(self.bake_proposal(FOX), "Tail", 1)
 
     def test_the_vrms_hair_does(self) -> None:
-        # In the rolls, its arms go through its large head and trap the hair, which gives warnings.
-        clips = [f"--clip={name}" for name in Character(LIBRARY).clips if not name.startswith("Roll")]
-        baked = self.bake_proposal(VRM, "--clips-from", LIBRARY, *clips)
-        del baked.clips["Roll"], baked.clips["Roll_RM"]
+        baked = self.bake_proposal(VRM, "--clips-from", LIBRARY)
         self.assert_clear(baked, "Hair|Ribbon", 4)
+        # The rolls press the hair between the large head and the ground, for just a few frames.
+        baked.clips = {name: baked.clips[name] for name in ("Roll", "Roll_RM")}
+        self.assert_clear(baked, "Hair|Ribbon", 1)
 
     def test_the_husky_walks_a_slope_with_its_paws_on_its_legs_and_on_the_ground(self) -> None:
         source, clip = Character(HUSKY), "AnimalArmature|Walk"
