@@ -1,6 +1,9 @@
 #include "bake/collapse/collapse.h"
 
 #include <nlohmann/json.hpp>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "bake/collapse/chips.h"
 #include "bake/collapse/presets.h"
@@ -133,6 +136,14 @@ Action locked(const CollapseJob& job, const Staged<Take>& take, const StagedBuil
           chips};
 }
 
+/// A simulation frees many small blocks. glibc would keep them, though the large arrays of the mesh
+/// and the textures fit in none.
+void give_back_freed_memory() {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
+}
+
 Staged<Bake> bake_collapse(const CollapseJob& job, CollapseInput input, Context& context) {
   StagedBuilding staged = make_building(job, input, context);
   auto [outcome, chips] =
@@ -141,7 +152,9 @@ Staged<Bake> bake_collapse(const CollapseJob& job, CollapseInput input, Context&
     outcome = run_stage(context, "revise", revise_collapse, std::move(outcome), staged, chips,
                         job.motion, job.ending, job.revise, motion_seed_of(job));
   auto events = run_stage(context, "events", events_of, outcome, staged, job.events);
-  auto dressed = run_stage(context, "dress", dress, std::move(staged.pieces), job.pieces.dress,
+  Staged<Pieces> pieces = StagedBuilding(std::move(staged)).pieces;  // the hulls are freed here
+  give_back_freed_memory();
+  auto dressed = run_stage(context, "dress", dress, std::move(pieces), job.pieces.dress,
                            input.pieces.inside_image, job.seed);
   auto bake = run_stage(context, "encode", encode_collapse, std::move(dressed), outcome,
                         std::move(events), chips, input.scenery,

@@ -35,7 +35,12 @@ void add_glbs(const Bake& bake, const Destination& destination, Gathered& gather
     manifest.error = manifest.error.value_or(0) + error;
     manifest.bounds = grown(manifest.bounds, error);
   }
-  for (auto& [role, model] : models_of(bake, destination.name)) {
+  // A copy of a large mesh would set the bake's peak of memory.
+  const std::string& name = destination.name;
+  gathered.add("mesh", name + ".glb",
+               quantization ? compressed_glb(main_model(bake, name), *quantization)
+                            : io::encode_glb(name, bake.mesh, bake.palette));
+  for (auto& [role, model] : other_models(bake, name)) {
     const std::string file = model.nodes[0].name + ".glb";
     gathered.add(
         role, file,

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <set>
 
+#include "sim/core/parallel.h"
+
 namespace vatbake::bake {
 namespace {
 
@@ -21,6 +23,29 @@ double most_growth(const Mat3& stretch) {
   for (const auto& row : stretch.x)
     most = std::max(most, std::abs(row[0]) + std::abs(row[1]) + std::abs(row[2]));
   return most;
+}
+
+void extend_by_piece(const Bake& bake, const Outline& outline, size_t piece, size_t frame,
+                     bool padding, Box3& bounds) {
+  const Placement now = play(bake, piece, static_cast<double>(frame));
+  const Vec3 center = pivot_of(bake, piece) + Vec3(now.offset);
+  const Mat3 stretch = play_stretch(bake, piece, static_cast<double>(frame));
+  const double radius = outline.radius * std::abs(now.scale) * most_growth(stretch);
+  const Box3 sphere = grown(center, 2 * radius + half_step * now.offset.length());
+  if (bounds.intersects(sphere.min) && bounds.intersects(sphere.max)) return;
+  Box3 box;
+  for (const Vec3& point : outline.points)
+    box.extendBy(center + rotate(now.rotation, point * stretch) * now.scale);
+  if (box.isEmpty()) return;
+  const auto turn_to = [&](size_t other) {
+    return angle_between(now.rotation, stored_placement(bake, piece, other).rotation);
+  };
+  const double turn = std::max(turn_to(std::min(frame + 1, bake.manifest.layout.frames - 1)),
+                               turn_to(frame > 0 ? frame - 1 : 0));
+  // Between two frames a vertex leaves the straight line by less than radius · turn² / 4.
+  const double stray = radius * (std::min(turn * turn / 4, 1 - 2 * half_step) + 2 * half_step) +
+                       half_step * now.offset.length();
+  bounds.extendBy(padding ? grown(box, stray) : box);
 }
 
 }  // namespace
@@ -148,11 +173,12 @@ std::vector<Outline> outlines_of(const Bake& bake) {
   add(bake.mesh);
   for (const Model& model : bake.more_meshes) add(model.meshes[0]);
   for (const Lod& lod : bake.lods) add(lod.mesh);
-  for (Outline& outline : outlines) {
+  parallel_for(outlines.size(), 16, [&](size_t piece) {
+    Outline& outline = outlines[piece];
     outline.points = distinct(outline.points);
     for (const Vec3& point : outline.points)
       outline.radius = std::max(outline.radius, point.length());
-  }
+  });
   return outlines;
 }
 
@@ -168,33 +194,23 @@ std::vector<Slabs> slabs_in(const Bake& bake, size_t frame) {
 }
 
 Box3 played_bounds(const Bake& bake, bool padding) {
+  constexpr size_t runs = 8;
   const std::vector<Outline> outlines = outlines_of(bake);
   const size_t last = bake.manifest.layout.frames - 1;
+  // The last frames reach farthest, and then most pieces can be passed over.
   Box3 bounds;
-  // Backward, as the last frames reach farthest and then most pieces can be passed over.
-  for (size_t frame = last + 1; frame-- > 0;) {
-    for (size_t piece = 0; piece < outlines.size(); ++piece) {
-      const Placement now = play(bake, piece, static_cast<double>(frame));
-      const Vec3 center = pivot_of(bake, piece) + Vec3(now.offset);
-      const Mat3 stretch = play_stretch(bake, piece, static_cast<double>(frame));
-      const double radius = outlines[piece].radius * std::abs(now.scale) * most_growth(stretch);
-      const Box3 sphere = grown(center, 2 * radius + half_step * now.offset.length());
-      if (bounds.intersects(sphere.min) && bounds.intersects(sphere.max)) continue;
-      Box3 box;
-      for (const Vec3& point : outlines[piece].points)
-        box.extendBy(center + rotate(now.rotation, point * stretch) * now.scale);
-      if (box.isEmpty()) continue;
-      const auto turn_to = [&](size_t other) {
-        return angle_between(now.rotation, stored_placement(bake, piece, other).rotation);
-      };
-      const double turn =
-          std::max(turn_to(std::min(frame + 1, last)), turn_to(frame > 0 ? frame - 1 : 0));
-      // Between two frames a vertex leaves the straight line by less than radius · turn² / 4.
-      const double stray = radius * (std::min(turn * turn / 4, 1 - 2 * half_step) + 2 * half_step) +
-                           half_step * now.offset.length();
-      bounds.extendBy(padding ? grown(box, stray) : box);
+  for (size_t piece = 0; piece < outlines.size(); ++piece)
+    extend_by_piece(bake, outlines[piece], piece, last, padding, bounds);
+  std::vector<Box3> parts(runs);
+  parallel_for(runs, 1, [&](size_t run) {
+    Box3 own = bounds;
+    for (size_t frame = last * (run + 1) / runs; frame-- > last * run / runs;) {
+      for (size_t piece = 0; piece < outlines.size(); ++piece)
+        extend_by_piece(bake, outlines[piece], piece, frame, padding, own);
     }
-  }
+    parts[run] = own;
+  });
+  for (const Box3& part : parts) bounds.extendBy(part);
   return bounds;
 }
 

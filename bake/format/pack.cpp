@@ -27,6 +27,7 @@ Vec3 choose_origin(const Box3& model) {
 void add_lookup(Followers& followers, const Manifest& manifest) {
   Mesh& mesh = followers.mesh;
   std::vector<std::vector<Vec2f>> lookups(manifest.mode == Mode::bone ? 2 : 1);
+  for (std::vector<Vec2f>& lookup : lookups) lookup.reserve(mesh.positions.size());
   for (size_t i = 0; i < mesh.positions.size(); ++i) {
     mesh.positions[i] = Vec3f(mesh.positions[i] - manifest.origin);  // as the file has it
     const Vec4f& joints = mesh.joint_sets[0][i];
@@ -38,8 +39,8 @@ void add_lookup(Followers& followers, const Manifest& manifest) {
   mesh.joint_sets = mesh.weight_sets = {};
   auto& sets = mesh.uv_sets;
   while (sets.size() < manifest.lookup_uv) sets.emplace_back(mesh.positions.size(), Vec2f(0));
-  sets.insert(sets.begin() + static_cast<std::ptrdiff_t>(manifest.lookup_uv), lookups.begin(),
-              lookups.end());
+  sets.insert(sets.begin() + static_cast<std::ptrdiff_t>(manifest.lookup_uv),
+              std::move_iterator(lookups.begin()), std::move_iterator(lookups.end()));
   for (Material& material : followers.palette.materials) {
     for (TextureMap& map : material.maps)
       map.uv_set += map.uv_set >= manifest.lookup_uv ? lookups.size() : 0;
@@ -140,11 +141,18 @@ Bake pack(std::vector<Part> pieces, Palette palette, const Motion& motion, sim::
   VATBAKE_ASSERT(pieces.size() == motion.pivots.size());
   Followers followers{.palette = std::move(palette), .names = names_of(pieces)};
   std::vector<Vec4f> joints;
+  size_t vertices = 0;
+  for (const Part& piece : pieces) vertices += piece.mesh.positions.size();
+  joints.reserve(vertices);
+  followers.mesh.positions.reserve(vertices);
+  followers.mesh.normals.reserve(vertices);
+  followers.mesh.triangles.reserve(triangle_count(pieces));
   for (size_t i = 0; i < pieces.size(); ++i) {
     joints.resize(joints.size() + pieces[i].mesh.positions.size(), Vec4f(static_cast<float>(i)));
     append(followers.mesh, std::move(pieces[i].mesh));
   }
-  followers.mesh.joint_sets = {std::move(joints)};
+  followers.mesh.joint_sets.clear();
+  followers.mesh.joint_sets.push_back(std::move(joints));
   return pack(std::move(followers), motion, std::move(backdrop), settings);
 }
 

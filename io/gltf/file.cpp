@@ -96,7 +96,7 @@ Chunks split_chunks(std::string_view bytes) {
           binary.empty() ? binary : binary.substr(chunk_header_size, word_at(binary, 0))};
 }
 
-Bytes join_chunks(std::string json, std::string_view binary) {
+Bytes join_chunks(std::string json, Bytes binary) {
   json.resize((json.size() + 3) / 4 * 4, ' ');
   const auto word = [](size_t value) {
     const auto narrow = static_cast<uint32_t>(value);
@@ -106,8 +106,9 @@ Bytes join_chunks(std::string json, std::string_view binary) {
   const size_t size =
       glb_header_size + chunk_header_size + json.size() + binary_header.size() + binary.size();
   enforce(file_limit, size, Fault::output);
-  return ("glTF" + word(2) + word(size) + word(json.size()) + "JSON" + json + binary_header)
-      .append(binary);
+  binary.insert(0,
+                "glTF" + word(2) + word(size) + word(json.size()) + "JSON" + json + binary_header);
+  return binary;
 }
 
 GltfFile load_gltf(Import& import) {

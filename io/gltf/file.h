@@ -28,7 +28,7 @@ struct Chunks {
 [[nodiscard]] Chunks split_chunks(std::string_view bytes);
 
 /// A glb of that JSON and that buffer, whose size is a multiple of four.
-[[nodiscard]] Bytes join_chunks(std::string json, std::string_view binary);
+[[nodiscard]] Bytes join_chunks(std::string json, Bytes binary);
 
 /// Runs `work`, and takes a JSON value of the wrong type for a damaged file.
 template <class Work>

@@ -49,7 +49,8 @@ struct Glb {
   Bytes encode() && {
     json.erase("buffers");
     if (!binary.empty()) json["buffers"] = {{{"byteLength", binary.size()}}};
-    return join_chunks(json.dump(-1, ' ', false, Json::error_handler_t::replace), binary);
+    return join_chunks(json.dump(-1, ' ', false, Json::error_handler_t::replace),
+                       std::move(binary));
   }
 };
 

@@ -10,4 +10,7 @@ namespace vatbake::io {
 /// One primitive for each material of each mesh. Unused materials and images are left out.
 [[nodiscard]] Bytes encode_glb(const Model& model);
 
+/// As for a model of that one mesh, with no copy made of it.
+[[nodiscard]] Bytes encode_glb(const std::string& name, const Mesh& mesh, const Palette& palette);
+
 }  // namespace vatbake::io

@@ -15,8 +15,13 @@ constexpr double steps_a_piece = 16;    // across the radius of the smallest
 constexpr double coarsest_step = 1e-3;  // m; past this, decals would sink into their walls
 constexpr std::string_view lod_prefix = "reduced_";
 
+/// The main model without its vertices, which is enough to tell the materials that it uses.
+Model bare_model(const Bake& bake) {
+  return model_of({{"", {.triangles = bake.mesh.triangles}}}, bake.palette);
+}
+
 Model lod_model(const Lod& lod, const Bake& bake, const Model& main, const std::string& name) {
-  const UsedPalette used = used_palette(model_of({{"", bake.mesh}}, bake.palette));
+  const UsedPalette used = used_palette(bare_model(bake));
   Model model = model_of({{name, lod.mesh}}, {used_palette(main).palette.materials});
   for (Triangle& triangle : model.meshes[0].triangles)
     triangle.material = used.new_index[triangle.material];
@@ -29,9 +34,8 @@ Model lod_model(const Lod& lod, const Bake& bake, const Model& main, const std::
 
 /// LODs take their materials from the main mesh once `adapt` has named them.
 template <class Adapt>
-ModelSet adapted_models(const Bake& bake, const std::string& name, Adapt adapt) {
+ModelSet adapted_others(const Bake& bake, const std::string& name, Adapt adapt) {
   ModelSet models;
-  models["mesh"] = adapt(model_of({{name, bake.mesh}}, bake.palette));
   for (size_t i = 0; i < bake.more_meshes.size(); ++i) {
     const std::string role = fmt::format("mesh_{}", i + 1);
     Model model = bake.more_meshes[i];
@@ -40,7 +44,8 @@ ModelSet adapted_models(const Bake& bake, const std::string& name, Adapt adapt) 
   }
   for (size_t i = 0; i < bake.lods.size(); ++i) {
     const std::string role = lod_role(i);
-    models[role] = adapt(lod_model(bake.lods[i], bake, models["mesh"], name + mesh_suffix(role)));
+    models[role] =
+        adapt(lod_model(bake.lods[i], bake, adapt(bare_model(bake)), name + mesh_suffix(role)));
   }
   if (!bake.rubble.mesh.triangles.empty())
     models["rubble"] = adapt(rubble_model(bake, name + mesh_suffix("rubble"), HullNames::unreal));
@@ -84,8 +89,20 @@ Model rubble_model(const Bake& bake, const std::string& name, HullNames names) {
   return model_of(std::move(parts), bake.palette);
 }
 
+Model main_model(const Bake& bake, const std::string& name) {
+  std::vector<Part> whole;  // a list in braces would hold a second copy of the mesh
+  whole.push_back({name, bake.mesh});
+  return model_of(std::move(whole), bake.palette);
+}
+
+ModelSet other_models(const Bake& bake, const std::string& name) {
+  return adapted_others(bake, name, [](Model model) { return model; });
+}
+
 ModelSet models_of(const Bake& bake, const std::string& name) {
-  return adapted_models(bake, name, [](Model model) { return model; });
+  ModelSet models = other_models(bake, name);
+  models["mesh"] = main_model(bake, name);
+  return models;
 }
 
 Model engine_model(Model model) {
@@ -104,7 +121,9 @@ Model engine_model(Model model) {
 }
 
 ModelSet engine_models(const Bake& bake, const std::string& name) {
-  return adapted_models(bake, identifier(name), engine_model);
+  ModelSet models = adapted_others(bake, identifier(name), engine_model);
+  models["mesh"] = engine_model(main_model(bake, identifier(name)));
+  return models;
 }
 
 std::vector<size_t> shared_primitives(const Lod& lod, const Bake& bake) {

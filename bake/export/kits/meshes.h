@@ -28,7 +28,12 @@ enum class HullNames { unreal, godot4, godot3 };
 /// The rubble's mesh, and then a node for each hull.
 [[nodiscard]] Model rubble_model(const Bake& bake, const std::string& name, HullNames names);
 
-/// Every mesh. A LOD has its materials' names but not their images, which the main one has.
+[[nodiscard]] Model main_model(const Bake& bake, const std::string& name);
+
+/// All but the main one. A LOD has its materials' names but not their images, which that one has.
+[[nodiscard]] ModelSet other_models(const Bake& bake, const std::string& name);
+
+/// Both of those.
 [[nodiscard]] ModelSet models_of(const Bake& bake, const std::string& name);
 
 /// With only the materials that it uses, under names that engines leave alone.
