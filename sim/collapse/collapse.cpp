@@ -5,6 +5,7 @@
 #include "sim/core/assert.h"
 #include "sim/core/limits.h"
 #include "sim/core/names.h"
+#include "sim/core/parallel.h"
 #include "sim/settings/codecs.h"
 
 namespace vatbake::sim {
@@ -168,8 +169,10 @@ struct Filming {
     for (const Force* force : all) force->record(assembly, outcome.thrown);
     ++outcome.thrown.frames;
     Motion& motion = outcome.motion;
-    for (size_t i = 0; i < motion.pivots.size(); ++i)
-      motion.placements.push_back(assembly.placement(i));
+    const size_t first = motion.placements.size();
+    motion.placements.resize(first + motion.pivots.size());
+    parallel_for(motion.pivots.size(), 128,
+                 [&](size_t i) { motion.placements[first + i] = assembly.placement(i); });
     ++motion.frames;
   }
 

@@ -76,25 +76,32 @@ class Sweep : public Force {
     }
   }
 
+  void start(Assembly& assembly) override {
+    for (const std::optional<double>& time : times_)
+      release_steps_.push_back(steps_in(time.value_or(0), assembly.step_seconds()));
+  }
+
   void before_step(Assembly& assembly) override {
+    const long now = assembly.steps_since(0);
     for (size_t i = 0; i < times_.size(); ++i) {
-      if (!times_[i]) continue;
-      const long age = assembly.steps_since(*times_[i]);
+      const long age = now - release_steps_[i];
+      if (!times_[i] || age < 0) continue;
       if (age == 0) {
         // A piece that something else has freed is already on its way, unless its chunk took it.
         is_kicked_[i] = assembly.is_held(i) || assembly.carrier(i) != BodyId(i);
         assembly.release(i);
         if (is_kicked_[i] && kicks_[i].jolt > 0) assembly.push(i, {0, kicks_[i].jolt, 0});
       }
+      if (!is_kicked_[i]) continue;
       const long steps = std::max(steps_in(kicks_[i].duration, assembly.step_seconds()), 1L);
-      if (age < 0 || age >= steps || !is_kicked_[i]) continue;
-      is_kicked_[i] = urge(i, kicks_[i], assembly);
+      is_kicked_[i] = age < steps && urge(i, kicks_[i], assembly);
     }
   }
 
  private:
   std::vector<SweepBox> boxes_;
   ReleaseTimes times_;
+  std::vector<long> release_steps_;
   std::vector<Kick> kicks_;
   std::vector<bool> is_kicked_;
 };

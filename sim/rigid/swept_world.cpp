@@ -4,6 +4,7 @@
 #include <LinearMath/btTransformUtil.h>
 
 #include "sim/core/parallel.h"
+#include "sim/rigid/collision/prefetch.h"
 #include "sim/rigid/collision/tolerances.h"
 
 namespace vatbake::sim {
@@ -28,6 +29,15 @@ btVector3 unpadded(const std::array<float, 4>& v) {
   return {v[0], v[1], v[2]};
 }
 
+/// Each body is an allocation of its own, which the processor cannot guess the place of.
+template <class Work>
+void for_each_body(std::span<PieceBody* const> bodies, Work work) {
+  parallel_for(bodies.size(), 64, [&](size_t i) {
+    if (i + 2 < bodies.size()) prefetch(std::span(bodies[i + 2], 1));
+    work(*bodies[i], i);
+  });
+}
+
 }  // namespace
 
 bool SweptWorld::is_drowsy(const PieceBody& body) const {
@@ -43,10 +53,15 @@ void SweptWorld::disturb_round(const PieceBody& body) {
 }
 
 void SweptWorld::predictUnconstraintMotion(btScalar seconds) {
-  parallel_for(bodies.size(), 256, [&](size_t i) {
-    if (bodies[i]->is_free() && bodies[i]->isActive()) bodies[i]->applyDamping(seconds);
+  // A section comes first, as its pieces read its velocity.
+  const auto damp = [&](PieceBody& body) {
+    if (body.is_free() && body.isActive()) body.applyDamping(seconds);
+  };
+  for (PieceBody* section : sections) damp(*section);
+  for_each_body(bodies, [&](PieceBody& body, size_t index) {
+    if (broad_phase_.views[index].shape != nullptr) damp(body);
+    update_view(body, seconds);
   });
-  parallel_for(bodies.size(), 64, [&](size_t i) { update_view(*bodies[i], seconds); });
 }
 
 void SweptWorld::update_view(PieceBody& body, float seconds) {
@@ -105,9 +120,7 @@ void SweptWorld::wake_and_sleep() {
 void SweptWorld::performDiscreteCollisionDetection() {
   computeOverlappingPairs();
   wake_and_sleep();
-  for (const BroadPhase::Finds& found : broad_phase_.finds) {
-    for (const BroadPhase::Pair& pair : found.begun) narrow_phase_.add(pair, bodies.size());
-  }
+  narrow_phase_.add(broad_phase_.finds, bodies.size());
   narrow_phase_.update(broad_phase_.views, rules);
 }
 
@@ -115,12 +128,11 @@ void SweptWorld::solveConstraints(btContactSolverInfo& info) {
   before_solving();
   inertias_.resize(bodies.size());
   solver_.velocities.resize(bodies.size());
-  parallel_for(bodies.size(), 128, [&](size_t i) {
+  for_each_body(bodies, [&](const PieceBody& body, size_t i) {
     const BodyView& view = broad_phase_.views[i];
     inertias_[i] = {view.transform.getOrigin()};
     solver_.velocities[i] = {padded(view.velocity), padded(view.spin)};
-    if (!view.is_moving || !bodies[i]->is_free()) return;
-    const PieceBody& body = *bodies[i];
+    if (!view.is_moving || !body.is_free()) return;
     const btMatrix3x3& m = body.getInvInertiaTensorWorld();
     inertias_[i] = {body.getCenterOfMassPosition(),
                     body.getInvMass(),
@@ -170,9 +182,9 @@ void SweptWorld::move(PieceBody& body, float seconds) {
 }
 
 void SweptWorld::integrateTransforms(btScalar seconds) {
-  parallel_for(bodies.size(), 64, [&](size_t i) {
-    bodies[i]->is_disturbed = false;
-    if (bodies[i]->is_free() && bodies[i]->isActive()) move(*bodies[i], seconds);
+  for_each_body(bodies, [&](PieceBody& body, size_t /*index*/) {
+    body.is_disturbed = false;
+    if (body.is_free() && body.isActive()) move(body, seconds);
   });
 }
 

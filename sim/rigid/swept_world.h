@@ -19,8 +19,9 @@ class SweptWorld : public btDiscreteDynamicsWorld {
       : btDiscreteDynamicsWorld(dispatcher, &broad_phase, nullptr, configuration),
         broad_phase_(broad_phase) {}
 
-  std::vector<PieceBody*> bodies;  // as the views are ordered
-  std::vector<Strand> strands;     // with their bodies in place of their carriers
+  std::vector<PieceBody*> bodies;    // as the views are ordered
+  std::vector<PieceBody*> sections;  // those of them that have no shape, but for the ground
+  std::vector<Strand> strands;       // with their bodies in place of their carriers
   PairRules rules;
   float hidden_below = -BT_LARGE_FLOAT;
   float caution = 1;  // the share of its own spin and speed that a piece makes contacts ahead for

@@ -1,8 +1,10 @@
 #include "sim/rigid/world.h"
 
 #include <btBulletDynamicsCommon.h>
+#include <meshoptimizer.h>
 
 #include <algorithm>
+#include <numeric>
 #include <vector>
 
 #include "sim/core/assert.h"
@@ -18,6 +20,8 @@ namespace {
 // An iterative solver cannot hold a boulder up on a crumb, or spin a needle about its length.
 constexpr double least_mass = 0.01;    // of the median piece's
 constexpr double least_moment = 0.02;  // of the piece's largest
+
+constexpr size_t most_unsorted = 3000;  // pieces
 
 Polytope with_clearance(const Polytope& hull, double clearance) {
   for (int attempt = 0; attempt < 4; ++attempt) {
@@ -54,12 +58,16 @@ std::unique_ptr<PieceBody> make_shapeless() {
   return std::make_unique<PieceBody>(std::make_unique<btEmptyShape>(), 1, btVector3(1, 1, 1));
 }
 
-uint32_t index_of(BodyId id) {
-  return id == ground_body ? ground_index : id.index + 1;
-}
-
-BodyId id_of(uint32_t index) {
-  return index == ground_index ? ground_body : BodyId(index - 1);
+/// Each piece's place in the world's lists. Where they are too many for the cache, neighbours in
+/// space are made neighbours in memory.
+std::vector<uint32_t> places_of(std::span<const Body> pieces, const Vec3& origin) {
+  std::vector<uint32_t> places(pieces.size());
+  std::iota(places.begin(), places.end(), 0);
+  if (pieces.size() <= most_unsorted) return places;
+  std::vector<Vec3f> centers;
+  for (const Body& piece : pieces) centers.emplace_back(piece.mass.center - origin);
+  meshopt_spatialSortRemap(places.data(), centers[0].getValue(), centers.size(), sizeof(Vec3f));
+  return places;
 }
 
 btDefaultCollisionConstructionInfo without_pools() {
@@ -83,8 +91,11 @@ struct World::State {
   Vec3 origin{0};
   double typical_mass = 1;  // of the median piece, at its density
   float step_seconds = 0;
-  std::vector<std::unique_ptr<PieceBody>> bodies;  // the ground, and then by id
-  std::vector<PieceBody*> changed_sections;        // that pieces have left since the last step
+  std::vector<std::unique_ptr<PieceBody>>
+      bodies;                                // the ground, the pieces, and all that came later
+  std::vector<uint32_t> places;              // of the pieces, by id
+  std::vector<uint32_t> ids;                 // of the pieces, by place
+  std::vector<PieceBody*> changed_sections;  // that pieces have left since the last step
   std::vector<PieceBody*> spare_sections;
   std::vector<Tether> tethers;
   std::vector<Load> loads;
@@ -95,9 +106,17 @@ struct World::State {
   BroadPhase broad_phase;
   SweptWorld world{&dispatcher, broad_phase, &configuration};
 
+  [[nodiscard]] uint32_t index_of(BodyId id) const {
+    if (id == ground_body) return ground_index;
+    return (id.index < places.size() ? places[id.index] : id.index) + 1;
+  }
+  [[nodiscard]] BodyId id_of(uint32_t index) const {
+    if (index == ground_index) return ground_body;
+    return BodyId(index <= ids.size() ? ids[index - 1] : index - 1);
+  }
   [[nodiscard]] PieceBody& at(BodyId id) const {
     VATBAKE_ASSERT(id.index + size_t{1} < bodies.size());
-    return *bodies[id.index + 1];
+    return *bodies[index_of(id)];
   }
   [[nodiscard]] BodyView& view_of(BodyId id) { return broad_phase.views[at(id).index()]; }
   [[nodiscard]] btVector3 inward(const Vec3& point) const {
@@ -268,13 +287,18 @@ World::World(std::span<const Body> pieces, std::span<const Substance> substances
   for (size_t i = 0; i < pieces.size(); ++i)
     masses.push_back(pieces[i].mass.volume * substances[i].density);
   state.typical_mass = median(masses);
+  state.places = places_of(pieces, state.origin);
+  state.ids.resize(pieces.size());
+  for (uint32_t id = 0; id < pieces.size(); ++id) state.ids[state.places[id]] = id;
   std::vector<std::unique_ptr<PieceBody>> made(pieces.size());
-  parallel_for(pieces.size(), 16, [&](size_t i) {
-    made[i] =
+  parallel_for(pieces.size(), 16, [&](size_t place) {
+    const size_t i = state.ids[place];
+    made[place] =
         make_body(pieces[i], substances[i].density, state.origin, state.unit, state.typical_mass);
   });
   state.add_ground(ground);
-  for (size_t i = 0; i < pieces.size(); ++i) state.add_held(std::move(made[i]), substances[i]);
+  for (size_t place = 0; place < pieces.size(); ++place)
+    state.add_held(std::move(made[place]), substances[state.ids[place]]);
 }
 
 World::~World() = default;
@@ -304,14 +328,16 @@ void World::release_together(std::span<const BodyId> bodies) {
   if (bodies.size() == 1) return release(bodies[0]);
   std::vector<PieceBody*> pieces;
   for (const BodyId body : bodies) state_->detach(*pieces.emplace_back(&state_->at(body)));
-  if (state_->spare_sections.empty())
+  if (state_->spare_sections.empty()) {
     state_->spare_sections.push_back(&state_->add_shapeless(make_shapeless()));
+    state_->world.sections.push_back(state_->spare_sections.back());
+  }
   form_section(*state_->spare_sections.back(), pieces);
   state_->spare_sections.pop_back();
 }
 
 BodyId World::carrier(BodyId body) const {
-  return id_of(state_->at(body).carrier().index());
+  return state_->id_of(state_->at(body).carrier().index());
 }
 
 void World::add_velocity(BodyId body, const Vec3& linear, const Vec3& angular) {
@@ -402,8 +428,8 @@ std::vector<Impact> World::step(std::optional<double> least_speed) {
       }
     }
   };
-  const auto ends_of = [](const Tether& tether) {
-    return std::array{index_of(tether.bodies[0]), index_of(tether.bodies[1])};
+  const auto ends_of = [&](const Tether& tether) {
+    return std::array{state.index_of(tether.bodies[0]), state.index_of(tether.bodies[1])};
   };
   state.world.strands.clear();
   for (const Tether& tether : state.tethers)

@@ -4,33 +4,49 @@
 #include <utility>
 
 #include "sim/core/parallel.h"
+#include "sim/rigid/collision/prefetch.h"
 #include "sim/rigid/collision/tolerances.h"
 
 namespace vatbake::sim {
 namespace {
 
 constexpr size_t bodies_a_run = 16;
+constexpr size_t shares = 4;  // of the bodies, when pairs are added
 
 }  // namespace
 
-void NarrowPhase::add(const BroadPhase::Pair& pair, size_t bodies) {
+void NarrowPhase::add(std::span<const BroadPhase::Finds> finds, size_t bodies) {
   pairs_.resize(bodies);
-  pairs_[pair[0]].emplace_back(pair[1]);  // `update_body` puts it in its place
+  // Each thread reads all of them, and takes those of its own bodies.
+  parallel_for(shares, bodies < 512 ? shares : 1, [&](size_t share) {
+    for (const BroadPhase::Finds& found : finds) {
+      for (const auto& [later, earlier] : found.begun) {
+        if (later >= bodies * share / shares && later < bodies * (share + 1) / shares)
+          pairs_[later].emplace_back(earlier);  // `update_body` puts it in its place
+      }
+    }
+  });
 }
 
 void NarrowPhase::update(std::span<const BodyView> views, const PairRules& rules) {
   touches_.resize((pairs_.size() + bodies_a_run - 1) / bodies_a_run);
   parallel_for(touches_.size(), 1, [&](size_t run) {
     touches_[run].clear();
-    for (size_t i = run * bodies_a_run; i < std::min((run + 1) * bodies_a_run, pairs_.size()); ++i)
+    const size_t end = std::min((run + 1) * bodies_a_run, pairs_.size());
+    for (size_t i = run * bodies_a_run; i < end; ++i) {
+      if (i + 1 < end) prefetch(std::span(pairs_[i + 1]));
       update_body(static_cast<uint32_t>(i), views, rules, touches_[run]);
+    }
   });
 }
 
-void NarrowPhase::update_body(uint32_t index, std::span<const BodyView> views,
-                              const PairRules& rules, std::vector<Touch>& touches) {
+// Most of a test is small vector maths, which the compiler would otherwise leave as calls.
+[[gnu::flatten]] void NarrowPhase::update_body(uint32_t index, std::span<const BodyView> views,
+                                               const PairRules& rules,
+                                               std::vector<Touch>& touches) {
   std::vector<PairTest>& pairs = pairs_[index];
   const BodyView& a = views[index];
+  for (const PairTest& pair : pairs) prefetch(views.subspan(pair.other(), 1));
   for (auto added = std::ranges::find_if(pairs, &PairTest::is_new); added != pairs.end(); ++added)
     std::rotate(
         std::ranges::upper_bound(pairs.begin(), added, added->other(), {}, &PairTest::other), added,
@@ -43,6 +59,9 @@ void NarrowPhase::update_body(uint32_t index, std::span<const BodyView> views,
     return std::exchange(last, pair.other()) == pair.other() || a.carrier == b.carrier ||
            gap_between(a.low, a.high, b.low, b.high) > tolerance::near;
   });
+  for (const PairTest& pair : pairs) {
+    if (a.is_moving) pair.look_ahead(views[pair.other()]);
+  }
   for (PairTest& pair : pairs) {
     const BodyView& b = views[pair.other()];
     if (!a.is_moving && !b.is_moving) continue;

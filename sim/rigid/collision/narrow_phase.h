@@ -9,7 +9,8 @@ namespace vatbake::sim {
 
 class NarrowPhase {
  public:
-  void add(const BroadPhase::Pair& pair, size_t bodies);
+  /// Takes up the pairs that have begun.
+  void add(std::span<const BroadPhase::Finds> finds, size_t bodies);
 
   /// Drops the pairs that have parted, and tests the others.
   void update(std::span<const BodyView> views, const PairRules& rules);

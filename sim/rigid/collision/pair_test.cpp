@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/rigid/collision/prefetch.h"
 #include "sim/rigid/collision/tolerances.h"
 
 namespace vatbake::sim {
@@ -12,6 +13,7 @@ namespace {
 /// neighbours with a sloppy seam. They pass through each other until they have parted.
 constexpr float deepest_seam = 0.25F;
 constexpr float ignored = BT_LARGE_FLOAT;
+constexpr float seldom_measured = 0.1F;  // a pair that is this far apart
 
 /// Each old point's impulses go to one new point at most.
 void take_impulses(std::span<Manifold::Point> old_points, Manifold::Point& point) {
@@ -44,6 +46,15 @@ void set_contacts(Manifold& manifold, std::span<const Contact> contacts,
 }
 
 }  // namespace
+
+void PairTest::look_ahead(const BodyView& b) const {
+  if (clear_ > seldom_measured) return;
+  prefetch(std::span(links_));
+  if (b.shape == nullptr) return;
+  const Hull& hull = b.shape->hulls[0];
+  prefetch(hull.vertices.lanes());
+  prefetch(hull.normals.lanes());
+}
 
 std::span<PairTest::Link> PairTest::update(const BodyView& a, const BodyView& b,
                                            const PairRules& rules) {

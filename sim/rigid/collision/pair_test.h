@@ -30,6 +30,9 @@ class PairTest {
   [[nodiscard]] uint32_t other() const { return other_; }
   [[nodiscard]] bool is_new() const { return measured_range_ < 0; }
 
+  /// Starts to load what `update` is likely to read.
+  void look_ahead(const BodyView& b) const;
+
   /// Gives the links that may have contacts. It touches nothing that another pair does.
   std::span<Link> update(const BodyView& a, const BodyView& b, const PairRules& rules);
 

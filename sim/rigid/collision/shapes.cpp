@@ -19,6 +19,8 @@ Hull make_hull(const Polytope& polytope, const Mat4& to_body) {
     normals.push_back(to_bullet(normal.normalized()));
   }
   Hull hull{PointCloud(vertices), PointCloud(normals), {0}, {}, to_bullet(box.center())};
+  hull.face_starts.reserve(polytope.faces.size() + 1);
+  hull.corners.reserve(2 * (vertices.size() + normals.size()));  // two an edge, by Euler's formula
   for (const Polytope::Face& face : polytope.faces) {
     hull.corners.insert(hull.corners.end(), face.corners.begin(), face.corners.end());
     hull.face_starts.push_back(static_cast<int>(hull.corners.size()));

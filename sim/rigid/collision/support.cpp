@@ -65,6 +65,7 @@ void PointCloud::extend(const btMatrix3x3& turn, btVector3& low, btVector3& high
 }
 
 PointCloud::PointCloud(std::span<const btVector3> points) : size_(static_cast<int>(points.size())) {
+  lanes_.reserve((points.size() + block - 1) / block * 3 * block);
   for (size_t first = 0; first < points.size(); first += block) {
     for (int axis = 0; axis < 3; ++axis) {
       // Padding repeats point 0, which wins every tie.

@@ -29,6 +29,7 @@ class PointCloud {
   }
 
   [[nodiscard]] int size() const { return size_; }
+  [[nodiscard]] std::span<const float> lanes() const { return lanes_; }
 
  private:
   std::vector<float> lanes_;

@@ -102,6 +102,26 @@ void divide_evenly(std::span<const Inertia> inertias, size_t parts,
     weights_to_parts[i] = static_cast<uint32_t>(before[bin_of(i)] * parts / (before.back() + 1));
 }
 
+std::span<const std::vector<Touch>> share_of(std::span<const std::vector<Touch>> runs,
+                                             size_t share) {
+  const size_t first = runs.size() * share / touch_shares;
+  return runs.subspan(first, runs.size() * (share + 1) / touch_shares - first);
+}
+
+/// Adds to each body how much work its touches are, and returns their number. A collider that is
+/// near but not touched must not change the order of the other contacts, so its own are left out.
+size_t add_weights(std::span<const std::vector<Touch>> runs, std::span<uint32_t> weights) {
+  size_t count = 0;
+  for (const std::vector<Touch>& run : runs) {
+    for (const Touch& touch : run) {
+      if (touch.has_collider) continue;
+      ++count;
+      for (const uint32_t carrier : touch.carriers) weights[carrier] += touch.is_busy ? 2 : 1;
+    }
+  }
+  return count;
+}
+
 size_t zone_of(const Touch& touch, std::span<const uint32_t> half_slabs, size_t slabs) {
   if (touch.has_collider) return 2 * slabs;
   const auto [first, second] = touch.carriers;
@@ -115,16 +135,15 @@ size_t zone_of(const Touch& touch, std::span<const uint32_t> half_slabs, size_t 
 }  // namespace
 
 void Solver::divide(const StepInput& input, std::span<const std::vector<Touch>> touches) {
-  // A collider that is near but not touched must not change the order of the other contacts.
+  const size_t grain = slabs_ == 1 ? touch_shares : 1;  // a few contacts are not worth a thread
+  std::atomic<size_t> count = 0;
+  parallel_for(touch_shares, grain, [&](size_t share) {
+    weights_[share].assign(input.views.size(), 0);
+    count += add_weights(share_of(touches, share), weights_[share]);
+  });
   half_slabs_.assign(input.views.size(), 0);
-  size_t count = 0;
-  for (const std::vector<Touch>& run : touches) {
-    for (const Touch& touch : run) {
-      if (touch.has_collider) continue;
-      ++count;
-      for (const uint32_t carrier : touch.carriers) half_slabs_[carrier] += touch.is_busy ? 2 : 1;
-    }
-  }
+  for (const std::vector<uint32_t>& own : weights_)
+    std::ranges::transform(half_slabs_, own, half_slabs_.begin(), std::plus());
   half_slabs_[ground_index] = 0;
   const auto bodies = half_slabs_.size() - static_cast<size_t>(std::ranges::count(half_slabs_, 0U));
   slabs_ = std::bit_floor(std::clamp<size_t>(
@@ -133,11 +152,13 @@ void Solver::divide(const StepInput& input, std::span<const std::vector<Touch>> 
   if (count > 0) divide_evenly(input.inertias, 2 * slabs_, half_slabs_);
 
   zones_.resize(2 * slabs_ + 1);
-  for (Zone& zone : zones_) zone.touches.clear();
-  for (const std::vector<Touch>& run : touches) {
-    for (const Touch& touch : run)
-      zones_[zone_of(touch, half_slabs_, slabs_)].touches.push_back(&touch);
-  }
+  parallel_for(touch_shares, grain, [&](size_t share) {
+    for (Zone& zone : zones_) zone.touches[share].clear();
+    for (const std::vector<Touch>& run : share_of(touches, share)) {
+      for (const Touch& touch : run)
+        zones_[zone_of(touch, half_slabs_, slabs_)].touches[share].push_back(&touch);
+    }
+  });
 }
 
 template <class Work>

@@ -35,7 +35,8 @@ class Solver {
 
   size_t slabs_ = 1;
   std::vector<Zone> zones_;  // the slabs, the borders, the rest, and then all that touch a collider
-  std::vector<uint32_t> half_slabs_;  // by body
+  std::vector<uint32_t> half_slabs_;                         // by body
+  std::array<std::vector<uint32_t>, touch_shares> weights_;  // by share, and then by body
   std::vector<uint64_t> colors_;
 };
 

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstring>
 
+#include "sim/rigid/collision/prefetch.h"
 #include "sim/rigid/collision/tolerances.h"
 
 namespace vatbake::sim {
@@ -68,6 +69,15 @@ void load_lane(const Touch& touch, size_t lane, const StepInput& input, ContactB
   }
 }
 
+HWY_INLINE void prefetch_lane(const Touch* touch, const StepInput& input) {
+  if (touch == nullptr) return;
+  prefetch(std::span(touch->manifold, 1));
+  for (size_t side = 0; side < 2; ++side) {
+    prefetch(input.views.subspan(touch->bodies[side], 1));
+    prefetch(input.inertias.subspan(touch->carriers[side], 1));
+  }
+}
+
 }  // namespace
 
 void Zone::fill_lanes(std::span<const Inertia> inertias, std::span<uint64_t> colors) {
@@ -77,9 +87,11 @@ void Zone::fill_lanes(std::span<const Inertia> inertias, std::span<uint64_t> col
   const auto colors_of = [&](uint32_t carrier) -> uint64_t& {
     return inertias[carrier].inverse_mass > 0 ? colors[carrier] : (unused = 0);
   };
-  for (const Touch* touch : touches)
-    colors_of(touch->carriers[0]) = colors_of(touch->carriers[1]) = 0;
-  for (const Touch* touch : touches) {
+  for (const Share& share : touches) {
+    for (const Touch* touch : share)
+      colors_of(touch->carriers[0]) = colors_of(touch->carriers[1]) = 0;
+  }
+  const auto add_to_bin = [&](const Touch* touch) {
     uint64_t& a = colors_of(touch->carriers[0]);
     uint64_t& b = colors_of(touch->carriers[1]);
     const auto color = static_cast<size_t>(std::countr_one(a | b));
@@ -90,7 +102,8 @@ void Zone::fill_lanes(std::span<const Inertia> inertias, std::span<uint64_t> col
     bins_[kinds * color +
           (touch->is_busy ? most_contacts - touch->count : most_contacts + touch->count - 1)]
         .push_back(touch);
-  }
+  };
+  for (const Share& share : touches) std::ranges::for_each(share, add_to_bin);
   lanes_.clear();
   for (size_t color = 0; color <= color_count; ++color) {
     const size_t width = color < color_count ? batch_width : 1;
@@ -106,7 +119,7 @@ void Zone::fill_lanes(std::span<const Inertia> inertias, std::span<uint64_t> col
 
 void Zone::prepare(const StepInput& input, std::span<uint64_t> colors, Velocity* velocities) {
   lanes_.clear();
-  if (touches.empty()) return;
+  if (std::ranges::all_of(touches, &Share::empty)) return;
   fill_lanes(input.inertias, colors);
   // Zones change size in every step, so one that has shrunk gives its memory back.
   if (lanes_.size() > batches_.size() || 2 * lanes_.size() + 64 < batches_.size())
@@ -118,8 +131,11 @@ void Zone::prepare(const StepInput& input, std::span<uint64_t> colors, Velocity*
       count = std::max<uint32_t>(count, touch == nullptr ? 0 : touch->count);
     std::memset(&batch, 0, offsetof(ContactBatch, points) + count * sizeof(ContactBatch::Point));
     batch.count = count;
-    for (size_t lane = 0; lane < batch_width && lanes_[i][lane] != nullptr; ++lane)
-      load_lane(*lanes_[i][lane], lane, input, batch);
+    for (size_t lane = 0; lane < batch_width; ++lane) {
+      if (i + 2 < lanes_.size()) hwy::Prefetch(lanes_[i + 2][lane]);
+      if (i + 1 < lanes_.size()) prefetch_lane(lanes_[i + 1][lane], input);
+      if (lanes_[i][lane] != nullptr) load_lane(*lanes_[i][lane], lane, input, batch);
+    }
     run_pass(SolverPass::prepare, std::span(&batch, 1), velocities, 0);
   }
 }
@@ -127,6 +143,9 @@ void Zone::prepare(const StepInput& input, std::span<uint64_t> colors, Velocity*
 void Zone::keep_impulses() const {
   for (size_t i = 0; i < lanes_.size(); ++i) {
     for (size_t lane = 0; lane < batch_width && lanes_[i][lane] != nullptr; ++lane) {
+      if (const Touch* next = lanes_[std::min(i + 1, lanes_.size() - 1)][lane];
+          next != nullptr && next->is_busy)
+        prefetch(std::span(next->manifold, 1));
       const Touch& touch = *lanes_[i][lane];
       const std::span points(batches_[i].points.data(), touch.count);
       const bool is_busy =

@@ -24,9 +24,15 @@ struct StepInput {
   float least_bounce = 0;  // a slower impact does not bounce, or nothing would settle
 };
 
+/// The touches are sorted into zones in this many shares at once.
+inline constexpr size_t touch_shares = 4;
+
 class Zone {
  public:
-  std::vector<const Touch*> touches;
+  /// Each has a cache line to itself, as threads add to them side by side.
+  struct alignas(64) Share : std::vector<const Touch*> {};
+
+  std::array<Share, touch_shares> touches;
 
   /// Packs the touches into batches, and applies the last step's impulses. `colors` is scratch
   /// space, by body. Zones that share no free body may work at the same time.
