@@ -6,6 +6,8 @@ from pathlib import Path
 
 from timing import HERE, ROOT, blender, print_heading, print_row, timed
 
+WARRIOR = ROOT / "samples/warrior/warrior.toml"
+
 
 def run_pack(vatbake: Path, work: Path) -> None:
     model, out = work / "keyed.glb", work / "keyed"
@@ -18,10 +20,17 @@ def run_pack(vatbake: Path, work: Path) -> None:
               f"{theirs.seconds / ours.seconds:.0f}×", f"{ours.megabytes:.0f} MB", f"{files:.0f} MB")
 
 
+def solve_command(vatbake: Path, job: Path, bake: Path, threads: int) -> list[object]:
+    return [vatbake, "bones", "--job", job, "-o", bake, "--threads", threads, "--json", "-v"]
+
+
+def solve_seconds(output: str) -> float:
+    return float(re.findall(r"solve took (\S+) s", output)[0])
+
+
 def solve(vatbake: Path, work: Path, title: str, job: Path, threads: int) -> None:
-    outputs = [timed([vatbake, "bones", "--job", job, "-o", work / "bones.glb", "--threads", threads, "--json", "-v"])
-               .output for _ in range(5)]
-    seconds = sorted(float(re.findall(r"solve took (\S+) s", output)[0]) for output in outputs)[2]
+    outputs = [timed(solve_command(vatbake, job, work / "bones.glb", threads)).output for _ in range(5)]
+    seconds = sorted(map(solve_seconds, outputs))[2]
     length = sum(clip["duration"] for clip in json.loads(outputs[0][outputs[0].index("{\n"):])["clips"])
     print_row(title, threads, f"{length:.1f} s", f"{seconds:.3f} s", f"{length / seconds:.0f}×")
 
@@ -29,6 +38,6 @@ def solve(vatbake: Path, work: Path, title: str, job: Path, threads: int) -> Non
 def run_bones(vatbake: Path, work: Path) -> None:
     print_heading("Job", "Threads", "Clips", "Solved in", "Real time")
     for threads in (1, 2):
-        solve(vatbake, work, "warrior", ROOT / "samples/warrior/warrior.toml", threads)
+        solve(vatbake, work, "warrior", WARRIOR, threads)
     timed([sys.executable, HERE / "make_blend.py", work])
     solve(vatbake, work, "24 clips on 50 bones", work / "blend.toml", 1)

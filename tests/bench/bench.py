@@ -1,4 +1,4 @@
-"""Runs the benchmarks of docs/reference/benchmarks.md. Use ./dev bench [NAME]..."""
+"""Runs the benchmarks of docs/reference/benchmarks.md. Use ./dev bench [NAME]... [--against PROGRAM]"""
 import argparse
 from pathlib import Path
 
@@ -7,6 +7,7 @@ import batch_bench
 import cloth_bench
 import collapse_bench
 import fracture_bench
+import rival_bench
 import size_bench
 import tune_bench
 
@@ -21,11 +22,17 @@ def main() -> None:
     parser.add_argument("vatbake", type=Path)
     parser.add_argument("work", type=Path)
     parser.add_argument("names", nargs="*", help=f"any of {', '.join(BENCHMARKS)}; by default all")
-    arguments = parser.parse_args()
+    parser.add_argument("--against", type=Path, metavar="PROGRAM",
+                        help="another build of vatbake to take turns with; then no other benchmark runs unless named")
+    arguments = parser.parse_intermixed_args()
     if unknown := set(arguments.names) - set(BENCHMARKS):
         parser.error(f"there is no benchmark {unknown.pop()}; choose from {', '.join(BENCHMARKS)}")
     arguments.work.mkdir(parents=True, exist_ok=True)
-    for name in arguments.names or BENCHMARKS:
+    if arguments.against:
+        if not arguments.against.is_file():
+            parser.error(f"there is no program {arguments.against}")
+        rival_bench.run(arguments.vatbake.resolve(), arguments.against.resolve(), arguments.work.resolve())
+    for name in arguments.names or ([] if arguments.against else BENCHMARKS):
         BENCHMARKS[name](arguments.vatbake.resolve(), arguments.work.resolve())
 
 

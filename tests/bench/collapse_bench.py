@@ -19,6 +19,7 @@ class Scene:
 
 SCENES = [Scene("tower", 40, 120, "down", "y"), Scene("tower", 1000, 120, "down", "y"),
           Scene("bridge", 2900, 250, "+x", "x")]
+HUGE_TOWER = Scene("tower", 10_000, 120, "down", "y")
 
 
 def baseline_settings(model: Path) -> list[str]:
@@ -69,7 +70,7 @@ def run(vatbake: Path, work: Path) -> None:
 def run_quality(vatbake: Path, work: Path) -> None:
     print_heading("Scene", "Quality", "Time", "Peak memory", "overlap_p99")
     cases = [(scene, quality) for scene in SCENES[1:] for quality in ("draft", "normal", "high")]
-    cases.append((Scene("tower", 10_000, 120, "down", "y"), "normal"))
+    cases.append((HUGE_TOWER, "normal"))
     commands = {scene: prepare(vatbake, work, scene)[1] for scene in dict(cases)}
     bakes = [work / f"quality_{scene.pieces}_{quality}" for scene, quality in cases]
     timings = timed_in_turn([[*commands[scene], "--quality", quality, "-o", bake]

@@ -1,8 +1,10 @@
 """Times whole processes, and prints tables of the results."""
 import os
+import statistics
 import subprocess
 import time
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -28,6 +30,16 @@ def run_once(command: Sequence[object]) -> Timing:
     if status != 0:
         raise SystemExit(f"{command[0]} failed:\n{output}")
     return Timing(time.perf_counter() - started, usage.ru_maxrss * 1024 / 1e6, output)
+
+
+def gain_from_two_cores(command: Sequence[object], twin: Sequence[object], rounds: int) -> float:
+    """How much more work two processes do at once than one alone. No threads can gain more on this machine."""
+    gains = []
+    with ThreadPoolExecutor(2) as pool:
+        for _ in range(rounds):
+            alone = run_once(command).seconds
+            gains.append(sum(alone / run.seconds for run in pool.map(run_once, (command, twin))))
+    return statistics.median(gains)
 
 
 def timed_in_turn(commands: Sequence[Sequence[object]], rounds: int) -> list[Timing]:
