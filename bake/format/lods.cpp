@@ -77,7 +77,7 @@ Mesh without_lookups(Mesh mesh, const Manifest& manifest) {
 }
 
 /// A rigid triangle stays with its piece. Otherwise a corner moves as the point that it went to.
-Mesh mesh_of_facets(std::span<const sim::Facet> facets, const Groundwork& work,
+Mesh mesh_of_facets(std::span<const sim::LodFacet> facets, const Groundwork& work,
                     const Manifest& manifest) {
   const Mesh& first = work.mesh;
   Mesh mesh;

@@ -16,7 +16,7 @@ constexpr float same_uv = 1e-3F;
 constexpr float same_color = 0.1F;
 
 /// 3 if it has none there.
-size_t corner_at(const Facet& facet, uint32_t place) {
+size_t corner_at(const LodFacet& facet, uint32_t place) {
   return static_cast<size_t>(std::ranges::find(facet.corners, place, &Corner::place) -
                              facet.corners.begin());
 }
@@ -52,19 +52,19 @@ Simplifier::Simplifier(Mesh mesh, std::vector<std::vector<Vec3>> poses,
                  weights_.size() == mesh_.triangles.size());
   for (uint32_t i = 0; i < mesh_.triangles.size(); ++i) {
     const auto [a, b, c] = mesh_.triangles[i].corners;
-    const Facet& facet =
-        facets_.emplace_back(Facet{{{{places[a], a, a}, {places[b], b, b}, {places[c], c, c}}}, i});
+    const LodFacet& facet = facets_.emplace_back(
+        LodFacet{{{{places[a], a, a}, {places[b], b, b}, {places[c], c, c}}}, i});
     if (places[a] == places[b] || places[b] == places[c] || places[c] == places[a]) continue;
     for (const Corner& corner : facet.corners) around_[corner.place].push_back(i);
     ++count_;
   }
-  for (const Facet& facet : facets()) add_quadrics(facet);
+  for (const LodFacet& facet : facets()) add_quadrics(facet);
   for (uint32_t place = 0; place < places.size(); ++place) {
     if (const std::optional<Collapse> collapse = cheapest_collapse(place)) queue_.push(*collapse);
   }
 }
 
-TrianglePoints Simplifier::points_of(const Facet& facet, size_t pose) const {
+TrianglePoints Simplifier::points_of(const LodFacet& facet, size_t pose) const {
   const auto& [a, b, c] = facet.corners;
   return {poses_[pose][a.place], poses_[pose][b.place], poses_[pose][c.place]};
 }
@@ -83,11 +83,11 @@ bool Simplifier::is_painted_alike(uint32_t a, uint32_t b) const {
 }
 
 /// Whether the look changes there, or the surface ends. It may run on in another piece.
-bool Simplifier::is_seam(const Facet& facet, size_t side) const {
+bool Simplifier::is_seam(const LodFacet& facet, size_t side) const {
   const Corner& start = facet.corners.at(side);
   const Corner& end = facet.corners.at((side + 1) % 3);
   return std::ranges::none_of(around_[end.place], [&](uint32_t index) {
-    const Facet& other = facets_[index];
+    const LodFacet& other = facets_[index];
     const size_t at = corner_at(other, end.place);
     const Corner& next = other.corners.at((at + 1) % 3);
     return next.place == start.place &&
@@ -97,7 +97,7 @@ bool Simplifier::is_seam(const Facet& facet, size_t side) const {
   });
 }
 
-void Simplifier::add_quadrics(const Facet& facet) {
+void Simplifier::add_quadrics(const LodFacet& facet) {
   const double weight = weights_[facet.triangle] / static_cast<double>(poses_.size());
   for (size_t side = 0; side < 3; ++side) {
     const size_t next = (side + 1) % 3;
@@ -130,7 +130,7 @@ double Simplifier::distortion(uint32_t from, uint32_t to) const {
 double Simplifier::folding(uint32_t from, uint32_t to) const {
   double sum = 0;
   for (const uint32_t index : around_[from]) {
-    const Facet& facet = facets_[index];
+    const LodFacet& facet = facets_[index];
     if (corner_at(facet, to) < 3) continue;
     TrianglePoints points = points_of(facet, 0);
     points.at(corner_at(facet, from)) = poses_[0][to];
@@ -168,14 +168,14 @@ std::optional<Simplifier::Collapse> Simplifier::cheapest_collapse(uint32_t from)
 }
 
 /// Where its surface runs on along the edge, the corner takes what that has at the far end.
-void Simplifier::move_corner(Facet& facet, const Collapse& collapse,
+void Simplifier::move_corner(LodFacet& facet, const Collapse& collapse,
                              std::span<const uint32_t> lost) const {
   Corner& corner = facet.corners.at(corner_at(facet, collapse.from));
   const Corner before = corner;
   corner.place = collapse.to;
   for (const uint32_t index : lost) {
     if (mesh_.triangles[index].material != mesh_.triangles[facet.triangle].material) continue;
-    const Facet& other = facets_[index];
+    const LodFacet& other = facets_[index];
     const Corner& near = other.corners.at(corner_at(other, collapse.from));
     const Corner& far_end = other.corners.at(corner_at(other, collapse.to));
     if (shades_alike(before.shading, near.shading)) corner.shading = far_end.shading;
@@ -219,9 +219,9 @@ void Simplifier::reduce_to(size_t triangles) {
   }
 }
 
-std::vector<Facet> Simplifier::facets() const {
-  std::vector<Facet> left;
-  for (const Facet& facet : facets_) {
+std::vector<LodFacet> Simplifier::facets() const {
+  std::vector<LodFacet> left;
+  for (const LodFacet& facet : facets_) {
     if (std::ranges::count(around_[facet.corners[0].place], facet.triangle) > 0)
       left.push_back(facet);
   }

@@ -17,7 +17,7 @@ struct Corner {
   uint32_t paint = 0;    // UVs and colours
 };
 
-struct Facet {
+struct LodFacet {
   std::array<Corner, 3> corners;
   uint32_t triangle = 0;  // of the first mesh
 };
@@ -46,7 +46,7 @@ class Simplifier {
   /// Goes on from where it left off, until no more than that many triangles are left.
   void reduce_to(size_t triangles);
 
-  [[nodiscard]] std::vector<Facet> facets() const;
+  [[nodiscard]] std::vector<LodFacet> facets() const;
 
   /// Roughly how far the surface has moved, in metres.
   [[nodiscard]] double error() const { return error_; }
@@ -60,22 +60,22 @@ class Simplifier {
     auto operator<=>(const Collapse&) const = default;  // NOLINT(modernize-use-nullptr)
   };
 
-  [[nodiscard]] TrianglePoints points_of(const Facet& facet, size_t pose) const;
+  [[nodiscard]] TrianglePoints points_of(const LodFacet& facet, size_t pose) const;
   [[nodiscard]] bool shades_alike(uint32_t a, uint32_t b) const;
   [[nodiscard]] bool is_painted_alike(uint32_t a, uint32_t b) const;
-  [[nodiscard]] bool is_seam(const Facet& facet, size_t side) const;
-  void add_quadrics(const Facet& facet);
+  [[nodiscard]] bool is_seam(const LodFacet& facet, size_t side) const;
+  void add_quadrics(const LodFacet& facet);
   [[nodiscard]] double distortion(uint32_t from, uint32_t to) const;
   [[nodiscard]] double folding(uint32_t from, uint32_t to) const;
   [[nodiscard]] std::vector<uint32_t> neighbours_of(uint32_t place) const;
   [[nodiscard]] std::optional<Collapse> cheapest_collapse(uint32_t from) const;
-  void move_corner(Facet& facet, const Collapse& collapse, std::span<const uint32_t> lost) const;
+  void move_corner(LodFacet& facet, const Collapse& collapse, std::span<const uint32_t> lost) const;
   void apply(const Collapse& collapse);
 
   Mesh mesh_;
   std::vector<std::vector<Vec3>> poses_;
   std::vector<double> weights_;
-  std::vector<Facet> facets_;
+  std::vector<LodFacet> facets_;
   std::vector<std::vector<uint32_t>> around_;  // by place: the facets that are left
   std::vector<Quadric> quadrics_;              // by place, and then by pose
   std::vector<double> areas_;                  // m², by place: of all that it stands for
