@@ -104,8 +104,8 @@ class Felling : public Force {
     const Vec3 aside =
         axis() * (axis().dot(assembly.center(piece) - hinge_) / std::max(depth_, setup.piece_size));
     assembly.release_together(std::span(&piece, 1));
-    assembly.push(piece, (way_ + aside + random_direction(random) * 0.2) * speed,
-                  random_direction(random) * (speed / setup.piece_size));
+    const Vec3 spin = random_direction(random) * (speed / setup.piece_size);
+    assembly.push(piece, (way_ + aside + random_direction(random) * 0.2) * speed, spin);
     assembly.world().loosen(BodyId(piece), 0.3 * setup.piece_size, 0.6 * setup.fall_time());
   }
 

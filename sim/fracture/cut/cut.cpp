@@ -42,8 +42,10 @@ struct CutBlock {
 std::vector<Vec3> layer_shifts(size_t shells, double model_size) {
   std::vector<Vec3> shifts(shells, Vec3(0));
   Random random(0);
-  for (size_t i = 1; i < shells; ++i)
-    shifts[i] = random_direction(random) * (layer_shift * model_size * random.uniform(0.7, 1.5));
+  for (size_t i = 1; i < shells; ++i) {
+    const double length = layer_shift * model_size * random.uniform(0.7, 1.5);
+    shifts[i] = random_direction(random) * length;
+  }
   return shifts;
 }
 
