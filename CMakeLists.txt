@@ -4,6 +4,7 @@ project(vatbake VERSION 0.2.0 LANGUAGES C CXX
 
 option(VATBAKE_TESTS "Build the tests" ON)
 option(VATBAKE_FUZZ "Build the fuzzer; needs Clang" OFF)
+set(VATBAKE_LIBRARIES "" CACHE PATH "For a static build, what cli/package/libraries.sh printed")
 option(CMAKE_UNITY_BUILD "Compile each folder as one file, which takes a third as long" ON)
 
 include(GNUInstallDirs)
@@ -27,32 +28,31 @@ if(NOT MSVC)
   add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)  # for the messages of asserts
 endif()
 
-find_package(PkgConfig REQUIRED)
-find_package(assimp REQUIRED)
-find_package(CLI11 REQUIRED)
-find_package(fmt REQUIRED)
-find_package(hwy REQUIRED)
-find_package(Imath REQUIRED)
-find_package(meshoptimizer REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(OpenEXR REQUIRED)
-find_package(spdlog REQUIRED)
-find_package(TBB REQUIRED)
-find_package(TinyGLTF REQUIRED)
-find_package(tomlplusplus REQUIRED)
-find_package(ZLIB REQUIRED)
-pkg_check_modules(bullet REQUIRED IMPORTED_TARGET bullet)
-pkg_check_modules(draco REQUIRED IMPORTED_TARGET draco)
-pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
-pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
-pkg_check_modules(webp REQUIRED IMPORTED_TARGET libwebp)
-pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+if(WIN32)
+  enable_language(RC)
+  add_compile_definitions(NOMINMAX WIN32_LEAN_AND_MEAN _WIN32_WINNT=0x0A00)
+endif()
+if(MINGW)
+  # On Windows GCC aligns the stack to 16 bytes only, which is too little for AVX's aligned moves.
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wa,-mbig-obj,-muse-unaligned-vector-move>")
+  add_link_options(-Wl,--stack,8388608)  # as on Linux
+elseif(MSVC)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:/utf-8$<SEMICOLON>/bigobj>)
+  add_link_options(/STACK:8388608 /MANIFEST:NO)
+endif()
+
+include(libraries.cmake)
 
 # Adds the files that the patterns match. Most of a compiler's time goes on the libraries' headers,
 # so the files of one folder are compiled as one, and their local names must differ.
 function(add_sources target)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
   list(FILTER sources EXCLUDE REGEX "/kits/files/")  # those are for engines to compile
+  if(WIN32)
+    list(FILTER sources EXCLUDE REGEX "/posix/[^/]*$")
+  else()
+    list(FILTER sources EXCLUDE REGEX "/windows/[^/]*$")
+  endif()
   target_sources(${target} PRIVATE ${sources})
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   foreach(source IN LISTS sources)
@@ -81,18 +81,4 @@ if(VATBAKE_TESTS)
   add_subdirectory(tests)
 endif()
 
-install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
-install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR} FILES_MATCHING PATTERN *.md PATTERN *.png)
-install(DIRECTORY samples DESTINATION ${CMAKE_INSTALL_DOCDIR} FILES_MATCHING
-        PATTERN *.toml PATTERN *.csv PATTERN *.glb PATTERN *.yml PATTERN out EXCLUDE)
-
-set(CPACK_GENERATOR DEB TGZ)
-set(CPACK_STRIP_FILES ON)
-set(CPACK_PACKAGE_CONTACT "The vatbake authors")
-set(CPACK_PACKAGE_DESCRIPTION "Cuts models into pieces and bakes their collapse into a mesh and \
-textures.\nIt also packs existing animation, and bakes bone dynamics into clips.")
-set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-include(CPack)
+include(cli/package/package.cmake)

@@ -1,6 +1,6 @@
 add_layer(vatbake_bake
   PUBLIC vatbake_io
-  PRIVATE PkgConfig::httplib tomlplusplus::tomlplusplus)
+  PRIVATE httplib::httplib tomlplusplus::tomlplusplus)
 target_compile_definitions(vatbake_bake PRIVATE VATBAKE_VERSION="${PROJECT_VERSION}")
 
 # Kits and the preview page are compiled in, so that the program is one file.

@@ -5,6 +5,7 @@
 #include "bake/format/manifest.h"
 #include "bake/job/job_file.h"
 #include "bake/job/toml.h"
+#include "io/os/paths.h"
 #include "sim/core/error.h"
 #include "sim/core/names.h"
 
@@ -46,12 +47,28 @@ void add_command(CLI::App& parent, const Command& command) {
         fmt::format("`vatbake init {}` prints a job file with every setting.", command.name));
 }
 
+Error too_many(const std::string& argument, const CLI::App& app) {
+  return {Fault::usage, "{} is one argument too many. See vatbake {} --help.", argument,
+          app.get_name()};
+}
+
+/// Only for arguments that are no flag's value, as a wildcard in those matches names of nodes.
+std::vector<std::string> expanded(std::span<const std::string> arguments) {
+  std::vector<std::string> paths;
+  for (const std::string& argument : arguments)
+    std::ranges::copy(io::expand_wildcards(argument), std::back_inserter(paths));
+  return paths;
+}
+
 void apply_flag(const CLI::App& app, const Command& command, const Setting& setting) {
   const std::string name = setting.flag.substr(setting.flag.find(',') + 1);
-  const std::vector<std::string>& given = app.get_option(name)->results();
+  std::vector<std::string> given = app.get_option(name)->results();
   if (given.empty()) return;
+  const bool is_list = setting.get().type == Value::Type::list;
+  if (!name.starts_with('-')) given = expanded(given);
+  if (!name.starts_with('-') && !is_list && given.size() > 1) throw too_many(given[1], app);
   Value value = bake::parse_argument(given.back(), name);
-  if (setting.get().type == Value::Type::list) {
+  if (is_list) {
     value = {.type = Value::Type::list, .where = name};
     for (const std::string& text : given) value.items.push_back({.text = text});
   }
@@ -86,9 +103,7 @@ void refuse_extras(const CLI::App& app) {
   }
   if (app.get_parent() == nullptr)
     throw Error(Fault::usage, "{}: put a command before its flags. See vatbake --help.", word);
-  if (!word.starts_with('-'))
-    throw Error(Fault::usage, "{} is one argument too many. See vatbake {} --help.", extras[0],
-                app.get_name());
+  if (!word.starts_with('-')) throw too_many(extras[0], app);
   for (const CLI::Option* option : app.get_options()) {
     if (option->nonpositional()) known.push_back(option->get_name());
   }
@@ -119,6 +134,12 @@ std::vector<Flag> flags_of(const Command& command) {
   return flags;
 }
 
+bool names_a_model(const std::string& first_argument) {
+  const io::Path path = first_argument;
+  std::error_code ignored;
+  return path.has_extension() && std::filesystem::is_regular_file(path, ignored);
+}
+
 Invocation parse_arguments(std::span<const std::string> arguments,
                            std::span<const Command> commands, io::Inputs& inputs) {
   CLI::App app("Bakes physics into animation textures that a game plays from a material.",
@@ -126,8 +147,10 @@ Invocation parse_arguments(std::span<const std::string> arguments,
   app.set_version_flag("--version", fmt::format("vatbake {}", bake::version()));
   app.allow_extras()->require_subcommand(0, 1);
   for (const Command& command : commands) add_command(app, command);
+  std::vector<std::string> reversed(arguments.rbegin(), arguments.rend());
+  if (!arguments.empty() && names_a_model(arguments[0])) reversed.emplace_back("drop");
   try {
-    app.parse(std::vector(arguments.rbegin(), arguments.rend()));
+    app.parse(std::move(reversed));
   } catch (const CLI::CallForHelp&) {
     return {.text = app.help()};
   } catch (const CLI::CallForVersion& version) {

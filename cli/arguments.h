@@ -27,6 +27,9 @@ struct Flag {
 
 [[nodiscard]] std::vector<Flag> flags_of(const Command& command);
 
+/// Whether the command line is that of files dropped on the program, which stands for `drop`.
+[[nodiscard]] bool names_a_model(const std::string& first_argument);
+
 /// The job file is applied first, then each --set, then the flags.
 [[nodiscard]] Invocation parse_arguments(std::span<const std::string> arguments,
                                          std::span<const Command> commands, io::Inputs& inputs);

@@ -48,6 +48,7 @@ struct Command {
 [[nodiscard]] Command inspect_command();
 [[nodiscard]] Command init_command();
 [[nodiscard]] Command run_command();
+[[nodiscard]] Command drop_command();
 [[nodiscard]] Command describe_command();
 
 [[nodiscard]] std::vector<Command> all_commands();

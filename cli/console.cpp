@@ -1,12 +1,17 @@
 #include "cli/console.h"
 
 #include <spdlog/logger.h>
+#include <spdlog/pattern_formatter.h>
 #include <spdlog/sinks/stdout_color_sinks.h>
 
 #include <algorithm>
 #include <cstdlib>
 
 #include "io/os/system.h"
+
+// spdlog brings in windows.h, whose macros would reach the later files of this folder.
+#undef far
+#undef near
 
 namespace vatbake::cli {
 namespace {
@@ -27,7 +32,8 @@ Console::Console() : is_terminal_(io::stderr_is_terminal()) {
   const auto mode = wants_color() ? spdlog::color_mode::automatic : spdlog::color_mode::never;
   log_ = std::make_shared<spdlog::logger>(
       "vatbake", std::make_shared<spdlog::sinks::stderr_color_sink_mt>(mode));
-  log_->set_pattern("%^%l%$: %v");
+  log_->set_formatter(std::make_unique<spdlog::pattern_formatter>(
+      "%^%l%$: %v", spdlog::pattern_time_type::local, "\n"));  // the same line end on every system
 }
 
 void Console::set_verbosity(Verbosity verbosity) {
@@ -38,12 +44,14 @@ void Console::set_verbosity(Verbosity verbosity) {
 
 void Console::note(const Note& note) {
   clear_bar();
+  has_warned_ = has_warned_ || note.level == Level::warning;
   log_->log(note.level == Level::warning ? spdlog::level::warn : spdlog::level::info,
             printable(note.message));
 }
 
 void Console::error(std::string_view message) {
   clear_bar();
+  has_warned_ = true;
   log_->error(printable(message));
 }
 

@@ -24,6 +24,9 @@ class Console {
   void error(std::string_view message);
   void progress(std::string_view stage, double done);
 
+  /// Whether it has shown a warning or an error.
+  [[nodiscard]] bool has_warned() const { return has_warned_; }
+
  private:
   using Clock = std::chrono::steady_clock;
 
@@ -32,6 +35,7 @@ class Console {
   std::shared_ptr<spdlog::logger> log_;
   Verbosity verbosity_ = Verbosity::normal;
   bool is_terminal_;
+  bool has_warned_ = false;
   bool bar_shown_ = false;
   std::string stage_;
   Clock::time_point stage_start_;

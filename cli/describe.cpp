@@ -1,4 +1,6 @@
-// The man page and the shell's completion, both made from the commands' settings.
+// The man page and the shells' completion, both made from the commands' settings.
+#include <fmt/format.h>
+
 #include <nlohmann/json.hpp>
 
 #include "bake/format/manifest.h"
@@ -82,16 +84,55 @@ complete -o default -F _vatbake vatbake
                      cases, names);
 }
 
+/// Lines of a table whose keys are a command, or a command and the word before the cursor.
+std::string powershell_entries(const Command& command) {
+  std::string entries;
+  std::string all = "--help";
+  for (const Flag& flag : flags_of(command)) {
+    const std::string name = flag.names.substr(flag.names.find(',') + 1);
+    if (name.starts_with('-')) all += " " + name;
+    if (!flag.choices.empty())
+      entries +=
+          fmt::format("    '{} {}' = '{}'\n", command.name,
+                      name.starts_with('-') ? name : command.name, fmt::join(flag.choices, " "));
+  }
+  return fmt::format("{}    '{}' = '{}'\n", entries, command.name, all);
+}
+
+std::string powershell_completion(std::span<const Command> commands) {
+  std::string names;
+  std::string entries;
+  for (const Command& command : commands) {
+    names += command.name + " ";
+    entries += powershell_entries(command);
+  }
+  return fmt::format(R"ps(# Written by vatbake. Where it offers no word, PowerShell offers files.
+Register-ArgumentCompleter -Native -CommandName vatbake, vatbake.exe -ScriptBlock {{
+  param($typed, $line, $cursor)
+  $table = @{{
+{}  }}
+  $before = @($line.CommandElements | Where-Object {{ $_.Extent.EndOffset -lt $cursor }} |
+    ForEach-Object {{ $_.Extent.Text }})
+  $words = '{}--help --version'
+  if ($before.Count -gt 1) {{ $words = $table["$($before[1]) $($before[-1])"] }}
+  if (-not $words -and $typed.StartsWith('-')) {{ $words = $table[$before[1]] }}
+  "$words".Split(' ') | Where-Object {{ $_ -and $_.StartsWith($typed) }}
+}}
+)ps",
+                     entries, names);
+}
+
 }  // namespace
 
 Command describe_command() {
   auto form = std::make_shared<size_t>();
   return {"describe",
-          "Print the man page, or completion for bash",
-          {{"form", "FORM", *form, codec::one_of({"man", "bash"}),
-            "What to print: the man page, or the completion script for bash."}},
+          "Print the man page, or completion for bash or PowerShell",
+          {{"form", "FORM", *form, codec::one_of({"man", "bash", "powershell"}),
+            "What to print: the man page, or the completion script for bash or PowerShell."}},
           [form](Run& run) {
-            run.text = (*form == 0 ? man_page : bash_completion)(all_commands());
+            run.text = std::array{man_page, bash_completion, powershell_completion}.at(*form)(
+                all_commands());
             run.json["text"] = run.text;
             run.text_is_product = true;
           }};

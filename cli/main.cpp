@@ -8,6 +8,7 @@
 #include "bake/job/toml.h"
 #include "cli/arguments.h"
 #include "io/os/crash.h"
+#include "io/os/system.h"
 #include "sim/core/error.h"
 
 namespace vatbake::cli {
@@ -65,7 +66,7 @@ io::CrashReport crash_report_for(const Error& error, bool wants_json) {
 int run_program(std::span<const std::string> arguments) {
   // Looked for here, as a failure to parse the arguments must be JSON too.
   const bool wants_json = std::ranges::count(arguments, "--json") > 0;
-  io::survive_failed_writes();
+  io::prepare_output();
   io::report_crashes(
       [wants_json](const Error& error) { return crash_report_for(error, wants_json); });
   Console console;
@@ -96,6 +97,8 @@ int run_program(std::span<const std::string> arguments) {
   }
   if (std::optional<Error> unprinted = failure_of(run.print))
     console.error((error = unprinted)->what());
+  if (console.has_warned() && (arguments.empty() || names_a_model(arguments[0])))
+    io::keep_window_open();
   return exit_code();
 }
 
@@ -104,11 +107,12 @@ int run_program(std::span<const std::string> arguments) {
 std::vector<Command> all_commands() {
   return {collapse_command(), fracture_command(), pack_command(),   bones_command(),
           cloth_command(),    run_command(),      verify_command(), preview_command(),
-          tune_command(),     inspect_command(),  init_command(),   describe_command()};
+          tune_command(),     inspect_command(),  init_command(),   drop_command(),
+          describe_command()};
 }
 
 }  // namespace vatbake::cli
 
 int main(int argc, char** argv) {
-  return vatbake::cli::run_program(std::vector<std::string>(argv + 1, argv + argc));
+  return vatbake::cli::run_program(vatbake::io::program_arguments(argc, argv));
 }

@@ -6,7 +6,8 @@
 # Each job file, or folder of them, becomes one build step, which runs when anything that it read
 # has changed or anything that it wrote has gone. OPTIONS go to `vatbake run`.
 
-find_program(VATBAKE_EXECUTABLE vatbake HINTS ${CMAKE_CURRENT_LIST_DIR}/../../../bin REQUIRED)
+find_program(VATBAKE_EXECUTABLE vatbake REQUIRED
+             HINTS ${CMAKE_CURRENT_LIST_DIR}/../../../bin ${CMAKE_CURRENT_LIST_DIR}/../../..)
 
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.20)

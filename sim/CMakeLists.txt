@@ -1,6 +1,6 @@
 add_layer(vatbake_sim
   PUBLIC Imath::Imath fmt::fmt
-  PRIVATE TBB::tbb PkgConfig::bullet hwy::hwy meshoptimizer::meshoptimizer)
+  PRIVATE TBB::tbb Bullet::Bullet hwy::hwy meshoptimizer::meshoptimizer)
 
 # Highway includes these again for each vector path, so they cannot share a file.
 set_source_files_properties(

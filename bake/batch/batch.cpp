@@ -8,6 +8,7 @@
 #include "bake/batch/reports.h"
 #include "bake/job/file_codecs.h"
 #include "bake/job/job.h"
+#include "io/os/system.h"
 #include "sim/core/assert.h"
 #include "sim/core/parallel.h"
 

@@ -8,6 +8,7 @@
 #include "bake/batch/tasks.h"
 #include "bake/export/kits/kits.h"
 #include "io/files/glob.h"
+#include "io/os/paths.h"
 #include "sim/core/disjoint_sets.h"
 #include "sim/core/error.h"
 #include "sim/core/names.h"
@@ -91,7 +92,8 @@ void link_outputs(std::vector<Task>& tasks) {
   std::map<io::Path, size_t> makers;
   for (size_t i = 0; i < tasks.size(); ++i) {
     for (const io::Path& product : tasks[i].products) {
-      if (const size_t maker = makers.try_emplace(product, i).first->second; maker != i) {
+      if (const size_t maker = makers.try_emplace(io::fold_case(product), i).first->second;
+          maker != i) {
         throw Error(Fault::usage,
                     "{} and {} would both write {}. Give them different outputs; {{model}} and "
                     "{{seed}} in one are filled in.",
@@ -101,7 +103,8 @@ void link_outputs(std::vector<Task>& tasks) {
   }
   for (size_t i = 0; i < tasks.size(); ++i) {
     for (const io::Path& model : tasks[i].models) {
-      if (const auto maker = makers.find(model); maker != makers.end() && maker->second != i)
+      if (const auto maker = makers.find(io::fold_case(model));
+          maker != makers.end() && maker->second != i)
         tasks[i].needs.push_back(maker->second);
     }
   }

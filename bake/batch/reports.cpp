@@ -7,6 +7,7 @@
 #include "bake/job/job.h"
 #include "bake/job/ownership.h"
 #include "io/files/json.h"
+#include "io/os/paths.h"
 #include "sim/core/error.h"
 #include "sim/core/names.h"
 
@@ -157,10 +158,7 @@ void write_reports(const Batch& batch, const BatchResult& result) {
   if (batch.report) files.push_back({*batch.report, json_text(json_of(result))});
   io::write_files(files, {});
   // Renaming it changed its folder, which the depfile may list.
-  std::error_code ignored;
-  if (batch.report)
-    std::filesystem::last_write_time(*batch.report, std::filesystem::file_time_type::clock::now(),
-                                     ignored);
+  if (batch.report) io::touch(*batch.report);
 }
 
 }  // namespace vatbake::bake

@@ -19,7 +19,7 @@ io::Path stamp_path(const Task& task) {
 nlohmann::ordered_json stamp_entries(std::span<const io::Path> paths, const io::Path& home) {
   nlohmann::ordered_json entries = nlohmann::ordered_json::array();
   for (const io::Path& path : paths)
-    entries.push_back({io::full_path(path).lexically_relative(home).generic_string(),
+    entries.push_back({io::full_path(path).lexically_proximate(home).generic_string(),
                        io::hash_of_file(path).value_or("")});
   return entries;
 }

@@ -42,7 +42,7 @@ std::vector<io::Path> products_of(const ClothJob& job) {
 /// From what the files say, so comments, order and the working folder make no difference.
 std::string settings_hash(const JobFile& file, const Job& job, const io::Path& home) {
   const auto from_home = [&](const io::Path& path) {
-    return io::full_path(path).lexically_relative(home).generic_string();
+    return io::full_path(path).lexically_proximate(home).generic_string();
   };
   std::string text = fmt::format("{} {} {}", file.kind->text, job.seed, from_home(job.input));
   for (Value layer : file.layers) {
@@ -140,7 +140,7 @@ io::Matches find_models(const io::Path& pattern, const Planned& planned) {
     return planned.contains(io::full_path(path)) || is_baked_mesh(path);
   });
   for (const auto& [result, source] : planned) {
-    if (!source.string().starts_with((root / "").string()) &&
+    if (!source.generic_string().starts_with((root / "").generic_string()) &&
         io::fits_pattern(io::full_path(pattern), result))
       found.files.push_back(found.root / result.lexically_relative(root));
   }

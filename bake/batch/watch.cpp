@@ -2,6 +2,7 @@
 
 #include <thread>
 
+#include "io/os/paths.h"
 #include "sim/core/error.h"
 
 namespace vatbake::bake {
@@ -24,9 +25,7 @@ std::vector<io::Path> inputs_watched(const BatchResult& result) {
 
 std::vector<FileTime> times_of(std::span<const io::Path> paths) {
   std::vector<FileTime> times;
-  std::error_code ignored;
-  for (const io::Path& path : paths)
-    times.push_back(std::filesystem::last_write_time(path, ignored));
+  for (const io::Path& path : paths) times.push_back(io::write_time(path));
   return times;
 }
 

@@ -4,6 +4,7 @@
 
 #include "bake/job/job.h"
 #include "io/files/json.h"
+#include "io/os/system.h"
 #include "sim/core/error.h"
 
 namespace vatbake::bake {
@@ -69,7 +70,7 @@ Worker::Worker(TaskResult& result, const TaskLimits& limits)
     : result_(result),
       limits_{result.task.timeout.value_or(limits.seconds),
               result.task.max_memory.value_or(limits.memory), limits.threads},
-      child_(child_arguments(result.task, limits_)) {
+      child_(io::this_program(), child_arguments(result.task, limits_)) {
   remove_stamp(result.task);
 }
 

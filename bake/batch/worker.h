@@ -5,7 +5,7 @@
 #include <chrono>
 
 #include "bake/batch/stamp.h"
-#include "io/os/system.h"
+#include "io/os/child.h"
 
 namespace vatbake::bake {
 

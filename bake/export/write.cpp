@@ -11,6 +11,7 @@
 #include "bake/format/costs.h"
 #include "bake/job/ownership.h"
 #include "io/files/json.h"
+#include "io/os/paths.h"
 #include "sim/core/error.h"
 #include "sim/core/names.h"
 
@@ -35,7 +36,10 @@ std::set<io::Path> earlier_files(const Destination& destination) {
 /// They stay, as a kit's files may serve other bakes, or have been edited.
 void warn_of_leftovers(std::set<io::Path> earlier, std::span<const io::OutputFile> files,
                        Notes& notes) {
-  for (const io::OutputFile& file : files) earlier.erase(file.path);
+  std::set<io::Path> written;
+  for (const io::OutputFile& file : files) written.insert(io::fold_case(file.path));
+  std::erase_if(earlier,
+                [&](const io::Path& path) { return written.contains(io::fold_case(path)); });
   std::vector<std::string> left;
   for (const io::Path& path : earlier) {
     if (std::error_code ignored; std::filesystem::exists(path, ignored))

@@ -6,6 +6,7 @@
 #include "bake/format/cloth.h"
 #include "io/files/glob.h"
 #include "io/files/json.h"
+#include "io/os/paths.h"
 #include "sim/core/limits.h"
 #include "sim/core/names.h"
 
@@ -331,8 +332,8 @@ std::vector<io::Path> find_manifests(const io::Path& path) {
   }
   std::vector<io::Path> found;
   const auto look = [&](const io::Path& folder, std::string_view suffix) {
-    for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
-      if (entry.path().string().ends_with(suffix)) found.push_back(entry.path());
+    for (const io::FolderEntry& entry : io::list_folder(folder)) {
+      if (entry.name.string().ends_with(suffix)) found.push_back(folder / entry.name);
     }
   };
   look(path, manifest_suffix);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "io/os/paths.h"
 #include "sim/core/names.h"
 
 namespace vatbake::codec {
@@ -27,6 +28,8 @@ Codec<io::Path> path() {
                           "{}: {} is on a Windows drive. Write it relative to the job.",
                           value.where, *given);
             std::ranges::replace(*given, '\\', '/');  // a job written on Windows must run anywhere
+            if (const std::string fault = io::fault_of_path(*given); !fault.empty())
+              throw Error(Fault::usage, "{}: {}: {}", value.where, *given, fault);
             return io::Path(value.folder) / *given;
           },
           [](const io::Path& value) { return Value{.text = value.generic_string()}; }};

@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "bake/job/source.h"
+#include "io/os/paths.h"
 #include "sim/core/error.h"
 #include "sim/core/limits.h"
 #include "sim/core/names.h"
@@ -59,10 +60,8 @@ std::vector<io::Path> find_sequence(const io::Path& path, io::Inputs& inputs) {
   const std::string before = stem.substr(0, stem.find_last_not_of(digits, last) + 1);
   const std::string after = stem.substr(last + 1) + path.extension().string();
   std::map<uint64_t, io::Path> numbered;
-  std::error_code ignored;
-  for (const auto& entry : std::filesystem::directory_iterator(
-           path.has_parent_path() ? path.parent_path() : ".", ignored)) {
-    const std::string name = entry.path().filename().string();
+  for (const io::FolderEntry& entry : io::list_folder(path.parent_path())) {
+    const std::string name = entry.name.string();
     if (!name.starts_with(before)) continue;
     uint64_t number = 0;
     const auto [end, failure] =

@@ -19,13 +19,13 @@ std::set<std::string> paths_in(const Settings& settings) {
   return found;
 }
 
+}  // namespace
+
 std::string kind_for(const io::Path& model, Notes& notes) {
   io::Inputs inputs;
   const Model read = io::read_model(model, {}, inputs, notes).model;
   return read.skins.empty() || read.clips.empty() ? "collapse" : "pack";
 }
-
-}  // namespace
 
 OpenDraft::OpenDraft(const Draft& draft, io::Inputs& inputs)
     : file(job_file_of(parse_toml(draft.text, draft.path), draft.path, inputs)),

@@ -22,6 +22,9 @@ struct OpenDraft {
   Settings settings;
 };
 
+/// The job to start with: "pack" for an animated character, and otherwise "collapse".
+[[nodiscard]] std::string kind_for(const io::Path& model, Notes& notes);
+
 /// The text of a job file, or nothing if it is missing or empty.
 [[nodiscard]] std::optional<std::string> text_on_disk(const io::Path& path);
 

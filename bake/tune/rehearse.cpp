@@ -74,7 +74,7 @@ Draft lock_take(Draft draft, Context& context) {
   job->files = {job->files.name};  // a take needs no kits, and is in our own format
   run_any(open.job, context);
   const io::Path from_job =
-      io::full_path(job->output).lexically_relative(io::full_path(draft.path).parent_path());
+      io::full_path(job->output).lexically_proximate(io::full_path(draft.path).parent_path());
   draft.text =
       with_setting(std::move(draft.text), "lock", Value{.text = from_job.generic_string()});
   draft.text = with_setting(std::move(draft.text), "redo", std::nullopt);

@@ -10,6 +10,7 @@
 #include "bake/tune/session.h"
 #include "io/files/json.h"
 #include "io/os/browser.h"
+#include "io/os/system.h"
 
 namespace vatbake::bake {
 namespace {
@@ -130,10 +131,7 @@ void run_tune(const TuneJob& job, Notes& notes,
 
   httplib::Server server;
   // The library's own options would let a second server share the port.
-  server.set_socket_options([](socket_t socket) {
-    const int on = 1;
-    setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
-  });
+  server.set_socket_options(io::keep_port_private);
   server.set_tcp_nodelay(true);
   server.set_keep_alive_max_count(1);  // or the unread body of a refused request would be the next
   server.set_default_headers(

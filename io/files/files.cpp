@@ -5,11 +5,12 @@
 #include <algorithm>
 #include <cerrno>
 #include <fstream>
+#include <map>
 #include <random>
 #include <system_error>
 #include <vector>
 
-#include "io/os/system.h"
+#include "io/os/paths.h"
 #include "sim/core/error.h"
 #include "sim/core/limits.h"
 #include "sim/core/names.h"
@@ -37,12 +38,27 @@ void make_folder(const Path& folder) {
 /// Removes the old temporary files of a killed bake. Another machine may still be writing new ones.
 void remove_stale_parts(const Path& folder) {
   std::error_code ignored;
-  for (const fs::directory_entry& entry :
-       fs::directory_iterator(folder.empty() ? "." : folder, ignored)) {
-    if (matches(".vatbake-*.part", entry.path().filename().string()) &&
-        fs::file_time_type::clock::now() - entry.last_write_time(ignored) > std::chrono::hours(1))
-      fs::remove(entry.path(), ignored);
+  for (const FolderEntry& entry : list_folder(folder)) {
+    if (matches(".vatbake-*.part", entry.name.string()) &&
+        write_time(folder / entry.name) < fs::file_time_type::clock::now() - std::chrono::hours(1))
+      fs::remove(folder / entry.name, ignored);
   }
+}
+
+void check_distinct(std::span<const OutputFile> files) {
+  std::map<Path, Path> spellings;
+  for (const OutputFile& file : files) {
+    const Path& first = spellings.try_emplace(fold_case(file.path), file.path).first->second;
+    if (first == file.path) continue;
+    throw Error(Fault::output, "{} and {} are one file on this system. Rename one of them.",
+                first.string(), file.path.string());
+  }
+}
+
+void check_not_held(const Path& path) {
+  if (!is_held_open(path)) return;
+  throw Error(Fault::output, "{}: is open in another program. Close it there, and try again.",
+              path.string());
 }
 
 /// Files under temporary names. Any not renamed by the end are removed.
@@ -67,9 +83,8 @@ class Staging {
   }
 
   void rename(size_t index, const Path& target) {
-    std::error_code failure;
-    fs::rename(paths_[index], target, failure);
-    if (failure) throw cannot_write(target, failure.message());
+    if (const std::error_code failure = replace_file(paths_[index], target))
+      throw cannot_write(target, failure.message());
   }
 
  private:
@@ -110,6 +125,8 @@ void check_writable(const Path& folder) {
 }
 
 void check_replaceable(const Path& path, std::span<const Path> inputs) {
+  if (const std::string fault = fault_of_path(path); !fault.empty())
+    throw Error(Fault::output, "{}: {}", path.string(), fault);
   std::error_code ignored;
   if (fs::exists(path, ignored) && !fs::is_regular_file(path, ignored)) {
     throw Error(Fault::output, "{}: is there already, and is not a file. Choose another -o.",
@@ -126,12 +143,14 @@ void check_replaceable(const Path& path, std::span<const Path> inputs) {
 
 void write_files(std::span<const OutputFile> files, std::span<const Path> inputs) {
   for (const OutputFile& file : files) check_replaceable(file.path, inputs);
+  check_distinct(files);
   if (files.empty()) return;
   make_folder(files[0].path.parent_path());
   const FolderLock lock(files[0].path.parent_path());
   Staging staging;
   for (const OutputFile& file : files)
     staging.write(file.path.parent_path(), file.bytes, file.path);
+  for (const OutputFile& file : files) check_not_held(file.path);
   for (size_t i = 0; i < files.size(); ++i) staging.rename(i, files[i].path);
 }
 
@@ -161,7 +180,7 @@ void keep_distinct(std::vector<Path>& paths) {
 bool was_saved_since(std::span<const Path> paths, fs::file_time_type then) {
   return std::ranges::any_of(paths, [&](const Path& path) {
     std::error_code ignored;
-    const fs::file_time_type saved = fs::last_write_time(path, ignored);
+    const fs::file_time_type saved = write_time(path);
     // A time in the future comes from a wrong clock, so it is ignored.
     return saved >= then && saved <= fs::file_time_type::clock::now() &&
            fs::is_regular_file(path, ignored);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "io/os/paths.h"
 #include "sim/core/names.h"
 
 namespace vatbake::io {
@@ -15,14 +16,13 @@ void search(const Path& at, std::span<const Path> parts, Matches& found) {
   }
   if (!has_wildcard(parts[0])) return search(at / parts[0], parts.subspan(1), found);
   if (parts[0] == "**") search(at, parts.subspan(1), found);
-  const std::filesystem::directory_iterator entries(at.empty() ? "." : at, ignored);
-  if (!ignored) found.folders.push_back(at.empty() ? "." : at);
-  for (const std::filesystem::directory_entry& entry : entries) {
-    const std::string name = entry.path().filename().string();
+  const Path folder = at.empty() ? "." : at;
+  if (std::filesystem::is_directory(folder, ignored)) found.folders.push_back(folder);
+  for (const FolderEntry& entry : list_folder(folder)) {
+    const std::string name = entry.name.string();
     if (name.starts_with('.')) continue;
     if (parts[0] == "**") {
-      if (entry.is_directory(ignored) && !entry.is_symlink(ignored))
-        search(at / name, parts, found);
+      if (entry.is_plain_folder) search(at / name, parts, found);
     } else if (matches(lower_case(parts[0].string()), lower_case(name))) {
       search(at / name, parts.subspan(1), found);
     }

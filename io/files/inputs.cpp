@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "io/os/paths.h"
+
 namespace vatbake::io {
 namespace {
 
@@ -11,7 +13,7 @@ namespace {
 std::string stamp_of(const Path& path) {
   std::error_code ignored;
   return fmt::format("{} {}", std::filesystem::file_size(path, ignored),
-                     std::filesystem::last_write_time(path, ignored).time_since_epoch().count());
+                     write_time(path).time_since_epoch().count());
 }
 
 }  // namespace

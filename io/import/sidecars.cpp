@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string>
 
+#include "io/os/paths.h"
 #include "sim/core/names.h"
 
 namespace vatbake::io {
@@ -14,9 +15,8 @@ Path child_in_any_case(const Path& folder, const Path& name) {
   std::error_code ignored;
   if (fs::exists(folder / name, ignored)) return folder / name;
   std::vector<Path> alike;
-  for (const auto& entry : fs::directory_iterator(folder.empty() ? "." : folder, ignored)) {
-    const Path other = entry.path().filename();
-    if (lower_case(other.string()) == lower_case(name.string())) alike.push_back(other);
+  for (const FolderEntry& other : list_folder(folder)) {
+    if (lower_case(other.name.string()) == lower_case(name.string())) alike.push_back(other.name);
   }
   // The first by name, because the order of a folder's listing is not fixed.
   return folder / (alike.empty() ? name : std::ranges::min(alike));
@@ -52,7 +52,7 @@ Path in_any_case(Path folder, const Path& relative) {
 
 std::optional<Path> Sidecars::find(std::string_view reference) const {
   if (inputs == nullptr) return std::nullopt;
-  std::string tail(reference);
+  std::string tail = as_path_text(std::string(reference));
   std::ranges::replace(tail, '\\', '/');
   if (std::optional<Path> path = any_tail_in(folder, tail, true, *inputs)) return path;
   if (std::optional<Path> path = any_tail_in(folder / "..", tail, false, *inputs)) return path;

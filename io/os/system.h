@@ -1,61 +1,32 @@
-// Every call to the operating system that the standard library does not cover. A port to another
-// system rewrites this folder, and nothing else.
+// The machine, the terminal and the program's own start. Every call to the operating system that
+// the standard library does not cover is declared in this folder, and is written once in posix/ and
+// once in windows/.
 #pragma once
 
 #include <cstdint>
-#include <cstdio>
 #include <filesystem>
-#include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
 namespace vatbake::io {
 
 [[nodiscard]] uint64_t physical_memory();  // bytes
+[[nodiscard]] std::filesystem::path this_program();
+
+/// What `main` was given after the program's name, in UTF-8.
+[[nodiscard]] std::vector<std::string> program_arguments(int count, char** words);
+
+/// Makes stdout and stderr take UTF-8, plain line ends and escape codes. A write past a file size
+/// quota, or into a closed pipe, then fails instead of killing us.
+void prepare_output();
+
+/// Whether stderr is a terminal that takes escape codes.
 [[nodiscard]] bool stderr_is_terminal();
 
-/// Makes a write past a file size quota, or into a closed pipe, fail instead of killing us.
-void survive_failed_writes();
+/// Waits for Enter if the terminal would close with this program, as when a file was dropped on it.
+void keep_window_open();
 
-/// While it lives, Ctrl-C and termination signals are put off, and other writers to the folder
-/// must wait for it.
-class FolderLock {
- public:
-  explicit FolderLock(const std::filesystem::path& folder);
-  FolderLock(const FolderLock&) = delete;
-  FolderLock& operator=(const FolderLock&) = delete;
-  ~FolderLock();
-
- private:
-  int handle_;
-};
-
-struct Exit {
-  int code = 0;
-  int signal = 0;  // that ended it, if one did
-  std::string out;
-  std::string err;
-};
-
-/// This program, run again. It ends when its parent does, or when this is destroyed.
-class Child {
- public:
-  explicit Child(std::vector<std::string> arguments);
-  Child(const Child&) = delete;
-  Child& operator=(const Child&) = delete;
-  ~Child();
-
-  /// How it ended, or nothing while it still runs.
-  [[nodiscard]] std::optional<Exit> poll();
-  [[nodiscard]] uint64_t memory() const;  // bytes, resident
-
- private:
-  using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
-
-  File out_{std::tmpfile(), std::fclose};
-  File err_{std::tmpfile(), std::fclose};
-  int id_ = 0;
-};
+/// Call it before a listening socket is bound, so that no other program can share its port.
+void keep_port_private(uintptr_t socket);
 
 }  // namespace vatbake::io

@@ -2,6 +2,7 @@
 
 #include "tests/support/files.h"
 #include "tests/support/scenes.h"
+#include "tests/support/system.h"
 
 namespace vatbake::test {
 namespace {
@@ -58,14 +59,14 @@ TEST_F(Batches, OnlyAChangeOfContentCostsABake) {
   scratch.write("jobs/quick.toml", "kind = 'collapse'\nframes = 6\n");
   EXPECT_EQ(run()["baked"], 2);
   EXPECT_EQ(run("--force")["baked"], 2);
-  EXPECT_THAT(scratch.run("verify out/a out/b").out, testing::ContainsRegex("6 frames.*5 frames"));
+  EXPECT_THAT(scratch.run("verify out/a out/b").out, has_pattern("6 frames.*5 frames"));
 }
 
 TEST_F(Batches, AResultStaysCurrentWhenItsCheckoutMovesButNotForAnotherVersion) {
   add_job("a");
   run();
   const Scratch elsewhere;
-  std::filesystem::copy(scratch / "", elsewhere / "", std::filesystem::copy_options::recursive);
+  copy_folder(scratch / "", elsewhere / "");
   EXPECT_THAT(scratch.run("run '" + (elsewhere / "jobs").string() + "'").out,
               HasSubstr("1 skipped"));
   nlohmann::json stamp =
@@ -170,7 +171,7 @@ TEST_F(Batches, ABudgetFailsTheBakeAndVerify) {
     EXPECT_EQ(scratch.run(fmt::format("{}{}={}", bake, key, cost)).code, 0);
     EXPECT_EQ(scratch.run("verify out").code, 0);
     EXPECT_EQ(scratch.run(fmt::format("{}{}={}", bake, key, cost - 1)).code, 1);
-    EXPECT_THAT(scratch.run("verify out").out, testing::ContainsRegex("budget +fault +" + key));
+    EXPECT_THAT(scratch.run("verify out").out, has_pattern("budget +fault +" + key));
   }
   EXPECT_EQ(scratch.run(bake + "half_error=0.01").code, 0);
   EXPECT_EQ(scratch.run("fracture hut.glb -o cut.glb --pieces 9 --set budget.pieces=8").code, 1);
@@ -191,16 +192,19 @@ TEST_F(Batches, VerifyMeasuresHowFarApartTwoBakesPlay) {
   EXPECT_EQ(scratch.run("verify a --against b --tolerance 2.5").code, 0);
   EXPECT_EQ(scratch.run("verify a --against c --tolerance 0").code, 0);
   EXPECT_THAT(scratch.run("verify a --against d --tolerance 99").out,
-              testing::ContainsRegex("fault.*31 frames.*30 frames"));
+              has_pattern("fault.*31 frames.*30 frames"));
 }
 
 TEST_F(Batches, ADepfileListsWhatWasReadAndReplacesOnlyADepfile) {
   const std::string bake = "collapse hut.glb --job jobs/quick.toml -o 'my out' --depfile ";
+  const auto escaped = [](const io::Path& path) {
+    return on_windows ? path.generic_string().insert(1, "\\") : path.string();  // a drive's colon
+  };
   for (int round = 0; round < 2; ++round) {
     ASSERT_EQ(scratch.run(bake + "a.d").code, 0);
     EXPECT_THAT(io::read_file(scratch / "a.d"),
                 testing::StartsWith(fmt::format("my\\ out/hut_vat.vat.json: \\\n  {} \\\n  {}\n",
-                                                model.string(), preset.string())));
+                                                escaped(model), escaped(preset))));
   }
   EXPECT_EQ(scratch.run(bake + "hut.glb").code, 4);
   add_job("a");

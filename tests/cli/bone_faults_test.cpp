@@ -147,8 +147,8 @@ TEST_F(BoneFaults, AChainFrozenInItsColliderWarnsAndFailsVerify) {
   EXPECT_THAT(codes_in(report), testing::Contains("deep_penetration"));
   const Outcome verified = scratch.run("verify out.glb");
   EXPECT_EQ(verified.code, 1);
-  EXPECT_THAT(verified.out, testing::ContainsRegex(
-                                R"(c3 is [0-9.]+ cm inside "floor", in frame [0-9]+ of move)"));
+  EXPECT_THAT(verified.out,
+              has_pattern(R"(c3 is [0-9.]+ cm inside "floor", in frame [0-9]+ of move)"));
   EXPECT_EQ(scratch.run("preview out.glb -o sheet.png --width 256").code, 0);
 }
 
@@ -156,7 +156,7 @@ TEST_F(BoneFaults, ACappedSolverWarnsAndShowsInVerify) {
   bake("chain_end_on/job.toml", "--set solver.max_substeps=1");
   EXPECT_THAT(codes_in(report), testing::Contains("substep_cap"));
   EXPECT_THAT(scratch.run("verify out.glb").out,
-              testing::ContainsRegex("first at c[0-3].*, in frame [0-9]+ of move"));
+              has_pattern("first at c[0-3].*, in frame [0-9]+ of move"));
 }
 
 }  // namespace

@@ -41,7 +41,7 @@ size_t key_count(const Model& model) {
 TEST_F(Bones, TheWarriorIsSoundAtAnyFrameRateAndThreadCount) {
   const Model slow = bake(job, "a/w.glb");
   const Outcome verified = scratch.run("verify a");
-  EXPECT_THAT(verified.out, testing::Not(testing::ContainsRegex("fault|warning")));
+  EXPECT_THAT(verified.out, testing::Not(has_pattern("fault|warning")));
   bake(job + "--threads 1", "b/w.glb");
   EXPECT_EQ(snapshot(scratch / "a"), snapshot(scratch / "b"));
   bake(job, "c/w.fbx");

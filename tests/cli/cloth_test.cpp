@@ -39,7 +39,7 @@ TEST_F(ClothCommand, BakesALoopingFlagThatEveryCommandKnows) {
   EXPECT_EQ(report["mode"], "vertex");
   EXPECT_EQ(report["frames"], 30);
   EXPECT_LE(report["cloth"][0]["seam"], 1);
-  EXPECT_THAT(scratch.run("verify windy").out, testing::ContainsRegex("cloth +ok"));
+  EXPECT_THAT(scratch.run("verify windy").out, has_pattern("cloth +ok"));
   run("preview windy -o sheet.png --width 256");
   run("run flag.toml");
   EXPECT_NE(scratch.run("verify windy --against out").code, 0);  // that one had no wind

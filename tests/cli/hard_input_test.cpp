@@ -15,7 +15,7 @@ using testing::HasSubstr;
 #ifdef VATBAKE_SANITIZED
 constexpr const char* memory_cap = "";
 #else
-constexpr const char* memory_cap = "ulimit -d 700000 &&";
+constexpr const char* memory_cap = "-d 700000";
 #endif
 
 struct HardInput : testing::Test {

@@ -69,7 +69,7 @@ TEST_F(Kits, EveryBlankIsFilledAndEverySharedFileIsMarked) {
       EXPECT_THAT(bytes, HasSubstr("Written by vatbake")) << path;
     }
     if (!path.ends_with(".exr") && !path.ends_with(".fbx") && !path.ends_with(".glb")) {
-      EXPECT_THAT(bytes, testing::Not(testing::ContainsRegex("\\{\\{[a-z_]+\\}\\}"))) << path;
+      EXPECT_THAT(bytes, testing::Not(has_pattern("[{][{][a-z_]+[}][}]"))) << path;
     }
   }
 }

@@ -5,6 +5,7 @@
 #include "io/image/picture.h"
 #include "tests/support/files.h"
 #include "tests/support/scenes.h"
+#include "tests/support/system.h"
 
 namespace vatbake::test {
 namespace {
@@ -25,10 +26,10 @@ struct Program : testing::Test {
   }
 
   void expect_failure(const std::string& arguments, int code, const std::string& cause,
-                      const std::string& before = "") {
-    const Outcome outcome = scratch.run(arguments + " -q --json", before);
+                      const std::string& ulimit = "") {
+    const Outcome outcome = scratch.run(arguments + " -q --json", ulimit);
     EXPECT_EQ(outcome.code, code) << arguments;
-    EXPECT_THAT(outcome.err, testing::MatchesRegex("error: [^\n]*\n")) << arguments;
+    EXPECT_THAT(outcome.err, has_pattern("^error: [^\n]*\n$")) << arguments;
     EXPECT_THAT(outcome.err, HasSubstr(cause));
     EXPECT_THAT(Json::parse(outcome.out).value("error", ""), HasSubstr(cause));
   }
@@ -104,8 +105,8 @@ TEST_F(Program, EachFailureHasOneMessageAndItsCodeAndSparesTheEarlierBake) {
   expect_failure("colapse hut.glb", 2, "Did you mean \"collapse\"");
   expect_failure("collapse hut.glb -o hut.glb/out", 4, "cannot write");
   // The limit lets the mesh through and stops a texture, as a disk that fills up would.
-  expect_failure(bake + "hut.glb --frames 2000", 4, "a_position.exr: cannot write",
-                 "ulimit -f 200 &&");
+  if (!on_windows)
+    expect_failure(bake + "hut.glb --frames 2000", 4, "a_position.exr: cannot write", "-f 200");
   EXPECT_EQ(snapshot(scratch / "out"), before);
 }
 

@@ -173,8 +173,7 @@ TEST_F(Size, ABakeOverItsBudgetSaysWhatEachWayWouldGive) {
       << over.err;
   // The manifest's record of the settings is a few bytes off.
   EXPECT_NEAR(run(command + budget + "--compress")["file_bytes"], std::stod(said[1]), 20);
-  EXPECT_THAT(over.err,
-              testing::ContainsRegex("--precision byte gives [0-9]+, which is [0-9]+ over"));
+  EXPECT_THAT(over.err, has_pattern("--precision byte gives [0-9]+, which is [0-9]+ over"));
 }
 
 TEST_F(Size, TheFixturesOfByteAndMeshoptStillPlayAsFormat1Does) {

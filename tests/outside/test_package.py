@@ -8,14 +8,15 @@ from timing import ROOT
 
 
 class Package(OutsideTest):
-    def test_the_deb_and_the_tarball_bake_and_verify(self) -> None:
-        self.call("cpack", "--config", Path(os.environ["VATBAKE"]).parent / "CPackConfig.cmake", "-B", self.folder)
-        (deb,), (tarball,) = self.folder.glob("*.deb"), self.folder.glob("*.tar.gz")
+    def test_the_deb_and_a_plain_install_bake_and_verify(self) -> None:
+        build = Path(os.environ["VATBAKE"]).parent
+        self.call("cpack", "--config", build / "CPackConfig.cmake", "-B", self.folder)
+        (deb,) = self.folder.glob("*.deb")
         for library in ("libassimp", "libbullet", "libopenexr", "libtbb"):
             self.assertIn(library, self.call("dpkg-deb", "--field", deb, "Depends"))
         self.call("dpkg-deb", "--extract", deb, "deb")
-        self.call("tar", "-xf", tarball)
-        for prefix in (self.folder / "deb/usr", self.folder / tarball.name.removesuffix(".tar.gz")):
+        self.call("cmake", "--install", build, "--strip", "--prefix", self.folder / "plain")
+        for prefix in (self.folder / "deb/usr", self.folder / "plain"):
             program = prefix / "bin/vatbake"
             self.assertNotIn(str(ROOT).encode() + b"/", program.read_bytes())
             self.assertIn(self.call("dpkg-deb", "--field", deb, "Version"), self.call(program, "--version"))

@@ -1,9 +1,11 @@
 #include "tests/support/files.h"
 
-#include <sys/wait.h>
-
 #include <cstdlib>
 #include <random>
+#include <regex>
+#include <thread>
+
+#include "tests/support/system.h"
 
 namespace vatbake::test {
 
@@ -27,14 +29,20 @@ io::Path Scratch::write(const io::Path& name, const io::Bytes& bytes) {
   return path_ / name;
 }
 
-Outcome Scratch::run(const std::string& arguments, const std::string& before) {
-  const std::string command = fmt::format("cd '{}' && {} '{}' {} >.stdout 2>.stderr",
-                                          path_.string(), before, VATBAKE_PROGRAM, arguments);
-  const int status = std::system(command.c_str());  // NOLINT(concurrency-mt-unsafe): one thread
-  const auto text_of = [&](const char* name) {
-    return io::read_start(path_ / name, fs::file_size(path_ / name));
-  };
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, text_of(".stdout"), text_of(".stderr")};
+Outcome Scratch::run(const std::string& arguments, const std::string& ulimit) {
+  return run_program(path_, arguments, ulimit);
+}
+
+Outcome outcome_of(io::Child& child) {
+  while (true) {
+    if (const std::optional<io::Exit> exit = child.poll())
+      return {exit->signal == 0 ? exit->code : -1, exit->out, exit->err};
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+}
+
+bool contains_pattern(const std::string& text, const std::string& pattern) {
+  return std::regex_search(text, std::regex(pattern, std::regex::extended));
 }
 
 std::map<std::string, std::string> snapshot(const io::Path& folder) {

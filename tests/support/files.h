@@ -1,12 +1,15 @@
 // Scratch folders, the program itself, and the files that tests read.
 #pragma once
 
+#include <gmock/gmock.h>
+
 #include <map>
 #include <optional>
 #include <string>
 
 #include "io/files/files.h"
 #include "io/model/reader.h"
+#include "io/os/child.h"
 #include "sim/core/error.h"
 
 namespace vatbake::test {
@@ -28,12 +31,22 @@ class Scratch {
   [[nodiscard]] io::Path operator/(const io::Path& name) const { return path_ / name; }
   io::Path write(const io::Path& name, const io::Bytes& bytes);
 
-  /// Runs the built program in this folder. `before` is shell text, such as a ulimit.
-  Outcome run(const std::string& arguments, const std::string& before = "");
+  /// Runs the built program in this folder. See `run_program`.
+  Outcome run(const std::string& arguments, const std::string& ulimit = "");
 
  private:
   io::Path path_;
 };
+
+/// Waits for it to end.
+[[nodiscard]] Outcome outcome_of(io::Child& child);
+
+[[nodiscard]] bool contains_pattern(const std::string& text, const std::string& pattern);
+
+/// As `ContainsRegex`, which on Windows knows no brackets and no alternatives.
+MATCHER_P(has_pattern, pattern, "") {  // NOLINT(readability-*,modernize-*,misc-*): GoogleTest's
+  return contains_pattern(arg, pattern);
+}
 
 /// Each file's hash, by name.
 [[nodiscard]] std::map<std::string, std::string> snapshot(const io::Path& folder);

@@ -4,13 +4,14 @@
 #include "sim/scene/deform.h"
 #include "tests/support/baked.h"
 #include "tests/support/scenes.h"
+#include "tests/support/system.h"
 
 namespace vatbake::test {
 
 struct Importing : Baking {
   Notes notes;
 
-  Importing() { std::filesystem::copy(source_file("tests/fixtures/import"), scratch / ""); }
+  Importing() { copy_folder(source_file("tests/fixtures/import"), scratch / ""); }
 
   /// One of tests/fixtures/import, or a file that the test wrote.
   Model read(const io::Path& name) { return read_model(scratch / name, notes).model; }

@@ -24,10 +24,13 @@ TEST(Pack, WrappedRowsPutEachTexelWhereTheFormatSays) {
   const bake::Bake wrapped = packed(pieces, motion, {{.max_width = 3}});
   const bake::Bake turned = packed(
       pieces, motion, {{.order = bake::Order::piece_rows, .max_width = 3, .power_of_two = true}});
-  EXPECT_EQ(std::pair(plain.position.width, plain.position.height), std::pair(7UL, 12UL));
-  EXPECT_EQ(std::pair(wrapped.position.width, wrapped.position.height), std::pair(3UL, 36UL));
-  EXPECT_EQ(std::pair(turned.position.width, turned.position.height), std::pair(64UL, 4UL));
-  EXPECT_EQ(std::pair(turned.pieces.width, turned.pieces.height), std::pair(4UL, 4UL));
+  EXPECT_EQ(std::pair(plain.position.width, plain.position.height),
+            std::pair(size_t{7}, size_t{12}));
+  EXPECT_EQ(std::pair(wrapped.position.width, wrapped.position.height),
+            std::pair(size_t{3}, size_t{36}));
+  EXPECT_EQ(std::pair(turned.position.width, turned.position.height),
+            std::pair(size_t{64}, size_t{4}));
+  EXPECT_EQ(std::pair(turned.pieces.width, turned.pieces.height), std::pair(size_t{4}, size_t{4}));
   for (size_t i = 0; i < 7; ++i) {
     EXPECT_EQ(wrapped.rotation.at(i % 3, 11 * 3 + i / 3), plain.rotation.at(i, 11));
     EXPECT_EQ(turned.position.at(11 * 3 + i / 3, i % 3), plain.position.at(i, 11));

@@ -64,7 +64,7 @@ TEST_F(JobFile, ABadValueIsRefusedWithWhatIsAllowed) {
 }
 
 TEST_F(JobFile, EveryDefaultThatInitShowsReadsBackUnchanged) {
-  job.input = job.output = "/a";
+  job.input = job.output = io::full_path("/a");
   std::vector<std::string> keys;
   for (const Setting& setting : settings) keys.push_back(setting.key);
   const std::string before = to_toml(current_values(settings));

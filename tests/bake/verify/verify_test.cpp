@@ -59,7 +59,7 @@ struct Verify : testing::Test {
       pixels.emplace_back(texel.x, texel.y, texel.z, texel.w);
     Imf::Header header(5, 20);
     header.compression() = compression;
-    Imf::RgbaOutputFile file((scratch / "a_position.exr").c_str(), header, channels);
+    Imf::RgbaOutputFile file((scratch / "a_position.exr").string().c_str(), header, channels);
     file.setFrameBuffer(pixels.data(), 1, 5);
     file.writePixels(20);
   }
