@@ -12,6 +12,7 @@
 #include "sim/fracture/hulls/bodies.h"
 #include "tests/support/files.h"
 #include "tests/support/solids.h"
+#include "tests/support/system.h"
 
 namespace vatbake::test {
 namespace {
@@ -20,7 +21,7 @@ namespace {
 io::Path as_file(const char* name, std::string_view bytes) {
   static const Scratch scratch;
   if (!std::filesystem::exists(scratch / "steps.obj"))
-    std::filesystem::copy(source_file("tests/fixtures/format1"), scratch / "");
+    copy_folder(source_file("tests/fixtures/format1"), scratch / "");
   std::ofstream(scratch / name, std::ios::binary) << bytes;
   return scratch / name;
 }

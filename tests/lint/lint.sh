@@ -23,6 +23,10 @@ export -f tidy
 [[ ${1-} != --fix ]] || sources '*.cpp' '*.h' | xargs clang-format -i
 sources '*.cpp' '*.h' | xargs clang-format --dry-run --Werror
 /usr/bin/python3 -B tests/lint/layers.py
+# Keeps the Windows source compiling. The libraries' headers are this machine's own.
+sources '*.cpp' | grep /windows/ | sed 's/.*/#include "&"/' |
+  x86_64-w64-mingw32-g++-posix -x c++ -std=c++20 -fsyntax-only -Wall -Wextra -Werror -I. \
+    -Wno-missing-field-initializers -idirafter /usr/include -DNOMINMAX -DVATBAKE_PROGRAM='""' -
 sources '*.sh' | xargs shellcheck dev .ci/run
 sources '*.py' | xargs /usr/bin/flake8 --max-line-length 120
 sources '*.py' | xargs /usr/bin/mypy --config-file tests/lint/mypy.ini
