@@ -1,14 +1,12 @@
 #include "bake/collapse/collapse.h"
 
 #include <nlohmann/json.hpp>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 #include "bake/collapse/chips.h"
 #include "bake/collapse/presets.h"
 #include "bake/collapse/take.h"
 #include "bake/job/describe.h"
+#include "io/os/system.h"
 #include "sim/structure/bonds.h"
 
 namespace vatbake::bake {
@@ -136,14 +134,6 @@ Action locked(const CollapseJob& job, const Staged<Take>& take, const StagedBuil
           chips};
 }
 
-/// A simulation frees many small blocks. glibc would keep them, though the large arrays of the mesh
-/// and the textures fit in none.
-void give_back_freed_memory() {
-#ifdef __GLIBC__
-  malloc_trim(0);
-#endif
-}
-
 Staged<Bake> bake_collapse(const CollapseJob& job, CollapseInput input, Context& context) {
   StagedBuilding staged = make_building(job, input, context);
   auto [outcome, chips] =
@@ -153,7 +143,7 @@ Staged<Bake> bake_collapse(const CollapseJob& job, CollapseInput input, Context&
                         job.motion, job.ending, job.revise, motion_seed_of(job));
   auto events = run_stage(context, "events", events_of, outcome, staged, job.events);
   Staged<Pieces> pieces = StagedBuilding(std::move(staged)).pieces;  // the hulls are freed here
-  give_back_freed_memory();
+  io::give_back_freed_memory();
   auto dressed = run_stage(context, "dress", dress, std::move(pieces), job.pieces.dress,
                            input.pieces.inside_image, job.seed);
   auto bake = run_stage(context, "encode", encode_collapse, std::move(dressed), outcome,

@@ -13,6 +13,10 @@ namespace vatbake::io {
 [[nodiscard]] uint64_t physical_memory();  // bytes
 [[nodiscard]] std::filesystem::path this_program();
 
+/// A simulation frees many small blocks. The C library would keep them, though the large arrays of
+/// the mesh and the textures fit in none.
+void give_back_freed_memory();
+
 /// What `main` was given after the program's name, in UTF-8.
 [[nodiscard]] std::vector<std::string> program_arguments(int count, char** words);
 

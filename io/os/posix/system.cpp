@@ -11,6 +11,9 @@
 #else
 #include <sys/auxv.h>
 #endif
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 namespace vatbake::io {
 
@@ -27,6 +30,12 @@ std::filesystem::path this_program() {
   if (std::filesystem::exists("/proc/self/exe")) return "/proc/self/exe";
   // A bare container has no /proc. NOLINTNEXTLINE(performance-no-int-to-ptr)
   return reinterpret_cast<const char*>(getauxval(AT_EXECFN));
+#endif
+}
+
+void give_back_freed_memory() {
+#ifdef __GLIBC__
+  malloc_trim(0);
 #endif
 }
 

@@ -35,6 +35,10 @@ std::filesystem::path this_program() {
   return path;
 }
 
+void give_back_freed_memory() {
+  HeapCompact(GetProcessHeap(), 0);
+}
+
 // Those of `main` are in the user's code page, which lacks most of the world's letters.
 std::vector<std::string> program_arguments(int count, char** /*words*/) {
   wchar_t** words = CommandLineToArgvW(GetCommandLineW(), &count);
