@@ -8,6 +8,8 @@ from measure import Bake
 from timing import HERE, blender, print_heading, print_row, timed
 
 FRAMES = 120
+# Blender simulates no frames before the first, and lets the flag stretch more than vatbake does by default.
+WAYS = {"default": (), "as Blender": ("--set", "solver.preroll=0", "--set", "solver.max_substeps=12")}
 
 
 def write_flag(path: Path, side: int) -> tuple[np.ndarray, np.ndarray]:
@@ -57,13 +59,14 @@ def run(vatbake: Path, work: Path) -> None:
                 "--set", f"collide.self={str(collides).lower()}"]
 
     flags = {side: write_flag(work / f"flag{side}.obj", side) for side in (50, 158)}
-    print_heading("Flag", "Self-collision", "vatbake", "Stretch", "Blender", "Its stretch", "Ratio")
+    print_heading("Self-collision", "Settings", "vatbake", "Stretch", "Blender", "Its stretch", "Ratio")
     for collides in (False, True):
-        ours = timed(command(50, collides, 2500), repeats=3)
         theirs = timed(blender("blender_cloth.py", work / "flag50.obj", FRAMES, int(collides), work / "flag.npy"))
-        print_row("2,500 vertices", "on" if collides else "off", f"{ours.seconds:.2f} s",
-                  f"{baked_stretch(work / 'flag50', 50, *flags[50]):.1%}", f"{theirs.seconds:.1f} s",
-                  f"{stretch(*flags[50], np.load(work / 'flag.npy')):.1%}", f"{theirs.seconds / ours.seconds:.0f}×")
+        for way, settings in WAYS.items():
+            ours = timed([*command(50, collides, 2500), *settings], repeats=5)
+            print_row("on" if collides else "off", way, f"{ours.seconds:.2f} s",
+                      f"{baked_stretch(work / 'flag50', 50, *flags[50]):.1%}", f"{theirs.seconds:.1f} s",
+                      f"{stretch(*flags[50], np.load(work / 'flag.npy')):.1%}", f"{theirs.seconds / ours.seconds:.1f}×")
     print_heading("Vertices", "Simulated", "Time", "Against the first", "Stretch", "Peak memory")
     times = []
     for side, simulated in ((50, 2500), (158, "auto"), (158, 158 * 158)):

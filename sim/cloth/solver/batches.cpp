@@ -20,7 +20,7 @@ namespace vatbake::sim::HWY_NAMESPACE {
 namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 
-using Tag = hn::CappedTag<float, cloth_lanes>;
+using Tag = hn::CappedTag<float, 16>;
 using V = hn::Vec<Tag>;
 constexpr size_t width = hn::MaxLanes(Tag());
 
@@ -63,8 +63,6 @@ HWY_INLINE void scatter(const V3& v, V w, Vec4f* values, const uint32_t* at) {
 #else
 
 // Whole points are loaded and then transposed, which is much faster than a gather instruction.
-using Four = hn::Full128<float>;
-
 HWY_INLINE Point transposed(V a, V b, V c, V d) {
   const V ac_low = hn::InterleaveLower(Tag(), a, c);
   const V ac_high = hn::InterleaveUpper(Tag(), a, c);
@@ -75,24 +73,26 @@ HWY_INLINE Point transposed(V a, V b, V c, V d) {
           hn::InterleaveUpper(Tag(), ac_high, bd_high)};
 }
 
-/// The point of one lane, and with eight lanes, that of the fourth after it.
+/// The points of one lane, and of every fourth after it.
 template <class D>
-HWY_INLINE V load_row(D tag, const Vec4f* values, const uint32_t* at) {
+HWY_INLINE hn::Vec<D> load_row(D tag, const Vec4f* values, const uint32_t* at) {
   if constexpr (hn::MaxLanes(D()) == 4) {
-    return hn::LoadU(tag, &values[at[0]].x);
+    return hn::LoadU(tag, &values[*at].x);
   } else {
-    return hn::Combine(tag, hn::LoadU(Four(), &values[at[4]].x),
-                       hn::LoadU(Four(), &values[at[0]].x));
+    const hn::Half<D> half;
+    return hn::Combine(tag, load_row(half, values, at + hn::MaxLanes(half)),
+                       load_row(half, values, at));
   }
 }
 
 template <class D>
 HWY_INLINE void store_row(D tag, hn::Vec<D> row, Vec4f* values, const uint32_t* at) {
   if constexpr (hn::MaxLanes(D()) == 4) {
-    hn::StoreU(row, tag, &values[at[0]].x);
+    hn::StoreU(row, tag, &values[*at].x);
   } else {
-    hn::StoreU(hn::LowerHalf(Four(), row), Four(), &values[at[0]].x);
-    hn::StoreU(hn::UpperHalf(Four(), row), Four(), &values[at[4]].x);
+    const hn::Half<D> half;
+    store_row(half, hn::LowerHalf(half, row), values, at);
+    store_row(half, hn::UpperHalf(half, row), values, at + hn::MaxLanes(half));
   }
 }
 
@@ -118,21 +118,23 @@ struct Symmetric {
 
 /// As many of a batch's triangles as one vector holds.
 struct Triangles {
-  const TriangleBatch& batch;
+  const TriangleBatch* batch;
   size_t first;
   std::array<Point, 3> corners;
   V3 fu, fv;
   Symmetric strain;
+  Symmetric impulse;
+  V caution;  // the share of the impulse that is applied
 
-  HWY_INLINE Triangles(const TriangleBatch& whole, size_t lane, const Vec4f* moves)
-      : batch(whole),
-        first(lane),
-        corners{gather(moves, &whole.points[0][lane]), gather(moves, &whole.points[1][lane]),
-                gather(moves, &whole.points[2][lane])} {
+  HWY_INLINE void read(const TriangleBatch& whole, size_t lane, const Vec4f* moves) {
+    batch = &whole;
+    first = lane;
+    corners = {gather(moves, &whole.points[0][lane]), gather(moves, &whole.points[1][lane]),
+               gather(moves, &whole.points[2][lane])};
     const V3 a = side(0) + (corners[1].at - corners[0].at);
     const V3 b = side(1) + (corners[2].at - corners[0].at);
-    fu = a * load(batch.along_u[0]) + b * load(batch.along_u[1]);
-    fv = a * load(batch.along_v[0]) + b * load(batch.along_v[1]);
+    fu = a * load(batch->along_u[0]) + b * load(batch->along_u[1]);
+    fv = a * load(batch->along_v[0]) + b * load(batch->along_v[1]);
     strain = {(dot(fu, fu) - all(1)) * all(0.5F), (dot(fv, fv) - all(1)) * all(0.5F),
               dot(fu, fv) * all(0.5F)};
   }
@@ -142,7 +144,7 @@ struct Triangles {
   }
 
   [[nodiscard]] HWY_INLINE V3 side(size_t i) const {
-    return {load(batch.sides[i][0]), load(batch.sides[i][1]), load(batch.sides[i][2])};
+    return {load(batch->sides[i][0]), load(batch->sides[i][1]), load(batch->sides[i][2])};
   }
 
   /// The principal strains are this far on each side of their mean.
@@ -153,10 +155,17 @@ struct Triangles {
 
   [[nodiscard]] HWY_INLINE V mean_strain() const { return (strain.uu + strain.vv) * all(0.5F); }
 
-  /// Gives the impulse of the threads and of shear, and leaves the strain as that would.
-  HWY_INLINE Symmetric relax(const Membrane& membrane, const Symmetric& m) {
-    const V taut = all(membrane.stretch_compliance) * load(batch.inverse_area);
-    const V slack = all(membrane.shear_compliance) * load(batch.inverse_area);
+  [[nodiscard]] HWY_INLINE Symmetric mobility() const {
+    return {load(batch->mobility[0]), load(batch->mobility[1]), load(batch->mobility[2])};
+  }
+
+  /// Finds the impulse of the threads and of shear, and leaves the strain as that would.
+  HWY_INLINE void relax(const Membrane& membrane) {
+    const Symmetric m = mobility();
+    // E grows faster than M S says once a triangle is stretched far, and the step would overshoot.
+    caution = all(1) / hn::Max(all(1), all(1) + (strain.uu + strain.vv) * all(2));
+    const V taut = all(membrane.stretch_compliance) * load(batch->inverse_area);
+    const V slack = all(membrane.shear_compliance) * load(batch->inverse_area);
     const V zero = hn::Zero(Tag());
     const V su = hn::Neg(strain.uu) / (m.uu + hn::IfThenElse(strain.uu > zero, taut, slack));
     const V sv = hn::Neg(strain.vv) / (m.vv + hn::IfThenElse(strain.vv > zero, taut, slack));
@@ -164,15 +173,12 @@ struct Triangles {
     const V t = hn::Neg(shear) / (m.uu + m.vv + slack);
     strain = {strain.uu + m.uu * su + m.uv * t, strain.vv + m.vv * sv + m.uv * t,
               (shear + (m.uu + m.vv) * t) * all(0.5F)};
-    return {su, sv, t};
+    impulse = {su, sv, t};
   }
 
-  HWY_INLINE void solve(const Membrane& membrane, Vec4f* moves) {
-    const Symmetric m{load(batch.mobility[0]), load(batch.mobility[1]), load(batch.mobility[2])};
-    // E grows faster than M S says once a triangle is stretched far, and the step would overshoot.
-    const V caution = all(1) / hn::Max(all(1), all(1) + (strain.uu + strain.vv) * all(2));
-    Symmetric s = relax(membrane, m);
-
+  /// Adds the impulse that holds the principal strains within their limits.
+  HWY_INLINE void limit(const Membrane& membrane) {
+    const Symmetric m = mobility();
     // The two principal directions d have d dᵀ = I / 2 ± [[skew, turn], [turn, −skew]].
     const V radius = strain_radius();
     const V half_inverse = all(0.5F) / radius;
@@ -180,30 +186,32 @@ struct Triangles {
     const V turn = strain.uv * half_inverse;
     const V mean_mobility = (m.uu + m.vv) * all(0.5F);
     const V more_mobility = (m.uu - m.vv) * skew + (m.uv + m.uv) * turn;
-    const auto limit = [&](V principal, V mobility) HWY_ATTR {
+    const auto hold = [&](V principal, V own_mobility) HWY_ATTR {
       const V held =
           hn::Min(hn::Max(principal, all(membrane.least_strain)), all(membrane.most_strain));
       // A triangle with one free corner cannot move along its pinned side.
-      return (held - principal) / hn::Max(mobility, mean_mobility * all(0.2F));
+      return (held - principal) / hn::Max(own_mobility, mean_mobility * all(0.2F));
     };
-    const V major = limit(mean_strain() + radius, mean_mobility + more_mobility);
-    const V minor = limit(mean_strain() - radius, mean_mobility - more_mobility);
+    const V major = hold(mean_strain() + radius, mean_mobility + more_mobility);
+    const V minor = hold(mean_strain() - radius, mean_mobility - more_mobility);
     const V both = (major + minor) * all(0.5F);
-    s = {(s.uu + both + (major - minor) * skew) * caution,
-         (s.vv + both - (major - minor) * skew) * caution,
-         (s.uv + (major - minor) * turn) * caution};
+    impulse = {(impulse.uu + both + (major - minor) * skew) * caution,
+               (impulse.vv + both - (major - minor) * skew) * caution,
+               (impulse.uv + (major - minor) * turn) * caution};
+  }
 
-    const V3 pu = fu * s.uu + fv * s.uv;
-    const V3 pv = fu * s.uv + fv * s.vv;
-    const V3 on_a = pu * load(batch.along_u[0]) + pv * load(batch.along_v[0]);
-    const V3 on_b = pu * load(batch.along_u[1]) + pv * load(batch.along_v[1]);
+  HWY_INLINE void write(Vec4f* moves) const {
+    const V3 pu = fu * impulse.uu + fv * impulse.uv;
+    const V3 pv = fu * impulse.uv + fv * impulse.vv;
+    const V3 on_a = pu * load(batch->along_u[0]) + pv * load(batch->along_v[0]);
+    const V3 on_b = pu * load(batch->along_u[1]) + pv * load(batch->along_v[1]);
     move(0, (on_a + on_b) * hn::Neg(corners[0].w), moves);
     move(1, on_a * corners[1].w, moves);
     move(2, on_b * corners[2].w, moves);
   }
 
   HWY_INLINE void move(size_t corner, const V3& by, Vec4f* moves) const {
-    scatter(corners[corner].at + by, corners[corner].w, moves, &batch.points[corner][first]);
+    scatter(corners[corner].at + by, corners[corner].w, moves, &batch->points[corner][first]);
   }
 };
 
@@ -211,26 +219,33 @@ struct Triangles {
 
 void solve_triangle_batches(std::span<const TriangleBatch> batches, const Membrane& membrane,
                             Vec4f* moves) {
+  // Each stage is a long chain of divisions and roots. Taking several vectors through it before the
+  // next lets the processor overlap their chains.
+  std::array<Triangles, cloth_lanes / width> parts;
   for (const TriangleBatch& batch : batches) {
-    for (size_t first = 0; first < cloth_lanes; first += width)
-      Triangles(batch, first, moves).solve(membrane, moves);
+    for (size_t i = 0; i < parts.size(); ++i) parts[i].read(batch, i * width, moves);
+    for (Triangles& part : parts) part.relax(membrane);
+    for (Triangles& part : parts) part.limit(membrane);
+    for (const Triangles& part : parts) part.write(moves);
   }
 }
 
 void advance_floats(size_t count, float seconds, const float* accelerations, float* velocities,
                     float* predicted, float* moves) {
-  const hn::CappedTag<float, 4> tag;
-  const auto step = hn::Set(tag, seconds);
-  const auto rate = hn::Set(tag, 1 / seconds);
-  for (size_t i = 0; i < count; i += hn::Lanes(tag)) {
+  const auto advance = [&](auto tag, size_t i) HWY_ATTR {
+    const auto step = hn::Set(tag, seconds);
     const auto move = hn::LoadU(tag, moves + i);
     const auto velocity = hn::LoadU(tag, velocities + i) +
-                          (move - hn::LoadU(tag, predicted + i)) * rate +
+                          (move - hn::LoadU(tag, predicted + i)) * hn::Set(tag, 1 / seconds) +
                           hn::LoadU(tag, accelerations + i) * step;
     hn::StoreU(velocity, tag, velocities + i);
     hn::StoreU(move + velocity * step, tag, predicted + i);
     hn::StoreU(move + velocity * step, tag, moves + i);
-  }
+  };
+  const hn::CappedTag<float, 4> point;
+  size_t i = 0;
+  for (; i + width <= count; i += width) advance(Tag(), i);
+  for (; i < count; i += hn::Lanes(point)) advance(point, i);
 }
 
 std::array<size_t, 2> count_strained_batches(std::span<const TriangleBatch> batches,
@@ -238,7 +253,8 @@ std::array<size_t, 2> count_strained_batches(std::span<const TriangleBatch> batc
   std::array<size_t, 2> counts{};
   for (const TriangleBatch& batch : batches) {
     for (size_t first = 0; first < cloth_lanes; first += width) {
-      const Triangles triangles(batch, first, moves);
+      Triangles triangles;
+      triangles.read(batch, first, moves);
       const V major = triangles.mean_strain() + triangles.strain_radius();
       for (size_t i = 0; i < 2; ++i) counts[i] += hn::CountTrue(Tag(), major > all(bounds[i]));
     }

@@ -1,4 +1,4 @@
-// Eight triangles side by side, and the vector code that works on them.
+// Triangles side by side, and the vector code that works on them.
 #pragma once
 
 #include <array>
@@ -9,7 +9,7 @@
 
 namespace vatbake::sim {
 
-inline constexpr size_t cloth_lanes = 8;
+inline constexpr size_t cloth_lanes = 48;
 
 [[nodiscard]] inline Vec3f first_three(const Vec4f& v) {
   return {v.x, v.y, v.z};
@@ -23,7 +23,7 @@ using LaneValues = std::array<float, cloth_lanes>;
 using LanePoints = std::array<uint32_t, cloth_lanes>;
 
 /// No two lanes of a batch share a point, except the spare one on which unused lanes work.
-struct alignas(32) TriangleBatch {
+struct alignas(64) TriangleBatch {
   std::array<LanePoints, 3> points;
   std::array<LaneValues, 2>
       along_u;  // how much of each side from the first corner is in one metre of u
