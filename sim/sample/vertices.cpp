@@ -69,7 +69,8 @@ VertexMotion follow_vertices(const std::function<Mesh(size_t)>& mesh_at, const T
   Mesh rest = mesh_at(0);
   std::vector<uint32_t> columns(rest.positions.size());
   size_t count = 0;
-  for (size_t frame = 0; frame < frames; ++frame) {
+  // Once each vertex has a column of its own, no later frame can split one.
+  for (size_t frame = 0; frame < frames && count < columns.size(); ++frame) {
     const Mesh now = mesh_at(frame);
     const size_t before = std::exchange(
         count, refine(columns, [&](size_t i) {

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import numpy as np
 from measure import Bake
-from timing import HERE, blender, print_heading, print_row, timed
+from timing import HERE, blender, print_heading, print_row, timed, timed_in_turn
 
 FRAMES = 120
 # Blender simulates no frames before the first, and lets the flag stretch more than vatbake does by default.
-WAYS = {"default": (), "as Blender": ("--set", "solver.preroll=0", "--set", "solver.max_substeps=12")}
+WAYS = {"default": (), "as Blender": ("--set", "solver.preroll=0", "--set", "solver.max_substeps=11")}
 
 
 def write_flag(path: Path, side: int) -> tuple[np.ndarray, np.ndarray]:
@@ -61,9 +61,9 @@ def run(vatbake: Path, work: Path) -> None:
     flags = {side: write_flag(work / f"flag{side}.obj", side) for side in (50, 158)}
     print_heading("Self-collision", "Settings", "vatbake", "Stretch", "Blender", "Its stretch", "Ratio")
     for collides in (False, True):
-        theirs = timed(blender("blender_cloth.py", work / "flag50.obj", FRAMES, int(collides), work / "flag.npy"))
+        rival = blender("blender_cloth.py", work / "flag50.obj", FRAMES, int(collides), work / "flag.npy")
         for way, settings in WAYS.items():
-            ours = timed([*command(50, collides, 2500), *settings], repeats=5)
+            ours, theirs = timed_in_turn([[*command(50, collides, 2500), *settings], rival], rounds=3)
             print_row("on" if collides else "off", way, f"{ours.seconds:.2f} s",
                       f"{baked_stretch(work / 'flag50', 50, *flags[50]):.1%}", f"{theirs.seconds:.1f} s",
                       f"{stretch(*flags[50], np.load(work / 'flag.npy')):.1%}", f"{theirs.seconds / ours.seconds:.1f}×")
