@@ -275,9 +275,8 @@ void add_kit(const Kit& kit, const Bake& bake, const std::string& name, const st
     const std::string path = own + file;
     files[path] = std::move(bytes);
     // Godot wants the same settings beside each mesh, and beside each texture.
-    if (is_godot)
-      files[path + ".import"] =
-          files.at(own + (file.ends_with(".glb") ? id + ".glb.import" : "texture.import"));
+    const std::string settings = file.ends_with(".glb") ? id + ".glb.import" : "texture.import";
+    if (is_godot) files[path + ".import"] = files.at(own + settings);
   }
   files.erase(own + "texture.import");
 }
