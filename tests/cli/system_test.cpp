@@ -25,7 +25,7 @@ struct AnySystem : Baking {
   }
 
   /// Kills a bake as soon as it has begun to write. False if it was done before that was seen.
-  bool kill_while_writing(const io::Path& folder) {
+  [[nodiscard]] bool kill_while_writing(const io::Path& folder) const {
     io::Child bake(VATBAKE_PROGRAM, bake_into(folder, 4000));
     while (!bake.poll()) {
       for (const io::FolderEntry& entry : io::list_folder(folder)) {
