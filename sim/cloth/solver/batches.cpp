@@ -118,33 +118,34 @@ struct Symmetric {
 
 /// As many of a batch's triangles as one vector holds.
 struct Triangles {
-  const TriangleBatch* batch;
+  const TriangleBatch& batch;
   size_t first;
   std::array<Point, 3> corners;
-  V3 fu, fv;
-  Symmetric strain;
-  Symmetric impulse;
-  V caution;  // the share of the impulse that is applied
+  V3 fu = along(batch.along_u);
+  V3 fv = along(batch.along_v);
+  Symmetric strain{(dot(fu, fu) - all(1)) * all(0.5F), (dot(fv, fv) - all(1)) * all(0.5F),
+                   dot(fu, fv) * all(0.5F)};
+  Symmetric impulse{all(0), all(0), all(0)};
+  V caution = all(1);  // the share of the impulse that is applied
 
-  HWY_INLINE void read(const TriangleBatch& whole, size_t lane, const Vec4f* moves) {
-    batch = &whole;
-    first = lane;
-    corners = {gather(moves, &whole.points[0][lane]), gather(moves, &whole.points[1][lane]),
-               gather(moves, &whole.points[2][lane])};
-    const V3 a = side(0) + (corners[1].at - corners[0].at);
-    const V3 b = side(1) + (corners[2].at - corners[0].at);
-    fu = a * load(batch->along_u[0]) + b * load(batch->along_u[1]);
-    fv = a * load(batch->along_v[0]) + b * load(batch->along_v[1]);
-    strain = {(dot(fu, fu) - all(1)) * all(0.5F), (dot(fv, fv) - all(1)) * all(0.5F),
-              dot(fu, fv) * all(0.5F)};
-  }
+  HWY_INLINE Triangles(const TriangleBatch& whole, size_t lane, const Vec4f* moves)
+      : batch(whole),
+        first(lane),
+        corners{gather(moves, &whole.points[0][lane]), gather(moves, &whole.points[1][lane]),
+                gather(moves, &whole.points[2][lane])} {}
 
   [[nodiscard]] HWY_INLINE V load(const LaneValues& lanes) const {
     return hn::Load(Tag(), lanes.data() + first);
   }
 
   [[nodiscard]] HWY_INLINE V3 side(size_t i) const {
-    return {load(batch->sides[i][0]), load(batch->sides[i][1]), load(batch->sides[i][2])};
+    return {load(batch.sides[i][0]), load(batch.sides[i][1]), load(batch.sides[i][2])};
+  }
+
+  /// What one metre of a thread has become.
+  [[nodiscard]] HWY_INLINE V3 along(const std::array<LaneValues, 2>& thread) const {
+    return (side(0) + (corners[1].at - corners[0].at)) * load(thread[0]) +
+           (side(1) + (corners[2].at - corners[0].at)) * load(thread[1]);
   }
 
   /// The principal strains are this far on each side of their mean.
@@ -156,7 +157,7 @@ struct Triangles {
   [[nodiscard]] HWY_INLINE V mean_strain() const { return (strain.uu + strain.vv) * all(0.5F); }
 
   [[nodiscard]] HWY_INLINE Symmetric mobility() const {
-    return {load(batch->mobility[0]), load(batch->mobility[1]), load(batch->mobility[2])};
+    return {load(batch.mobility[0]), load(batch.mobility[1]), load(batch.mobility[2])};
   }
 
   /// Finds the impulse of the threads and of shear, and leaves the strain as that would.
@@ -164,8 +165,8 @@ struct Triangles {
     const Symmetric m = mobility();
     // E grows faster than M S says once a triangle is stretched far, and the step would overshoot.
     caution = all(1) / hn::Max(all(1), all(1) + (strain.uu + strain.vv) * all(2));
-    const V taut = all(membrane.stretch_compliance) * load(batch->inverse_area);
-    const V slack = all(membrane.shear_compliance) * load(batch->inverse_area);
+    const V taut = all(membrane.stretch_compliance) * load(batch.inverse_area);
+    const V slack = all(membrane.shear_compliance) * load(batch.inverse_area);
     const V zero = hn::Zero(Tag());
     const V su = hn::Neg(strain.uu) / (m.uu + hn::IfThenElse(strain.uu > zero, taut, slack));
     const V sv = hn::Neg(strain.vv) / (m.vv + hn::IfThenElse(strain.vv > zero, taut, slack));
@@ -203,31 +204,35 @@ struct Triangles {
   HWY_INLINE void write(Vec4f* moves) const {
     const V3 pu = fu * impulse.uu + fv * impulse.uv;
     const V3 pv = fu * impulse.uv + fv * impulse.vv;
-    const V3 on_a = pu * load(batch->along_u[0]) + pv * load(batch->along_v[0]);
-    const V3 on_b = pu * load(batch->along_u[1]) + pv * load(batch->along_v[1]);
+    const V3 on_a = pu * load(batch.along_u[0]) + pv * load(batch.along_v[0]);
+    const V3 on_b = pu * load(batch.along_u[1]) + pv * load(batch.along_v[1]);
     move(0, (on_a + on_b) * hn::Neg(corners[0].w), moves);
     move(1, on_a * corners[1].w, moves);
     move(2, on_b * corners[2].w, moves);
   }
 
   HWY_INLINE void move(size_t corner, const V3& by, Vec4f* moves) const {
-    scatter(corners[corner].at + by, corners[corner].w, moves, &batch->points[corner][first]);
+    scatter(corners[corner].at + by, corners[corner].w, moves, &batch.points[corner][first]);
   }
 };
+
+/// Each stage is a long chain of divisions and roots. Taking several vectors through it before the
+/// next lets the processor overlap their chains.
+template <size_t... index>
+HWY_INLINE void solve_batch(const TriangleBatch& batch, const Membrane& membrane, Vec4f* moves,
+                            std::index_sequence<index...> /*vectors*/) {
+  std::array parts{Triangles(batch, index * width, moves)...};
+  for (Triangles& part : parts) part.relax(membrane);
+  for (Triangles& part : parts) part.limit(membrane);
+  for (const Triangles& part : parts) part.write(moves);
+}
 
 }  // namespace
 
 void solve_triangle_batches(std::span<const TriangleBatch> batches, const Membrane& membrane,
                             Vec4f* moves) {
-  // Each stage is a long chain of divisions and roots. Taking several vectors through it before the
-  // next lets the processor overlap their chains.
-  std::array<Triangles, cloth_lanes / width> parts;
-  for (const TriangleBatch& batch : batches) {
-    for (size_t i = 0; i < parts.size(); ++i) parts[i].read(batch, i * width, moves);
-    for (Triangles& part : parts) part.relax(membrane);
-    for (Triangles& part : parts) part.limit(membrane);
-    for (const Triangles& part : parts) part.write(moves);
-  }
+  for (const TriangleBatch& batch : batches)
+    solve_batch(batch, membrane, moves, std::make_index_sequence<cloth_lanes / width>());
 }
 
 void advance_floats(size_t count, float seconds, const float* accelerations, float* velocities,
@@ -253,8 +258,7 @@ std::array<size_t, 2> count_strained_batches(std::span<const TriangleBatch> batc
   std::array<size_t, 2> counts{};
   for (const TriangleBatch& batch : batches) {
     for (size_t first = 0; first < cloth_lanes; first += width) {
-      Triangles triangles;
-      triangles.read(batch, first, moves);
+      const Triangles triangles(batch, first, moves);
       const V major = triangles.mean_strain() + triangles.strain_radius();
       for (size_t i = 0; i < 2; ++i) counts[i] += hn::CountTrue(Tag(), major > all(bounds[i]));
     }
