@@ -1,5 +1,6 @@
 #include "bake/bones/job.h"
 
+#include "bake/job/clip_files.h"
 #include "bake/job/describe.h"
 #include "bake/job/file_codecs.h"
 #include "sim/settings/signal_codecs.h"
@@ -296,11 +297,7 @@ Settings settings_of(BonesJob& job) {
   Settings common = job_settings(job, "The .glb, .vrm or .fbx file to write.");
   std::erase_if(common,
                 [](const Setting& setting) { return setting.key == "import.keep_helpers"; });
-  common.push_back(
-      Setting("clip_files", "--clips-from", job.clip_files, list_of(path()),
-              "Other files whose clips are added to the model's. Their names may have wildcards. "
-              "If a file has only one clip, that clip takes the file's name.")
-          .unrecorded());
+  common.push_back(clip_files_setting(job.clip_files));
   common.push_back(root_motion_setting(job.root_motion));
   return joined({with_flags(common, {{"root_motion", "--root-motion"}}), settings_of(job.retarget),
                  settings_of(job.graph), pack_step_settings(job)});

@@ -1,5 +1,6 @@
 #include "bake/cloth/job.h"
 
+#include "bake/job/clip_files.h"
 #include "bake/job/describe.h"
 #include "sim/core/limits.h"
 
@@ -26,10 +27,7 @@ Settings settings_of(ShotSettings& shots) {
 Settings settings_of(ClothJob& job) {
   using namespace codec;
   const Settings own{
-      Setting("clip_files", "--clips-from", job.clip_files, list_of(path()),
-              "Other files whose clips are added to the model's. Their names may have wildcards. "
-              "If a file has only one clip, that clip takes the file's name.")
-          .unrecorded(),
+      clip_files_setting(job.clip_files),
       {"bones", "--bones", job.bones, whole<size_t>(1, 256),
        "The most bones that the cloth gets, if the output is a model. More follow the simulation "
        "more closely."},

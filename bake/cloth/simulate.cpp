@@ -32,15 +32,11 @@ SimulatedCloth planned(const sim::Garment& garment, const ShotSettings& settings
   std::vector<Clip> clips = picked_clips(garment.model.clips, settings.clips);
   const bool is_still = clips.empty();
   if (is_still) clips = {{"cloth"}};
-  double own_rate = 0;
   std::vector<std::string> names;
-  for (const Clip& clip : clips) {
-    own_rate = std::max(own_rate, key_rate(clip).value_or(0));
-    names.push_back(clip.name);
-  }
+  for (const Clip& clip : clips) names.push_back(clip.name);
   if (settings.looping_clips)
     check_patterns("looping_clips", *settings.looping_clips, names, notes);
-  const double fps = settings.fps.value_or(usual_fps(own_rate));
+  const double fps = settings.fps.value_or(usual_fps(clips));
   SimulatedCloth plan{std::make_shared<std::vector<Clip>>(std::move(clips)), {fps}};
   for (const Clip& clip : *plan.clips) {
     const bool is_loop = loops(garment, clip, settings, notes);

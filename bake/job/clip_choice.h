@@ -5,12 +5,20 @@
 
 #include "sim/core/error.h"
 #include "sim/core/names.h"
+#include "sim/scene/clip.h"
 
 namespace vatbake::bake {
 
 /// The rate to bake at, given that of the source's keys. Sparse keys say nothing of a frame rate.
 [[nodiscard]] inline double usual_fps(double key_rate) {
   return key_rate >= 24 ? key_rate : 30;
+}
+
+/// The same for clips that share one rate, which is that of the fastest keys.
+[[nodiscard]] inline double usual_fps(std::span<const Clip> clips) {
+  double fastest = 0;
+  for (const Clip& clip : clips) fastest = std::max(fastest, key_rate(clip).value_or(0));
+  return usual_fps(fastest);
 }
 
 /// In the patterns' order, or all of them if there is none. Fails on a pattern that matches

@@ -2,6 +2,7 @@
 
 #include "bake/format/manifest.h"
 #include "bake/job/clip_choice.h"
+#include "bake/job/file_codecs.h"
 #include "io/files/glob.h"
 #include "sim/core/error.h"
 #include "sim/pose/retarget.h"
@@ -34,6 +35,14 @@ std::vector<io::Path> expanded(std::span<const io::Path> patterns, const io::Pat
 }
 
 }  // namespace
+
+Setting clip_files_setting(std::vector<io::Path>& clip_files) {
+  return Setting(
+             "clip_files", "--clips-from", clip_files, codec::list_of(codec::path()),
+             "Other files whose clips are added to the model's. Their names may have wildcards. "
+             "If a file has only one clip, that clip takes the file's name.")
+      .unrecorded();
+}
 
 io::ModelFile read_animated(const io::Path& input, const ImportSettings& import,
                             const std::vector<io::Path>& clip_files,

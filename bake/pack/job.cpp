@@ -1,5 +1,6 @@
 #include "bake/pack/job.h"
 
+#include "bake/job/clip_files.h"
 #include "bake/job/file_codecs.h"
 
 namespace vatbake::bake {
@@ -37,10 +38,7 @@ Settings packing_settings(PackJob& job) {
 Settings settings_of(PackJob& job) {
   using namespace codec;
   const Settings files{
-      Setting("clip_files", "--clips-from", job.clip_files, list_of(path()),
-              "Other files whose clips are added to the model's. Their names may have wildcards. "
-              "If a file has only one clip, that clip takes the file's name.")
-          .unrecorded(),
+      clip_files_setting(job.clip_files),
       Setting("meshes", "--mesh", job.more_meshes, list_of(path()),
               "In bone mode, other models on the same skeleton, such as LODs, that are to share "
               "the textures.")

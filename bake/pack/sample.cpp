@@ -49,15 +49,11 @@ void choose_clips(const SampleSettings& settings, Model& model, Notes& notes) {
 
 sim::Timeline timeline_of(const SampleSettings& settings, std::span<const Clip> clips,
                           double model_size, Notes& notes) {
-  double own_rate = 0;
   std::vector<std::string> names;
-  for (const Clip& clip : clips) {
-    own_rate = std::max(own_rate, key_rate(clip).value_or(0));
-    names.push_back(clip.name);
-  }
+  for (const Clip& clip : clips) names.push_back(clip.name);
   if (settings.looping_clips)
     check_patterns("looping_clips", *settings.looping_clips, names, notes);
-  sim::Timeline timeline{settings.fps.value_or(usual_fps(own_rate))};
+  sim::Timeline timeline{settings.fps.value_or(usual_fps(clips))};
   for (const Clip& clip : clips) {
     const double start = settings.start / timeline.fps;
     const double end = std::min(duration_of(clip), settings.end.value_or(1e9) / timeline.fps);
