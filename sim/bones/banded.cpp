@@ -13,26 +13,30 @@ namespace vatbake::sim {
 namespace {
 
 /// The terms of the sum that come from an earlier column of blocks.
+template <bool IsDiagonal>
 void subtract_product(MatrixBlock& block, const MatrixBlock& own, const MatrixBlock& other,
                       const Spatial& inverse_pivots) {
+#pragma GCC unroll 6
   for (size_t j = 0; j < 6; ++j) {
     Spatial column = block[j];
 #pragma GCC unroll 6
-    for (size_t k = 0; k < 6; ++k) add_scaled(column, own[k], -other[k][j] * inverse_pivots[k]);
+    for (size_t k = 0; k < 6; ++k)
+      add_scaled(column, own[k], -other[k][j] * inverse_pivots[k], IsDiagonal ? j : 0);
     block[j] = column;
   }
 }
 
 /// The terms that come from the block's own columns. On the diagonal, this also finds the pivots.
+template <bool IsDiagonal>
 void eliminate(MatrixBlock& block, const MatrixBlock& diagonal, Spatial& inverse_pivots) {
 #pragma GCC unroll 6
   for (size_t j = 0; j < 6; ++j) {
     Spatial column = block[j];
 #pragma GCC unroll 6
     for (size_t k = 0; k < j; ++k)
-      add_scaled(column, block[k], -diagonal[k][j] * inverse_pivots[k]);
+      add_scaled(column, block[k], -diagonal[k][j] * inverse_pivots[k], IsDiagonal ? j : 0);
     block[j] = column;
-    if (&block == &diagonal) inverse_pivots[j] = 1 / column[j];
+    if (IsDiagonal) inverse_pivots[j] = 1 / column[j];
   }
 }
 
@@ -51,11 +55,13 @@ void Banded::reshape(std::span<const size_t> firsts) {
 
 void Banded::factor() {
   for (size_t i = 0; i < rows_.size(); ++i) {
-    for (size_t j = rows_[i].first; j <= i; ++j) {
+    for (size_t j = rows_[i].first; j < i; ++j) {
       for (size_t k = std::max(rows_[i].first, rows_[j].first); k < j; ++k)
-        subtract_product(at(i, j), at(i, k), at(j, k), rows_[k].inverse_pivots);
-      eliminate(at(i, j), at(j, j), rows_[j].inverse_pivots);
+        subtract_product<false>(at(i, j), at(i, k), at(j, k), rows_[k].inverse_pivots);
+      eliminate<false>(at(i, j), at(j, j), rows_[j].inverse_pivots);
+      subtract_product<true>(at(i, i), at(i, j), at(i, j), rows_[j].inverse_pivots);
     }
+    eliminate<true>(at(i, i), at(i, i), rows_[i].inverse_pivots);
   }
 }
 
@@ -70,7 +76,7 @@ void Banded::solve(std::span<Spatial> values) const {
 #pragma GCC unroll 6
     for (size_t k = 0; k < 6; ++k) {
       values[i][k] = rest[k] * inverse_pivots[k];
-      add_scaled(rest, blocks_[origin + i][k], -values[i][k]);
+      add_scaled(rest, blocks_[origin + i][k], -values[i][k], k + 1);
     }
   }
   for (size_t i = rows_.size(); i-- > 0;) {

@@ -14,10 +14,15 @@ using Spatial = std::array<double, 6>;
 /// By column.
 using MatrixBlock = std::array<Spatial, 6>;
 
-inline void add_scaled(Spatial& sum, const Spatial& part, double factor) {
-  const Spatial before = sum;  // so that the compiler need not fear that the two overlap
-  sum = {before[0] + part[0] * factor, before[1] + part[1] * factor, before[2] + part[2] * factor,
-         before[3] + part[3] * factor, before[4] + part[4] * factor, before[5] + part[5] * factor};
+/// It works on pairs, which are vectors, and may skip the elements before `first`.
+inline void add_scaled(Spatial& sum, const Spatial& part, double factor, size_t first = 0) {
+#pragma GCC unroll 3
+  for (size_t i = first / 2 * 2; i < 6; i += 2) {
+    // Both are read before either is written, so the compiler need not fear an overlap.
+    const std::array pair{sum[i] + part[i] * factor, sum[i + 1] + part[i + 1] * factor};
+    sum[i] = pair[0];
+    sum[i + 1] = pair[1];
+  }
 }
 
 [[nodiscard]] inline double dot(const Spatial& a, const Spatial& b) {

@@ -10,6 +10,7 @@ namespace {
 
 constexpr double most_turn = 0.1;     // rad a substep, of a body or of its root
 constexpr double most_vibration = 1;  // rad a substep, of a taut link's vibration; 2 is unstable
+constexpr double overrun = 1.7;       // times either of those, past which a step is taken again
 constexpr double teleport_spin = 80;  // rad/s; a root that turns faster has teleported
 constexpr double converges_within = 0.002 * degree;  // fine enough to need no fade
 constexpr size_t checkpoint_ticks = 24;
@@ -21,6 +22,7 @@ constexpr double settling_drag = 10;  // 1/s
 constexpr double settled_within = 2e-4;  // rad
 constexpr double settling_window = 0.1;  // s, for a chain of 1 m or less
 constexpr double past_peak = 0.9;        // of the energy
+constexpr size_t longest_fall = 8;       // ticks in one step
 constexpr double most_windows = 150;     // for each second of pre-roll
 
 // When a loop's creep is skipped.
@@ -66,6 +68,7 @@ void shift(Drive& drive, std::span<const Link> links, const Vec3& by) {
 Player::Player(Stepper stepper, const DriveView& first, double tick, const SolverSettings& settings)
     : stepper_(std::move(stepper)),
       tick_(tick),
+      teleport_cosine_(std::cos(teleport_spin * tick / 2)),
       settings_(settings),
       from_(copy_of(first)),
       to_(from_) {
@@ -91,7 +94,7 @@ void Player::teleport(const DriveView& from, const DriveView& to) {
 bool Player::is_teleport(const DriveView& from, const DriveView& to) const {
   const double farthest = settings_.teleport_speed * tick_;
   return (to.joints[0].move - from.joints[0].move).length2() > farthest * farthest ||
-         std::abs(from.joints[0].turn ^ to.joints[0].turn) < std::cos(teleport_spin * tick_ / 2);
+         std::abs(from.joints[0].turn ^ to.joints[0].turn) < teleport_cosine_;
 }
 
 /// Blames the link that turns fastest, and the collider that pushes hardest.
@@ -118,7 +121,7 @@ void Player::advance(const DriveView& from, const DriveView& to, double time, So
   for (auto count = static_cast<int>(std::min<double>(wanted, settings_.max_substeps));;) {
     const bool is_last = count >= settings_.max_substeps;
     const bool is_met =
-        substep(from, to, count, is_last) && (is_last || substeps_wanted() <= 1.7 * count);
+        substep(from, to, count, is_last) && (is_last || substeps_wanted() <= overrun * count);
     report.substeps = std::max(report.substeps, count);
     is_capped = is_last && (!is_met || wanted > count);
     if (is_met || is_last) break;
@@ -149,29 +152,53 @@ double Player::kinetic_energy() const {
   return sum;
 }
 
+/// Takes one step of at most `most` ticks in a still pose, and returns how many it spanned. Only
+/// where the bodies end up matters, so clear of colliders it may be as long as is stable.
+size_t Player::fall(const DriveView& drive, size_t most, SolveReport& report) {
+  const double longest = std::min(static_cast<double>(most), std::floor(1 / pace()));
+  if (longest > 1 && state_.last_step > 0 && state_.contacts.empty()) {
+    saved_ = state_;
+    if (stepper_.step(state_, drive, drive, longest * tick_) && state_.contacts.empty() &&
+        pace() * longest <= overrun) {
+      simulated_ += longest * tick_;
+      return static_cast<size_t>(longest);
+    }
+    state_ = saved_;
+  }
+  advance(drive, drive, 0, report);
+  return 1;
+}
+
 /// Kinetic damping (Cundall, 1976): the bodies fall freely, and are stopped whenever they pass
 /// their top speed. That takes a few swings, where a heavily damped chain would creep for minutes.
 void Player::settle(const DriveView& drive) {
   place(drive);
   stepper_.set_damped(false);
-  const auto window =
-      std::lround(settling_window * std::sqrt(std::max(stepper_.length(), 1.0)) / tick_);  // ticks
+  const auto window = static_cast<size_t>(  // ticks
+      std::lround(settling_window * std::sqrt(std::max(stepper_.length(), 1.0)) / tick_));
   double peak = 0;
-  double since_halt = 0;  // ticks
+  size_t since_halt = 0;  // ticks
   // A window that needs many substeps counts for more, as a trapped chain may never settle.
   for (double spent = 0; spent < most_windows * settings_.preroll;) {
     stop_if_cancelled();
     const std::vector<BodyState> before = state_.bodies;
     SolveReport report;
-    for (int i = 0; i < window; ++i) {
-      advance(drive, drive, 0, report);
+    for (size_t left = window; left > 0;) {
+      const size_t ticks = fall(drive, std::min(left, longest_fall), report);
+      left -= ticks;
+      since_halt += ticks;
       const double energy = kinetic_energy();
       // The pauses grow, or a chattering contact would stop a slow swing before it got anywhere.
-      const bool is_pausing = ++since_halt < std::min(spent, static_cast<double>(window));
+      const bool is_pausing = since_halt < window && static_cast<double>(since_halt) < spent;
       peak = is_pausing ? energy : std::max(peak, energy);
-      if (energy >= past_peak * peak) continue;
+      if (energy >= (ticks > 1 ? 1 : past_peak) * peak) continue;
+      if (ticks > 1) {  // a long step overshoots the peak, so it is taken back
+        state_ = saved_;
+        state_.last_step = 0;
+      }
       halt();
-      peak = since_halt = 0;
+      peak = 0;
+      since_halt = 0;
     }
     spent += std::sqrt(report.substeps);
     if (distance_from(before) < settled_within) break;
@@ -296,13 +323,19 @@ Checkpoint Player::play_to_checkpoint(const Drives& drives, size_t first,
   return {state_.bodies, report};
 }
 
-/// Tension makes a link vibrate sideways, and a step must be short enough to follow that.
-double Player::substeps_wanted() const {
-  double fastest = stepper_.squared_vibration(state_) / (most_vibration * most_vibration);
+/// How many steps a tick needs. Tension makes a link vibrate sideways, and a step must be short
+/// enough to follow that.
+double Player::pace() const {
+  double fastest = state_.squared_vibration / (most_vibration * most_vibration);
   for (const BodyState& body : state_.bodies)
     fastest = std::max(fastest, body.spin.length2() / (most_turn * most_turn));
-  if (fastest * tick_ * tick_ < 1) return 1;
-  return std::isfinite(fastest) ? std::floor(std::sqrt(fastest) * tick_) + 1 : 1e9;
+  return std::sqrt(fastest) * tick_;
+}
+
+double Player::substeps_wanted() const {
+  const double steps = pace();
+  if (steps < 1) return 1;
+  return std::isfinite(steps) ? std::floor(steps) + 1 : 1e9;
 }
 
 bool Player::substep(const DriveView& from, const DriveView& to, int count, bool must_finish) {

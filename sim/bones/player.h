@@ -53,14 +53,17 @@ class Player {
   [[nodiscard]] double kinetic_energy() const;
   [[nodiscard]] bool is_teleport(const DriveView& from, const DriveView& to) const;
   void advance(const DriveView& from, const DriveView& to, double time, SolveReport& report);
+  size_t fall(const DriveView& drive, size_t most, SolveReport& report);
   void note_cap(double time, SolveReport& report) const;
   Checkpoint play_to_checkpoint(const Drives& drives, size_t first,
                                 std::vector<Transform>& deviations);
+  [[nodiscard]] double pace() const;
   [[nodiscard]] double substeps_wanted() const;
   bool substep(const DriveView& from, const DriveView& to, int count, bool must_finish);
 
   Stepper stepper_;
   double tick_;
+  double teleport_cosine_;  // of half the most that a root turns in a tick
   SolverSettings settings_;
   Stepper::State state_;
   Stepper::State saved_;

@@ -127,16 +127,6 @@ void Stepper::read(State& state, const DriveView& drive) {
   }
 }
 
-double Stepper::squared_vibration(const State& state) const {
-  double most = 0;
-  for (size_t row = 0; row < rows_.size(); ++row) {
-    if (rows_[row].kind == RowKind::slide)
-      most = std::max(most,
-                      std::abs(state.row_states[row].impulse) * scales_[rows_[row].link].vibration);
-  }
-  return state.last_step > 0 ? most / state.last_step : 0;
-}
-
 /// The most that any point of a rod moves in this step, in metres.
 double Stepper::farthest_move(std::span<const BodyState> bodies) const {
   double most = 0;
@@ -187,7 +177,7 @@ void Stepper::try_step(const State& state, const DriveView& to) {
 /// Sets the term's push from its residual.
 inline void Stepper::set_push(Term& term) const {
   term.push = term.weight *
-              ((term.target - term.value) * (1 / seconds_) - term.softness * term.state->impulse);
+              ((term.target - term.value) * per_second_ - term.softness * term.state->impulse);
 }
 
 /// Returns whether every term is met already.
@@ -293,18 +283,22 @@ bool Stepper::activate_contacts(State& state, const ChainPose& start, const Chai
 void Stepper::finish(State& state) {
   state.limit_error = inactive_error_;
   state.gaps = inactive_gaps_;
+  double vibration = 0;
   for (const Term& term : std::span(terms_.data(), term_count_)) {
     if (term.source != Term::Source::row) continue;
     const Row& row = rows_[term.index];
     const double change = term.value - term.start;
     if (row.is_soft()) {
-      term.state->rate = row.is_angular() && std::abs(change) > 1 ? 0 : change * (1 / seconds_);
+      term.state->rate = row.is_angular() && std::abs(change) > 1 ? 0 : change * per_second_;
     } else if (row.is_angular()) {
       state.limit_error = std::max(state.limit_error, row.range.excess(term.value));
     } else {
       state.gaps += row.range.excess(term.value);
     }
+    if (row.kind == RowKind::slide)
+      vibration = std::max(vibration, std::abs(term.state->impulse) * scales_[row.link].vibration);
   }
+  state.squared_vibration = vibration * per_second_;
   state.bodies.swap(trial_);
   state.deviations.swap(trial_deviations_);
   state.last_step = seconds_;
@@ -314,6 +308,7 @@ void Stepper::finish(State& state) {
 [[gnu::flatten]] bool Stepper::step(State& state, const DriveView& from, const DriveView& to,
                                     double seconds) {
   seconds_ = seconds;
+  per_second_ = 1 / seconds;
   last_seconds_ = state.last_step;
   velocity_seconds_ = (state.last_step + seconds) / 2;
   const ChainPose start{links_, state.bodies, state.deviations, from};

@@ -24,6 +24,9 @@ class Stepper {
     double limit_error = 0;             // rad, the worst
     double gaps = 0;                    // m, of all joints and pins together
 
+    /// The square of the fastest rate, in rad/s, at which tension makes a link vibrate sideways.
+    double squared_vibration = 0;
+
     /// No gap has closed by more than `travelled` has grown, so a pair need not be looked at before
     /// that reaches its entry in `clear_until`. Both are in metres.
     double travelled = 0;
@@ -46,9 +49,6 @@ class Stepper {
 
   /// Returns whether every row was met within its tolerance.
   bool step(State& state, const DriveView& from, const DriveView& to, double seconds);
-
-  /// The square of the fastest rate, in rad/s, at which tension makes a link vibrate sideways.
-  [[nodiscard]] double squared_vibration(const State& state) const;
 
  private:
   /// What is worked out once for each link.
@@ -94,6 +94,7 @@ class Stepper {
 
   // Scratch space for a step.
   double seconds_ = 0;
+  double per_second_ = 0;  // steps
   double last_seconds_ = 0;
   double velocity_seconds_ = 0;  // from the middle of the last step to the middle of this one
   double inactive_error_ = 0;    // rad, by which inactive limits are passed

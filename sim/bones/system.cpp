@@ -11,17 +11,23 @@
 namespace vatbake::sim {
 namespace {
 
-/// Adds `weight` a bᵀ. An angle's gradient has no linear part.
-void add_outer(MatrixBlock& block, const Spatial& a, const Spatial& b, double weight,
-               bool is_angular) {
+/// Adds `weight` a bᵀ, where both are 0 before `First`. Of a symmetric block, only the lower half
+/// is read.
+template <size_t First, bool IsSymmetric>
+void add_outer(MatrixBlock& block, const Spatial& a, const Spatial& b, double weight) {
   const Spatial own = a;
-  if (!is_angular) {
-#pragma GCC unroll 3
-    for (size_t column = 0; column < 3; ++column)
-      add_scaled(block[column], own, weight * b[column]);
-  }
-#pragma GCC unroll 3
-  for (size_t column = 3; column < 6; ++column) add_scaled(block[column], own, weight * b[column]);
+#pragma GCC unroll 6
+  for (size_t column = First; column < 6; ++column)
+    add_scaled(block[column], own, weight * b[column], IsSymmetric ? column : First);
+}
+
+template <size_t First>
+void add_term_to(Banded& matrix, const Gradient& gradient, double weight) {
+  const auto& [on_link, on_other, link, other, is_angular] = gradient;
+  add_outer<First, true>(matrix.at(link, link), on_link, on_link, weight);
+  if (!gradient.has_other()) return;
+  add_outer<First, false>(matrix.at(link, other), on_link, on_other, weight);
+  add_outer<First, true>(matrix.at(other, other), on_other, on_other, weight);
 }
 
 }  // namespace
@@ -61,11 +67,11 @@ void BodySystem::factor(std::span<const Term> terms) {
     matrix_.at(i, i) = masses_[i].block;
   }
   for (const Term& term : terms) {
-    const auto& [on_link, on_other, link, other, is_angular] = term.gradient;
-    add_outer(matrix_.at(link, link), on_link, on_link, term.weight, is_angular);
-    if (!term.gradient.has_other()) continue;
-    add_outer(matrix_.at(link, other), on_link, on_other, term.weight, is_angular);
-    add_outer(matrix_.at(other, other), on_other, on_other, term.weight, is_angular);
+    // An angle's gradient has no linear part.
+    if (term.gradient.is_angular)
+      add_term_to<3>(matrix_, term.gradient, term.weight);
+    else
+      add_term_to<0>(matrix_, term.gradient, term.weight);
   }
   matrix_.factor();
 }
