@@ -11,5 +11,7 @@ if(WIN32)
   target_sources(vatbake_io INTERFACE $<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:${CMAKE_CURRENT_SOURCE_DIR}/os/windows/program.rc>)
 endif()
 if(MINGW)  # see os/windows/mingw.cpp
-  target_link_options(vatbake_io INTERFACE LINKER:--wrap=_ZNKSt7codecvtIwciE5do_inERiPKcS3_RS3_PwS5_RS5_)
+  target_link_options(vatbake_io INTERFACE
+    LINKER:--wrap=_ZNKSt7codecvtIwciE5do_inERiPKcS3_RS3_PwS5_RS5_
+    LINKER:--wrap=__cxa_thread_atexit,--wrap=pthread_key_delete)
 endif()
