@@ -9,12 +9,13 @@
 namespace vatbake::sim {
 namespace {
 
-constexpr double usual_gap = 0.02;      // of the median piece's size
-constexpr double least_facing = 0.97;   // the cosine between two faces that lie against each other
-constexpr size_t most_axes = 16;        // of one piece, to try as separating planes
-constexpr double probes_across = 8;     // of the box in which two pieces may overlap
-constexpr size_t most_judged = 48;      // parts that `looks_cut` looks at
-constexpr double close_fitting = 0.25;  // of a part's area, that lies against others
+constexpr double usual_gap = 0.02;     // of the median piece's size
+constexpr double least_facing = 0.97;  // the cosine between two faces that lie against each other
+constexpr size_t most_axes = 16;       // of one piece, to try as separating planes
+constexpr double probes_across = 8;    // of the box in which two pieces may overlap
+constexpr size_t most_judged = 48;     // parts that `looks_cut` looks at
+constexpr size_t most_neighbours = 2000;  // of one of those; parts may all lie in one place
+constexpr double close_fitting = 0.25;    // of a part's area, that lies against others
 
 struct PieceSurface {
   TriangleTree tree;
@@ -196,21 +197,24 @@ bool looks_cut(std::span<const Part> parts) {
   parallel_for(judged, 1, [&](size_t i) {
     const size_t part = i * parts.size() / judged;
     const PieceSurface own(triangles_of(parts[part].mesh));
+    double area = 0;
+    for (const TrianglePoints& corners : own.tree.triangles())
+      area += area_vector(corners).length();
     ContactArea contact{own.bounds.center()};
+    size_t tried = 0;
     size_t matches = 0;
+    bool fits = false;
     tree.search(grown(own.bounds, gap), [&](uint32_t other) {
-      if (other == part || !grown(own.bounds, gap).intersects(boxes[other])) return;
+      if (fits || other == part || !grown(own.bounds, gap).intersects(boxes[other])) return;
+      if (++tried > most_neighbours) return;
       const PieceSurface near(triangles_of(parts[other].mesh));
       const double before = contact.area;
       add_shared_faces(own, near, gap, contact);
       const double shared = contact.area - before;
       matches += shared > 0 && matching_area(own, near, gap) > 0.8 * shared ? 1 : 0;
+      fits =
+          contact.area > close_fitting * area || matches >= std::min<size_t>(2, parts.size() - 1);
     });
-    double area = 0;
-    for (const TrianglePoints& corners : own.tree.triangles())
-      area += area_vector(corners).length();
-    const bool fits =
-        contact.area > close_fitting * area || matches >= std::min<size_t>(2, parts.size() - 1);
     votes[i] = fits ? area : -area;
   });
   return std::accumulate(votes.begin(), votes.end(), 0.0) > 0;
