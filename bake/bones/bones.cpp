@@ -104,9 +104,7 @@ std::vector<io::Path> pack_result(const BonesJob& job, const io::Bytes& model,
       .files;
 }
 
-}  // namespace
-
-BonesReport run_bones(BonesJob job, Context& context) {
+BonesReport bake_bones(BonesJob job, Context& context) {
   check_paths(job);
   if (!is_output_model(job.output))
     throw Error(Fault::usage,
@@ -127,15 +125,10 @@ BonesReport run_bones(BonesJob job, Context& context) {
   if (context.rehearsal == nullptr) io::check_writable(job.output.parent_path());
   for (const io::Path& path : skeletal_paths(job.output)) check_ours(path, inputs);
 
-  SolvedClips solved;
-  with_threads(
-      job.threads,
-      [&] {
-        solved = run_stage(context, "solve", solve_clips, file, job.input, graph,
-                           !job.clip_files.empty() || job.root_motion, job.seed, job.max_memory)
-                     .take();
-      },
-      context.stop);
+  SolvedClips solved =
+      run_stage(context, "solve", solve_clips, file, job.input, graph,
+                !job.clip_files.empty() || job.root_motion, job.seed, job.max_memory)
+          .take();
   // `pack` takes the travel out by itself, as it needs the path at its own frames.
   std::optional<io::Bytes> travelling;
   if (Notes said_below; job.texture_folder && removes_travel(job))
@@ -156,6 +149,12 @@ BonesReport run_bones(BonesJob job, Context& context) {
     result.texture_files =
         pack_result(job, travelling ? *travelling : files[0].bytes, result.clips, context);
   return result;
+}
+
+}  // namespace
+
+BonesReport run_bones(BonesJob job, Context& context) {
+  return run_job(bake_bones, std::move(job), context);
 }
 
 }  // namespace vatbake::bake

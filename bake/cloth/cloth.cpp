@@ -116,19 +116,16 @@ void check_cloth_destination(const ClothJob& job, Context& context) {
   for (const io::Path& path : skeletal_paths(job.output)) check_ours(path, inputs);
 }
 
-}  // namespace
-
-ClothResult run_cloth(ClothJob job, Context& context) {
+ClothResult bake_cloth(ClothJob job, Context& context) {
   check_paths(job);
   check_output(job, context);
   const nlohmann::ordered_json settings = recorded_values(settings_of(job));
   auto file = run_stage(context, "read", read_animated, job.input, job.import, job.clip_files,
                         job.retarget);
   check_cloth_destination(job, context);
-  const auto garment = run_job(job, context, [&] {
-    return run_stage(context, "proxy", garment_of, std::move(file), job.garment);
-  });
-  const auto cloth = run_job(job, context, [&] {
+  const auto garment = blaming_input(
+      job, [&] { return run_stage(context, "proxy", garment_of, std::move(file), job.garment); });
+  const auto cloth = blaming_input(job, [&] {
     return run_stage(context, "simulate", simulate_clips, garment, job.shots, job.physics, job.seed,
                      job.max_memory);
   });
@@ -136,16 +133,15 @@ ClothResult run_cloth(ClothJob job, Context& context) {
 
   if (!is_output_model(job.output)) {
     const PackJob packing = packing_job(job);
-    auto sampled = run_job(job, context, [&] {
+    auto sampled = blaming_input(job, [&] {
       return run_stage(context, "sample", sample_cloth, garment, cloth, limits_of(packing));
     });
     result.textures =
         write_sampled(packing, default_name(job.input), std::move(sampled), settings, context);
     return result;
   }
-  RiggedCloth rigged = run_job(job, context, [&] {
-    return run_stage(context, "fit", rig_cloth, garment, cloth, job.bones).take();
-  });
+  RiggedCloth rigged = blaming_input(
+      job, [&] { return run_stage(context, "fit", rig_cloth, garment, cloth, job.bones).take(); });
   result.clips = rigged.reports;
   result.bones = rigged.bones;
   std::vector<io::OutputFile> files =
@@ -157,6 +153,12 @@ ClothResult run_cloth(ClothJob job, Context& context) {
     io::write_files(files, context.inputs.paths());
   }
   return result;
+}
+
+}  // namespace
+
+ClothResult run_cloth(ClothJob job, Context& context) {
+  return run_job(bake_cloth, std::move(job), context);
 }
 
 }  // namespace vatbake::bake

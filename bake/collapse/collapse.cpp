@@ -58,7 +58,7 @@ CollapseInput read_collapse(CollapseJob& job, Context& context) {
   auto file = read_input(job, context);
   const auto others =
       run_stage(context, "read colliders", read_models, job.scenery.collider_files, job.import);
-  auto scenery = run_job(job, context, [&] {
+  auto scenery = blaming_input(job, [&] {
     return run_stage(context, "scenery", make_scenery, file, others, job.scenery, job.motion.fps,
                      job.collision.tolerance);
   });
@@ -154,6 +154,28 @@ Staged<Bake> bake_collapse(const CollapseJob& job, CollapseInput input, Context&
   return reduce(std::move(bake), job.files, context);
 }
 
+BakeReport collapse_model(CollapseJob job, Context& context) {
+  check_paths(job);
+  resolve_output(job.files, job.pack, context.notes);
+  if (job.pieces.count) check_fits(job, *job.pieces.count, 0);
+  CollapseInput input = read_collapse(job, context);
+  const Destination destination{job.output, job.files.name.value_or(default_name(job.input)),
+                                job.files, context.inputs.paths()};
+  if (context.rehearsal == nullptr) check_destination(destination, job.pack.texture.precision);
+
+  const size_t source_triangles = triangle_count(input.pieces.source->parts);
+  const auto bake =
+      blaming_input(job, [&] { return bake_collapse(job, std::move(input), context); });
+  if (context.rehearsal != nullptr) {
+    *context.rehearsal = {std::make_shared<Bake>(*bake), {}, current_values(settings_of(job))};
+    return {};
+  }
+  BakeReport report =
+      write_bake(*bake, recorded_values(settings_of(job)), destination, context.notes);
+  report.source_triangles = source_triangles;
+  return report;
+}
+
 }  // namespace
 
 std::string preset_job_file(CollapseJob job, Context& context) {
@@ -167,25 +189,7 @@ std::string preset_job_file(CollapseJob job, Context& context) {
 }
 
 BakeReport run_collapse(CollapseJob job, Context& context) {
-  check_paths(job);
-  resolve_output(job.files, job.pack, context.notes);
-  if (job.pieces.count) check_fits(job, *job.pieces.count, 0);
-  CollapseInput input = read_collapse(job, context);
-  const Destination destination{job.output, job.files.name.value_or(default_name(job.input)),
-                                job.files, context.inputs.paths()};
-  if (context.rehearsal == nullptr) check_destination(destination, job.pack.texture.precision);
-
-  const size_t source_triangles = triangle_count(input.pieces.source->parts);
-  const auto bake =
-      run_job(job, context, [&] { return bake_collapse(job, std::move(input), context); });
-  if (context.rehearsal != nullptr) {
-    *context.rehearsal = {std::make_shared<Bake>(*bake), {}, current_values(settings_of(job))};
-    return {};
-  }
-  BakeReport report =
-      write_bake(*bake, recorded_values(settings_of(job)), destination, context.notes);
-  report.source_triangles = source_triangles;
-  return report;
+  return run_job(collapse_model, std::move(job), context);
 }
 
 }  // namespace vatbake::bake

@@ -10,6 +10,7 @@
 #include "bake/format/hooks.h"
 #include "io/fbx/writer.h"
 #include "io/gltf/writer.h"
+#include "sim/core/parallel.h"
 
 namespace vatbake::bake {
 namespace {
@@ -80,12 +81,18 @@ std::vector<io::OutputFile> native_files(const Bake& bake, const nlohmann::order
   auto& [manifest, encoded] = gathered;
   const Precision precision = manifest.precision.value();
   manifest.budget = destination.settings.budget;
-  add_glbs(bake, destination, gathered);
+  std::array<io::Bytes, texture_roles.size()> textures;
+  parallel_for(1 + textures.size(), 1, [&](size_t task) {
+    if (task == 0) return add_glbs(bake, destination, gathered);
+    const TextureRole& role = texture_roles[task - 1];
+    if (!(bake.*role.texture).texels.empty()) textures[task - 1] = encode_texture(bake, role);
+  });
   if (file_names(destination, precision).contains("fbx")) add_fbxs(bake, destination, gathered);
-  for (const TextureRole& role : texture_roles) {
-    if (!(bake.*role.texture).texels.empty())
-      gathered.add(role.name, texture_file_name(destination.name, role, precision),
-                   encode_texture(bake, role));
+  for (size_t i = 0; i < textures.size(); ++i) {
+    if (!textures[i].empty())
+      gathered.add(texture_roles[i].name,
+                   texture_file_name(destination.name, texture_roles[i], precision),
+                   std::move(textures[i]));
   }
   if (!bake.events.empty() || !manifest.sockets.empty()) {
     nlohmann::ordered_json hooks{{"generator", "vatbake"}};

@@ -3,17 +3,12 @@
 #include "bake/job/budget_settings.h"
 #include "bake/job/ownership.h"
 #include "io/gltf/writer.h"
-#include "sim/core/parallel.h"
 #include "sim/structure/bonds.h"
 
 namespace vatbake::bake {
+namespace {
 
-Settings settings_of(FractureJob& job) {
-  return joined({job_settings(job, "The .glb file to write."), settings_of(job.pieces),
-                 mesh_budget_settings(job.budget)});
-}
-
-FractureReport run_fracture(FractureJob job, Context& context) {
+FractureReport fracture_model(FractureJob job, Context& context) {
   check_paths(job);
   if (io::extension_of(job.output) != ".glb")
     throw Error(Fault::usage, "{}: the output's name must end in .glb.", job.output.string());
@@ -23,7 +18,7 @@ FractureReport run_fracture(FractureJob job, Context& context) {
   check_ours(job.output, context.inputs.paths());
 
   FractureReport report{.source_triangles = triangle_count(input.source->parts)};
-  Dressed pieces = run_job(job, context, [&] {
+  Dressed pieces = blaming_input(job, [&] {
     auto plain = make_pieces(input, job, job.pieces, context);
     report.made_of = plain->made_of;
     report.names = names_of(plain->parts);
@@ -45,6 +40,17 @@ FractureReport run_fracture(FractureJob job, Context& context) {
   io::write_files(files, context.inputs.paths());
   enforce_budget(job.budget, {report.pieces, report.triangles}, job.output);
   return report;
+}
+
+}  // namespace
+
+Settings settings_of(FractureJob& job) {
+  return joined({job_settings(job, "The .glb file to write."), settings_of(job.pieces),
+                 mesh_budget_settings(job.budget)});
+}
+
+FractureReport run_fracture(FractureJob job, Context& context) {
+  return run_job(fracture_model, std::move(job), context);
 }
 
 }  // namespace vatbake::bake

@@ -172,7 +172,7 @@ PieceInput read_piece_input(Staged<Source> source, const Job& job, const PieceSe
                             bool may_be_cut_already, Context& context) {
   std::optional<Split> split = settings.split;
   if (may_be_cut_already && !settings.count && !split) {
-    const auto is_cut = run_job(job, context, [&] {
+    const auto is_cut = blaming_input(job, [&] {
       return run_stage(context, "judge", is_taken_as_cut, source, !settings.made_of.rules.empty());
     });
     if (*is_cut) split = Split();

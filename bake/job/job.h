@@ -48,13 +48,19 @@ void check_paths(const Job& job);
 /// Fails if `bytes` is more than the job, or else the machine, allows.
 void check_memory(const std::optional<double>& max_memory, double bytes);
 
-/// Runs stages on the job's threads, until the context stops them. Their errors name its input.
+/// Runs a whole job on its threads, until the context stops it.
+template <class Report, class Kind>
+[[nodiscard]] Report run_job(Report (*run)(Kind, Context&), Kind job, Context& context) {
+  Report report;
+  const auto work = [&] { report = run(std::move(job), context); };
+  with_threads(job.threads, work, context.stop);
+  return report;
+}
+
+/// For stages whose errors do not name the job's input by themselves.
 template <class Work>
-[[nodiscard]] auto run_job(const Job& job, const Context& context, Work work) {
-  std::optional<decltype(work())> result;
-  const auto run = [&] { result = blaming(job.input.string(), work); };
-  with_threads(job.threads, run, context.stop);
-  return std::move(*result);
+[[nodiscard]] auto blaming_input(const Job& job, Work work) {
+  return blaming(job.input.string(), work);
 }
 
 }  // namespace vatbake::bake

@@ -93,7 +93,7 @@ BakeReport sample_and_write(PackJob job, const std::string& name, Staged<io::Mod
   }
   const SampleLimits limits = limits_of(job);
   context.progress("sample", 0);
-  auto sampled = run_job(job, context, [&] {
+  auto sampled = blaming_input(job, [&] {
     // A sequence may be too large to hold, so it is sampled as it is read.
     return file->model.clips.empty()
                ? run_stage(context, "read sequence", sample_sequence, std::move(file), job.input,
@@ -116,6 +116,19 @@ std::string with_keys_for_flags(std::string message, const Settings& settings) {
   return message;
 }
 
+BakeReport pack_file(PackJob job, Context& context) {
+  check_paths(job);
+  check_settings(job);
+  resolve_output(job.files, job.pack, context.notes);
+  const std::string name = default_name(job.input);
+  job.input = first_file(job.input, context.inputs);
+  ImportSettings import = job.import;
+  if (!job.more_meshes.empty()) import.exclude.clear();  // until those have been read too
+  auto file =
+      run_stage(context, "read", read_animated, job.input, import, job.clip_files, job.retarget);
+  return sample_and_write(std::move(job), name, std::move(file), context);
+}
+
 }  // namespace
 
 SampleLimits limits_of(const PackJob& job) {
@@ -132,7 +145,7 @@ BakeReport write_sampled(const PackJob& job, const std::string& name, Staged<Sam
   const Destination destination{job.output, job.files.name.value_or(name), job.files,
                                 context.inputs.paths()};
   if (context.rehearsal == nullptr) check_destination(destination, job.pack.texture.precision);
-  const auto bake = run_job(job, context, [&] {
+  const auto bake = blaming_input(job, [&] {
     return reduce(run_stage(context, "encode", encode_sampled, std::move(sampled), job.pack),
                   job.files, context);
   });
@@ -146,16 +159,7 @@ BakeReport write_sampled(const PackJob& job, const std::string& name, Staged<Sam
 }
 
 BakeReport run_pack(PackJob job, Context& context) {
-  check_paths(job);
-  check_settings(job);
-  resolve_output(job.files, job.pack, context.notes);
-  const std::string name = default_name(job.input);
-  job.input = first_file(job.input, context.inputs);
-  ImportSettings import = job.import;
-  if (!job.more_meshes.empty()) import.exclude.clear();  // until those have been read too
-  auto file =
-      run_stage(context, "read", read_animated, job.input, import, job.clip_files, job.retarget);
-  return sample_and_write(std::move(job), name, std::move(file), context);
+  return run_job(pack_file, std::move(job), context);
 }
 
 BakeReport pack_model(PackJob job, Staged<io::ModelFile> file, Context& context) {
