@@ -173,7 +173,7 @@ std::optional<Bytes> glb_with_clips(Bytes glb, const ModelFile& file, std::span<
                                     bool drops_springs) {
   return reporting_json_faults([&]() -> std::optional<Bytes> {
     Notes repeated;
-    Import import{std::move(glb), ".glb", {}, repeated};
+    Import import{std::move(glb), {}, ".glb", {}, repeated};
     const GltfFile source = load_gltf(import);
     Glb result{source.json};
     if (!list_in(source.json, "buffers").empty())

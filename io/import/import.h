@@ -18,6 +18,7 @@ inline constexpr size_t most_uv_sets = 8;
 
 struct Import {
   Bytes bytes;
+  Path path;
   std::string extension;
   Sidecars sidecars;
   Notes& notes;

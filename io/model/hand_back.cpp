@@ -101,7 +101,7 @@ Original read_original(const Path& path, const Path& output, Inputs& inputs) {
   if (!is_gltf(path) && extension_of(output) == ".vrm") throw not_a_vrm(output);
   if (!is_gltf(path) || !is_gltf(output)) return {};
   Notes repeated;  // they were made when the model was read
-  Import import{inputs.read(path), extension_of(path), sidecars, repeated};
+  Import import{inputs.read(path), path, extension_of(path), sidecars, repeated};
   return {blaming(path.string(), [&] { return self_contained_glb(import); })};
 }
 

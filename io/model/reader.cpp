@@ -70,9 +70,9 @@ void add_missing_uv_sets(Mesh& mesh, const Palette& palette) {
   }
 }
 
-ModelFile import_model(Import import, const Path& path, const ReadOptions& options) {
-  const CrashBlame blame(path);
-  return blaming(path.string(), [&] {
+ModelFile import_model(Import import, const ReadOptions& options) {
+  const CrashBlame blame(import.path);
+  return blaming(import.path.string(), [&] {
     ModelFile file = read_any_format(import);
     Model& model = file.model;
     for (size_t i = 0; i < model.nodes.size(); ++i) {
@@ -101,12 +101,12 @@ ModelFile read_later_frame(const Path& path, const Origin& first, const ReadOpti
                            Inputs& inputs, Notes& notes) {
   const Sidecars sidecars{path.parent_path(), &inputs};
   return import_model(
-      {inputs.read(path), extension_of(path), sidecars, notes, first.triangulations}, path,
+      {inputs.read(path), path, extension_of(path), sidecars, notes, first.triangulations},
       options);
 }
 
 ModelFile decode_model(Bytes bytes, const Path& path, const ReadOptions& options, Notes& notes) {
-  return import_model({std::move(bytes), extension_of(path), {}, notes}, path, options);
+  return import_model({std::move(bytes), path, extension_of(path), {}, notes}, options);
 }
 
 }  // namespace vatbake::io

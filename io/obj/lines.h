@@ -25,10 +25,10 @@ std::string_view take_word(std::string_view& text);
 /// Nothing if the word is not a finite number.
 [[nodiscard]] std::optional<float> number_in(std::string_view word);
 
-/// Passes over blank lines and comments.
+/// Passes over blank lines and comments. `first` is the number of the first line.
 template <class Visit>
-void for_each_line(std::string_view text, Visit visit) {
-  for (size_t number = 1; !text.empty(); ++number) {
+void for_each_line(std::string_view text, size_t first, Visit visit) {
+  for (size_t number = first; !text.empty(); ++number) {
     Line line{number, trimmed(take_line(text))};
     line.rest = line.whole;
     line.keyword = take_word(line.rest);

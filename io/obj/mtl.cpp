@@ -109,7 +109,7 @@ Surface surface_of(std::span<const Line> lines, bool is_blenders) {
 void add_library(const Path& path, const Sidecars& sidecars, std::vector<Surface>& surfaces) {
   const std::string text = as_utf8(read_start(path, 1).empty() ? Bytes() : read_file(path));
   std::vector<std::vector<Line>> blocks;
-  for_each_line(text, [&](const Line& line) {
+  for_each_line(text, 1, [&](const Line& line) {
     if (line.keyword == "newmtl") blocks.emplace_back();
     if (!blocks.empty()) blocks.back().push_back(line);
   });

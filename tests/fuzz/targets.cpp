@@ -42,7 +42,7 @@ void feed_model(std::string_view bytes) {
   if (bytes.starts_with("glTF") || bytes.starts_with('{')) {
     std::ignore = parts_of(io::decode_model(io::Bytes(bytes), "model.gltf", {}, notes).model);
   } else {
-    std::ignore = io::tidy_obj(bytes, notes);  // the rest of reading one is Assimp's
+    std::ignore = io::tidy_obj(bytes, 8, notes);  // the rest of reading one is Assimp's
   }
 }
 

@@ -1,4 +1,5 @@
 #include "io/image/picture.h"
+#include "io/obj/text.h"
 #include "tests/support/imports.h"
 
 namespace vatbake::test {
@@ -37,6 +38,51 @@ TEST_F(Obj, TextReadsTheSameHoweverItWasSaved) {
     EXPECT_NE(find_map(material, slot::emissive), nullptr);
     EXPECT_EQ(material.emissive, Vec3f(1));
   }
+}
+
+/// 7,000 squares in a row, each an object: over a megabyte, and so read in sections.
+std::string many_squares(const std::function<std::string(int)>& faces) {
+  std::string text;
+  for (int i = 0; i < 7000; ++i) {
+    text += fmt::format("o square\nv {0} 0 0\nv {0} 1 0\nv {0} 1 1\nv {0} 0 1\n", i);
+    text += fmt::format("vt {} 0\nvn 1 0 0\n# {:60}\n", i, "");
+    if (i % 3000 == 1000) text += fmt::format("usemtl paint {}\n", i);
+    text += faces(i);
+  }
+  return text;
+}
+
+TEST_F(Obj, ALargeFileOfManyObjectsKeepsEachOnesVerticesAndMaterial) {
+  const auto square = [](int first, int other) {
+    return fmt::format("f {1}/{0}/{0} {2}/{0}/{0} {3}/{0}/{0} {4}/{0}/{0}\n", other, first,
+                       first + 1, first + 2, first + 3);
+  };
+  const std::string counted = many_squares([&](int i) { return square(4 * i + 1, i + 1); });
+  const std::string relative = many_squares([&](int) { return square(-4, -1); });
+  const std::string sharing = counted + "l 1 2\n";  // the last object uses the first's vertices
+  for (const std::string& text : {counted, relative, sharing}) {
+    EXPECT_EQ(io::tidy_obj(text, 2, notes).sections.size(), text == sharing ? 1 : 2);
+    const Model model = read(scratch.write("row.obj", text));
+    const std::vector<Part> parts = parts_of(model);
+    ASSERT_EQ(parts.size(), 7000);
+    for (size_t i = 0; i < parts.size(); ++i) {
+      const Mesh& mesh = parts[i].mesh;
+      const auto x = static_cast<double>(i);
+      ASSERT_EQ(parts[i].name, i == 0 ? "square" : fmt::format("square.{}", i));
+      ASSERT_EQ(bounds_of(mesh.positions), Box3({x, 0, 0}, {x, 1, 1}));
+      ASSERT_EQ(mesh.uv_sets.at(0).at(0).x, x);
+      ASSERT_EQ(model.palette.materials.at(mesh.triangles.at(1).material).name,
+                i < 1000 ? "DefaultMaterial" : fmt::format("paint {}", i < 4000 ? 1000 : 4000));
+    }
+  }
+}
+
+TEST_F(Obj, AFaultLateInALargeFileHasItsLineAndObject) {
+  const std::string text = many_squares([](int) { return "f -1 -2 -3\n"; });
+  scratch.write("row.obj", text + "v 1 x 1\nf 1 2 3\n");
+  EXPECT_THAT(
+      scratch.run("inspect row.obj").err,
+      HasSubstr(fmt::format("line {}: \"square.6999\"", std::ranges::count(text, '\n') + 1)));
 }
 
 TEST_F(Obj, AMissingLibraryIsNamed) {
