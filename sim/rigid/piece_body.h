@@ -6,17 +6,34 @@
 #include <memory>
 
 #include "sim/rigid/collision/shapes.h"
+#include "sim/scene/body.h"
 
 namespace vatbake::sim {
 
+/// What a body is made from, in the world's units. By default it has no shape.
+struct BodyPlan {
+  std::unique_ptr<btCollisionShape> shape = std::make_unique<btEmptyShape>();
+  float mass = 1;
+  btVector3 inertia{1, 1, 1};
+  float radius = 0;
+  btTransform rest = btTransform::getIdentity();
+};
+
+/// The world has its middle at `origin`, and its units are `unit` metres and `typical_mass`.
+[[nodiscard]] BodyPlan plan_of(const Body& body, double density, const Vec3& origin, double unit,
+                               double typical_mass);
+
 /// Every object in the world is one of these: a piece, a collider, a section or the ground.
 struct PieceBody : btRigidBody {
-  PieceBody(std::unique_ptr<btCollisionShape> own_shape, float own_mass,
-            const btVector3& own_inertia)
-      : btRigidBody(own_mass, nullptr, own_shape.get(), own_inertia),
-        shape(std::move(own_shape)),
-        mass(own_mass),
-        inertia(own_inertia) {}
+  explicit PieceBody(BodyPlan plan)
+      : btRigidBody(plan.mass, nullptr, plan.shape.get(), plan.inertia),
+        shape(std::move(plan.shape)),
+        mass(plan.mass),
+        inertia(plan.inertia),
+        radius(plan.radius),
+        rest(plan.rest) {
+    setCenterOfMassTransform(rest);
+  }
 
   [[nodiscard]] bool is_free() const { return !isStaticOrKinematicObject(); }
   [[nodiscard]] uint32_t index() const {
@@ -39,8 +56,8 @@ struct PieceBody : btRigidBody {
   // loose.
   float mass;
   btVector3 inertia;
-  float radius = 0;
-  btTransform rest = btTransform::getIdentity();
+  float radius;
+  btTransform rest;
 
   PieceBody* section = nullptr;  // a body with no shape, which it moves with
   btTransform in_section = btTransform::getIdentity();

@@ -29,11 +29,11 @@ btVector3 unpadded(const std::array<float, 4>& v) {
   return {v[0], v[1], v[2]};
 }
 
-/// Each body is an allocation of its own, which the processor cannot guess the place of.
+/// A body is over a kilobyte, of which the work reads most if it moves.
 template <class Work>
-void for_each_body(std::span<PieceBody* const> bodies, Work work) {
+void for_each_body(std::span<PieceBody* const> bodies, std::span<const BodyView> views, Work work) {
   parallel_for(bodies.size(), 64, [&](size_t i) {
-    if (i + 2 < bodies.size()) prefetch(std::span(bodies[i + 2], 1));
+    if (i + 2 < bodies.size() && views[i + 2].is_moving) prefetch(std::span(bodies[i + 2], 1));
     work(*bodies[i], i);
   });
 }
@@ -58,7 +58,8 @@ void SweptWorld::predictUnconstraintMotion(btScalar seconds) {
     if (body.is_free() && body.isActive()) body.applyDamping(seconds);
   };
   for (PieceBody* section : sections) damp(*section);
-  for_each_body(bodies, [&](PieceBody& body, size_t index) {
+  for_each_body(bodies, broad_phase_.views, [&](PieceBody& body, size_t index) {
+    if (broad_phase_.views[index].is_moving) prefetch_shapes(broad_phase_.views, index);
     if (broad_phase_.views[index].shape != nullptr) damp(body);
     update_view(body, seconds);
   });
@@ -128,7 +129,7 @@ void SweptWorld::solveConstraints(btContactSolverInfo& info) {
   before_solving();
   inertias_.resize(bodies.size());
   solver_.velocities.resize(bodies.size());
-  for_each_body(bodies, [&](const PieceBody& body, size_t i) {
+  for_each_body(bodies, broad_phase_.views, [&](const PieceBody& body, size_t i) {
     const BodyView& view = broad_phase_.views[i];
     inertias_[i] = {view.transform.getOrigin()};
     solver_.velocities[i] = {padded(view.velocity), padded(view.spin)};
@@ -182,7 +183,7 @@ void SweptWorld::move(PieceBody& body, float seconds) {
 }
 
 void SweptWorld::integrateTransforms(btScalar seconds) {
-  for_each_body(bodies, [&](PieceBody& body, size_t /*index*/) {
+  for_each_body(bodies, broad_phase_.views, [&](PieceBody& body, size_t /*index*/) {
     body.is_disturbed = false;
     if (body.is_free() && body.isActive()) move(body, seconds);
   });

@@ -4,6 +4,8 @@
 #include <meshoptimizer.h>
 
 #include <algorithm>
+#include <deque>
+#include <memory_resource>
 #include <numeric>
 #include <vector>
 
@@ -17,46 +19,7 @@
 namespace vatbake::sim {
 namespace {
 
-// An iterative solver cannot hold a boulder up on a crumb, or spin a needle about its length.
-constexpr double least_mass = 0.01;    // of the median piece's
-constexpr double least_moment = 0.02;  // of the piece's largest
-
 constexpr size_t most_unsorted = 3000;  // pieces
-
-Polytope with_clearance(const Polytope& hull, double clearance) {
-  for (int attempt = 0; attempt < 4; ++attempt) {
-    Polytope inner = shrunk(hull, std::ldexp(clearance, -2 * attempt));
-    if (inner.faces.size() >= 4) return inner;
-  }
-  return hull;
-}
-
-std::unique_ptr<PieceBody> make_body(const Body& body, double density, const Vec3& origin,
-                                     double unit, double typical_mass) {
-  const Quat axes = principal_axes(body.mass.inertia);
-  const Mat4 to_body = compose(body.mass.center, axes, Vec3(unit)).inverse();
-  std::vector<Hull> hulls;
-  for (const Polytope& hull : body.hulls)
-    hulls.push_back(make_hull(with_clearance(hull, tolerance::clearance * unit), to_body));
-
-  const double mass = std::max(density * body.mass.volume / typical_mass, least_mass);
-  const Mat3 moments = axes.toMatrix33() * body.mass.inertia * axes.toMatrix33().transposed();
-  btVector3 inertia = to_bullet(Vec3(moments[0][0], moments[1][1], moments[2][2]) *
-                                (mass / body.mass.volume / (unit * unit)));
-  inertia.setMax(to_bullet(Vec3(least_moment * inertia[inertia.maxAxis()])));
-
-  auto shape = std::make_unique<PieceShape>(std::move(hulls));
-  const float radius = shape->radius;
-  auto piece = std::make_unique<PieceBody>(std::move(shape), static_cast<float>(mass), inertia);
-  piece->radius = radius;
-  piece->rest = btTransform(to_bullet(axes), to_bullet((body.mass.center - origin) / unit));
-  piece->setCenterOfMassTransform(piece->rest);
-  return piece;
-}
-
-std::unique_ptr<PieceBody> make_shapeless() {
-  return std::make_unique<PieceBody>(std::make_unique<btEmptyShape>(), 1, btVector3(1, 1, 1));
-}
 
 /// Each piece's place in the world's lists. Where they are too many for the cache, neighbours in
 /// space are made neighbours in memory.
@@ -91,11 +54,11 @@ struct World::State {
   Vec3 origin{0};
   double typical_mass = 1;  // of the median piece, at its density
   float step_seconds = 0;
-  std::vector<std::unique_ptr<PieceBody>>
-      bodies;                                // the ground, the pieces, and all that came later
-  std::vector<uint32_t> places;              // of the pieces, by id
-  std::vector<uint32_t> ids;                 // of the pieces, by place
-  std::vector<PieceBody*> changed_sections;  // that pieces have left since the last step
+  std::pmr::monotonic_buffer_resource arena;  // each step goes through the bodies in order
+  std::pmr::deque<PieceBody> bodies{&arena};  // the ground, the pieces, and all that came later
+  std::vector<uint32_t> places;               // of the pieces, by id
+  std::vector<uint32_t> ids;                  // of the pieces, by place
+  std::vector<PieceBody*> changed_sections;   // that pieces have left since the last step
   std::vector<PieceBody*> spare_sections;
   std::vector<Tether> tethers;
   std::vector<Load> loads;
@@ -116,7 +79,7 @@ struct World::State {
   }
   [[nodiscard]] PieceBody& at(BodyId id) const {
     VATBAKE_ASSERT(id.index + size_t{1} < bodies.size());
-    return *bodies[index_of(id)];
+    return *world.bodies[index_of(id)];
   }
   [[nodiscard]] BodyView& view_of(BodyId id) { return broad_phase.views[at(id).index()]; }
   [[nodiscard]] btVector3 inward(const Vec3& point) const {
@@ -135,8 +98,8 @@ struct World::State {
   }
 
   /// It starts with a box that meets none.
-  PieceBody& add_shapeless(std::unique_ptr<PieceBody> made) {
-    PieceBody& body = *bodies.emplace_back(std::move(made));
+  PieceBody& add_shapeless(BodyPlan plan) {
+    PieceBody& body = bodies.emplace_back(std::move(plan));
     body.setDamping(static_cast<float>(physics.linear_damping),
                     static_cast<float>(physics.angular_damping));
     world.bodies.push_back(&body);
@@ -151,8 +114,8 @@ struct World::State {
     broad_phase.setAabb(body.getBroadphaseHandle(), far * 2, far * -2, nullptr);
   }
 
-  BodyId add_held(std::unique_ptr<PieceBody> made, const Substance& substance) {
-    const PieceBody& body = add_shapeless(std::move(made));
+  BodyId add_held(BodyPlan plan, const Substance& substance) {
+    const PieceBody& body = add_shapeless(std::move(plan));
     BodyView& view = broad_phase.views.back();
     view = {.transform = body.rest,
             .shape = static_cast<const PieceShape*>(body.shape.get()),
@@ -166,7 +129,7 @@ struct World::State {
   }
 
   void add_ground(const std::optional<Ground>& surface) {
-    PieceBody& body = add_shapeless(make_shapeless());
+    PieceBody& body = add_shapeless({});
     if (!surface) return;
     VATBAKE_ASSERT(!surface->mesh);
     world.rules.ground = {(surface->origin - origin) / unit, surface->normal,
@@ -249,7 +212,7 @@ struct World::State {
       if (point.impulse == 0) continue;
       const btVector3 at = b.transform * point.on_b;
       const auto velocity = [&](size_t side) {
-        const PieceBody& carrier = *bodies[touch.carriers[side]];
+        const PieceBody& carrier = bodies[touch.carriers[side]];
         return carrier.getVelocityInLocalPoint(at - carrier.getCenterOfMassPosition());
       };
       const float sinking = total > 0.99F * strength ? normal.dot(velocity(1) - velocity(0)) : 0;
@@ -290,22 +253,22 @@ World::World(std::span<const Body> pieces, std::span<const Substance> substances
   state.places = places_of(pieces, state.origin);
   state.ids.resize(pieces.size());
   for (uint32_t id = 0; id < pieces.size(); ++id) state.ids[state.places[id]] = id;
-  std::vector<std::unique_ptr<PieceBody>> made(pieces.size());
+  std::vector<BodyPlan> plans(pieces.size());
   parallel_for(pieces.size(), 16, [&](size_t place) {
     const size_t i = state.ids[place];
-    made[place] =
-        make_body(pieces[i], substances[i].density, state.origin, state.unit, state.typical_mass);
+    plans[place] =
+        plan_of(pieces[i], substances[i].density, state.origin, state.unit, state.typical_mass);
   });
   state.add_ground(ground);
   for (size_t place = 0; place < pieces.size(); ++place)
-    state.add_held(std::move(made[place]), substances[state.ids[place]]);
+    state.add_held(std::move(plans[place]), substances[state.ids[place]]);
 }
 
 World::~World() = default;
 
 BodyId World::add(const Body& body, const Substance& substance) {
   const BodyId id = state_->add_held(
-      make_body(body, substance.density, state_->origin, state_->unit, state_->typical_mass),
+      plan_of(body, substance.density, state_->origin, state_->unit, state_->typical_mass),
       substance);
   state_->view_of(id).is_collider = true;
   return id;
@@ -329,7 +292,7 @@ void World::release_together(std::span<const BodyId> bodies) {
   std::vector<PieceBody*> pieces;
   for (const BodyId body : bodies) state_->detach(*pieces.emplace_back(&state_->at(body)));
   if (state_->spare_sections.empty()) {
-    state_->spare_sections.push_back(&state_->add_shapeless(make_shapeless()));
+    state_->spare_sections.push_back(&state_->add_shapeless({}));
     state_->world.sections.push_back(state_->spare_sections.back());
   }
   form_section(*state_->spare_sections.back(), pieces);

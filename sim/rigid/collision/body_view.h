@@ -2,6 +2,7 @@
 // cache lines, and each is read once for every neighbour.
 #pragma once
 
+#include "sim/rigid/collision/prefetch.h"
 #include "sim/rigid/collision/shapes.h"
 
 namespace vatbake::sim {
@@ -34,6 +35,15 @@ struct BodyView {
     return velocity + spin.cross(point - transform.getOrigin());
   }
 };
+
+/// For a loop through the views that is at `index`. A shape's vertices are three pointers away, and
+/// each pointer is asked for one turn before it is needed.
+HWY_INLINE void prefetch_shapes(std::span<const BodyView> views, size_t index) {
+  if (index + 3 >= views.size()) return;
+  if (const PieceShape* shape = views[index + 3].shape) hwy::Prefetch(&shape->hulls);
+  if (const PieceShape* shape = views[index + 2].shape) prefetch(std::span(shape->hulls).first(1));
+  if (const PieceShape* shape = views[index + 1].shape) prefetch(shape->hulls[0].vertices.lanes());
+}
 
 /// The ground has this index among the views. As a carrier, it stands for all that is still.
 inline constexpr uint32_t ground_index = 0;

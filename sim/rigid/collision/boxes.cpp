@@ -1,7 +1,5 @@
 #include "sim/rigid/collision/boxes.h"
 
-#include <bit>
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "sim/rigid/collision/boxes.cpp"
 #include <hwy/foreach_target.h>  // must come before highway.h
@@ -11,24 +9,31 @@ HWY_BEFORE_NAMESPACE();
 namespace vatbake::sim::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-void sweep_lanes(const SortedBoxes& boxes, size_t box, std::vector<uint32_t>& found) {
+size_t sweep_lanes(const SortedBoxes& boxes, size_t box, uint32_t* found) {
   const hn::CappedTag<float, SortedBoxes::padding> tag;
+  const hn::RebindToUnsigned<decltype(tag)> whole;
   const size_t count = boxes.low[0].size() - SortedBoxes::padding;
-  for (size_t first = box + 1; first < count && boxes.low[0][first] <= boxes.high[0][box];
+  // Copies, as the compiler would read the lists' own fields again after each find.
+  const std::array lows{boxes.low[0].data(), boxes.low[1].data(), boxes.low[2].data()};
+  const std::array highs{boxes.high[0].data(), boxes.high[1].data(), boxes.high[2].data()};
+  const std::array low{lows[0][box], lows[1][box], lows[2][box]};
+  const std::array high{highs[0][box], highs[1][box], highs[2][box]};
+  size_t used = 0;
+  for (size_t first = box + 1; first < count && lows[0][first] <= high[0];
        first += hn::Lanes(tag)) {
-    auto gap = hn::LoadU(tag, &boxes.low[0][first]) - hn::Set(tag, boxes.high[0][box]);
+    auto gap = hn::LoadU(tag, lows[0] + first) - hn::Set(tag, high[0]);
+#pragma GCC unroll 2
     for (size_t axis = 1; axis < 3; ++axis) {
-      const std::vector<float>& low = boxes.low[axis];
-      const std::vector<float>& high = boxes.high[axis];
-      gap = hn::Max(gap, hn::Max(hn::LoadU(tag, &low[first]) - hn::Set(tag, high[box]),
-                                 hn::Set(tag, low[box]) - hn::LoadU(tag, &high[first])));
+      gap = hn::Max(gap, hn::Max(hn::LoadU(tag, lows[axis] + first) - hn::Set(tag, high[axis]),
+                                 hn::Set(tag, low[axis]) - hn::LoadU(tag, highs[axis] + first)));
     }
-    std::array<uint8_t, 8> bits{};
-    hn::StoreMaskBits(tag, gap <= hn::Zero(tag), bits.data());
-    if (count - first < 8) bits[0] &= static_cast<uint8_t>((1U << (count - first)) - 1);
-    for (unsigned left = bits[0]; left != 0; left &= left - 1)
-      found.push_back(static_cast<uint32_t>(first) + static_cast<uint32_t>(std::countr_zero(left)));
+    // Not CompressStore, which is very slow on AMD's Zen 4.
+    const auto overlaps = hn::And(gap <= hn::Zero(tag), hn::FirstN(tag, count - first));
+    const auto indices = hn::Iota(whole, static_cast<uint32_t>(first));
+    hn::StoreU(hn::Compress(indices, hn::RebindMask(whole, overlaps)), whole, found + used);
+    used += hn::CountTrue(tag, overlaps);
   }
+  return used;
 }
 
 }  // namespace vatbake::sim::HWY_NAMESPACE
@@ -40,8 +45,10 @@ namespace vatbake::sim {
 HWY_EXPORT(sweep_lanes);
 
 void find_overlaps(const SortedBoxes& boxes, size_t box, std::vector<uint32_t>& found) {
-  found.clear();
-  HWY_DYNAMIC_DISPATCH(sweep_lanes)(boxes, box, found);
+  thread_local std::vector<uint32_t> room;  // whole vectors are written to it
+  if (room.size() < boxes.low[0].size()) room.resize(boxes.low[0].size());
+  const size_t count = HWY_DYNAMIC_DISPATCH(sweep_lanes)(boxes, box, room.data());
+  found.assign(room.data(), room.data() + count);
 }
 
 }  // namespace vatbake::sim

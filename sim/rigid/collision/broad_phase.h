@@ -1,5 +1,6 @@
 // Finds the pairs whose boxes overlap, by sorting along one axis and sweeping. In a collapse nearly
-// everything moves in every step, so a tree would only be rebuilt again and again.
+// everything moves in every step, so a tree would only be rebuilt again and again. A wide scene is
+// swept in strips, or each box would be tested against a whole slice of it.
 #pragma once
 
 #include <BulletCollision/BroadphaseCollision/btBroadphaseInterface.h>
@@ -56,6 +57,8 @@ class BroadPhase : public btBroadphaseInterface {
     uint32_t carrier = ground_index;
     bool is_lively = false;
     bool is_drowsy = false;
+    uint8_t first_strip = 0;
+    uint8_t last_strip = 0;
   };
 
   struct Start {
@@ -63,16 +66,34 @@ class BroadPhase : public btBroadphaseInterface {
     uint32_t body;
   };
 
+  /// The boxes that reach into one strip, in order along the sweep.
+  struct Strip {
+    std::vector<uint32_t> bodies;
+    SortedBoxes boxes;  // with the sweep's axis first
+  };
+
+  /// Which way the sweep goes, and how the strips divide the next widest axis.
+  struct Layout {
+    int along = 0;
+    int across = 1;
+    float start = 0;
+    size_t strips = 1;
+
+    [[nodiscard]] size_t strip_of(const btVector3& point) const;
+  };
+
   void sort_boxes();
-  void search_from(size_t box, Finds& found) const;
-  [[nodiscard]] int widest_axis() const;
+  void fill_strip(size_t index);
+  void search_from(size_t strip, size_t box, Finds& found) const;
+  [[nodiscard]] Layout best_layout() const;
 
   std::deque<btBroadphaseProxy> proxies_;  // bodies point at them
   btNullPairCache no_pairs_;
   std::vector<Extent> now_;  // by body
   std::vector<Extent> before_;
   std::vector<Start> order_;
-  SortedBoxes boxes_;  // in that order, with the sweep's axis first
+  Layout layout_;
+  std::vector<Strip> strips_;
 };
 
 }  // namespace vatbake::sim

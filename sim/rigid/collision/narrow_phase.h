@@ -19,8 +19,9 @@ class NarrowPhase {
   [[nodiscard]] std::span<const std::vector<Touch>> touches() const { return touches_; }
 
  private:
+  /// It loads one of the `coming` pairs with each test, so that memory is busy while the tests run.
   void update_body(uint32_t index, std::span<const BodyView> views, const PairRules& rules,
-                   std::vector<Touch>& touches);
+                   std::span<const PairTest> coming, std::vector<Touch>& touches);
 
   std::vector<std::vector<PairTest>> pairs_;  // by the later body, in order of the other
   std::vector<std::vector<Touch>> touches_;

@@ -47,13 +47,10 @@ void set_contacts(Manifold& manifold, std::span<const Contact> contacts,
 
 }  // namespace
 
-void PairTest::look_ahead(const BodyView& b) const {
+void PairTest::look_ahead(std::span<const BodyView> views) const {
   if (clear_ > seldom_measured) return;
   prefetch(std::span(links_));
-  if (b.shape == nullptr) return;
-  const Hull& hull = b.shape->hulls[0];
-  prefetch(hull.vertices.lanes());
-  prefetch(hull.normals.lanes());
+  prefetch(views.subspan(other_, 1));
 }
 
 std::span<PairTest::Link> PairTest::update(const BodyView& a, const BodyView& b,

@@ -31,7 +31,7 @@ class PairTest {
   [[nodiscard]] bool is_new() const { return measured_range_ < 0; }
 
   /// Starts to load what `update` is likely to read.
-  void look_ahead(const BodyView& b) const;
+  void look_ahead(std::span<const BodyView> views) const;
 
   /// Gives the links that may have contacts. It touches nothing that another pair does.
   std::span<Link> update(const BodyView& a, const BodyView& b, const PairRules& rules);

@@ -2,7 +2,7 @@
 
 #include "sim/fracture/hulls/hull.h"
 #include "sim/geometry/sampling.h"
-#include "sim/rigid/collision/boxes.h"
+#include "sim/rigid/collision/broad_phase.h"
 #include "sim/rigid/collision/contacts.h"
 #include "tests/support/scenes.h"
 
@@ -50,6 +50,42 @@ TEST(Support, EveryVectorPathPicksWhatAPlainLoopDoes) {
     }
   }
   hwy::SetSupportedTargetsForTest(0);
+}
+
+TEST(Boxes, AWideSceneHasEachOfItsPairsOnce) {
+  Random random(4);
+  sim::BroadPhase broad_phase;
+  std::vector<Box3> boxes(3000);
+  for (uint32_t i = 0; i < boxes.size(); ++i) {
+    broad_phase.createProxy({0, 0, 0}, {0, 0, 0}, 0, nullptr, 0, 0, nullptr);
+    broad_phase.views[i].carrier = i;
+  }
+  // The first search has no strips. Each one finds only the pairs that the last did not have.
+  std::vector<Box3> before = boxes;
+  for (int search = 0; search < 3; ++search) {
+    for (uint32_t i = 0; i < boxes.size(); ++i) {
+      const Vec3f middle(random_point(random, Box3{{-15, 0, -10}, {15, 4, 10}}));
+      const Vec3f half(i % 500 == 0 ? 5 : 0.4F);
+      boxes[i] = {middle - half, middle + half};
+      broad_phase.views[i].low = sim::to_bullet(boxes[i].min);
+      broad_phase.views[i].high = sim::to_bullet(boxes[i].max);
+    }
+    broad_phase.calculateOverlappingPairs(nullptr);
+    std::vector<sim::BroadPhase::Pair> found;
+    for (const auto& finds : broad_phase.finds)
+      std::ranges::copy(finds.begun, std::back_inserter(found));
+    std::ranges::sort(found);
+    std::vector<sim::BroadPhase::Pair> expected;
+    for (uint32_t a = 0; a < boxes.size(); ++a) {
+      for (uint32_t b = 0; b < a; ++b) {
+        if (boxes[a].intersects(boxes[b]) && !before[a].intersects(before[b]))
+          expected.push_back({a, b});
+      }
+    }
+    EXPECT_GT(expected.size(), boxes.size());
+    EXPECT_EQ(found, expected);
+    before = boxes;
+  }
 }
 
 TEST(Boxes, EveryVectorPathFindsWhatImathDoes) {
