@@ -15,18 +15,16 @@
 #include <hwy/foreach_target.h>  // must come before highway.h
 #include <hwy/highway.h>
 
+#include "sim/geometry/lanes.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace vatbake::sim::HWY_NAMESPACE {
 namespace {
-namespace hn = hwy::HWY_NAMESPACE;
 
 using Tag = hn::CappedTag<float, 16>;
 using V = hn::Vec<Tag>;
+using V3 = Lanes3<V>;
 constexpr size_t width = hn::MaxLanes(Tag());
-
-struct V3 {
-  V x, y, z;
-};
 
 struct Point {
   V3 at;
@@ -35,18 +33,6 @@ struct Point {
 
 HWY_INLINE V all(float value) {
   return hn::Set(Tag(), value);
-}
-HWY_INLINE V3 operator+(const V3& a, const V3& b) {
-  return {a.x + b.x, a.y + b.y, a.z + b.z};
-}
-HWY_INLINE V3 operator-(const V3& a, const V3& b) {
-  return {a.x - b.x, a.y - b.y, a.z - b.z};
-}
-HWY_INLINE V3 operator*(const V3& a, V b) {
-  return {a.x * b, a.y * b, a.z * b};
-}
-HWY_INLINE V dot(const V3& a, const V3& b) {
-  return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
 #if HWY_TARGET == HWY_SCALAR
@@ -61,17 +47,6 @@ HWY_INLINE void scatter(const V3& v, V w, Vec4f* values, const uint32_t* at) {
 }
 
 #else
-
-// Whole points are loaded and then transposed, which is much faster than a gather instruction.
-HWY_INLINE Point transposed(V a, V b, V c, V d) {
-  const V ac_low = hn::InterleaveLower(Tag(), a, c);
-  const V ac_high = hn::InterleaveUpper(Tag(), a, c);
-  const V bd_low = hn::InterleaveLower(Tag(), b, d);
-  const V bd_high = hn::InterleaveUpper(Tag(), b, d);
-  return {{hn::InterleaveLower(Tag(), ac_low, bd_low), hn::InterleaveUpper(Tag(), ac_low, bd_low),
-           hn::InterleaveLower(Tag(), ac_high, bd_high)},
-          hn::InterleaveUpper(Tag(), ac_high, bd_high)};
-}
 
 /// The points of one lane, and of every fourth after it.
 template <class D>
@@ -97,16 +72,18 @@ HWY_INLINE void store_row(D tag, hn::Vec<D> row, Vec4f* values, const uint32_t* 
 }
 
 HWY_INLINE Point gather(const Vec4f* values, const uint32_t* at) {
-  return transposed(load_row(Tag(), values, at), load_row(Tag(), values, at + 1),
-                    load_row(Tag(), values, at + 2), load_row(Tag(), values, at + 3));
+  const auto [x, y, z, w] =
+      transposed(load_row(Tag(), values, at), load_row(Tag(), values, at + 1),
+                 load_row(Tag(), values, at + 2), load_row(Tag(), values, at + 3));
+  return {{x, y, z}, w};
 }
 
 HWY_INLINE void scatter(const V3& v, V w, Vec4f* values, const uint32_t* at) {
-  const Point rows = transposed(v.x, v.y, v.z, w);
-  store_row(Tag(), rows.at.x, values, at);
-  store_row(Tag(), rows.at.y, values, at + 1);
-  store_row(Tag(), rows.at.z, values, at + 2);
-  store_row(Tag(), rows.w, values, at + 3);
+  const std::array<V, 4> rows = transposed(v.x, v.y, v.z, w);
+  store_row(Tag(), rows[0], values, at);
+  store_row(Tag(), rows[1], values, at + 1);
+  store_row(Tag(), rows[2], values, at + 2);
+  store_row(Tag(), rows[3], values, at + 3);
 }
 
 #endif

@@ -7,33 +7,16 @@
 #include <hwy/foreach_target.h>  // must come before highway.h
 #include <hwy/highway.h>
 
+#include "sim/geometry/lanes.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace vatbake::sim::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
 
 using Tag = hn::CappedTag<float, batch_width>;
 using V = hn::Vec<Tag>;
+using V3 = Lanes3<V>;
 using Triple = std::array<float, 4> Velocity::*;
 
-struct V3 {
-  V x, y, z;
-};
-
-HWY_INLINE V3 operator+(const V3& a, const V3& b) {
-  return {a.x + b.x, a.y + b.y, a.z + b.z};
-}
-HWY_INLINE V3 operator-(const V3& a, const V3& b) {
-  return {a.x - b.x, a.y - b.y, a.z - b.z};
-}
-HWY_INLINE V3 operator*(const V3& a, V b) {
-  return {a.x * b, a.y * b, a.z * b};
-}
-HWY_INLINE V dot(const V3& a, const V3& b) {
-  return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-HWY_INLINE V3 cross(const V3& a, const V3& b) {
-  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
 HWY_INLINE bool any(hn::Mask<Tag> lanes) {
   return !hn::AllFalse(Tag(), lanes);
 }
@@ -48,18 +31,7 @@ HWY_INLINE void scatter(const V3& v, Velocity* const* to, Triple part) {
   (*to)->*part = {hn::GetLane(v.x), hn::GetLane(v.y), hn::GetLane(v.z)};
 }
 #else
-// Four bodies' vectors are read whole and transposed, which is far quicker than a gather.
 using Quarter = hn::CappedTag<float, 4>;
-
-HWY_INLINE std::array<V, 4> transposed(V a, V b, V c, V d) {
-  const V low_ac = hn::InterleaveLower(Tag(), a, c);
-  const V low_bd = hn::InterleaveLower(Tag(), b, d);
-  const V high_ac = hn::InterleaveUpper(Tag(), a, c);
-  const V high_bd = hn::InterleaveUpper(Tag(), b, d);
-  return {hn::InterleaveLower(Tag(), low_ac, low_bd), hn::InterleaveUpper(Tag(), low_ac, low_bd),
-          hn::InterleaveLower(Tag(), high_ac, high_bd),
-          hn::InterleaveUpper(Tag(), high_ac, high_bd)};
-}
 
 HWY_INLINE V row_of(const Velocity* all, const uint32_t* carrier, Triple part) {
   const auto low = hn::Load(Quarter(), (all[carrier[0]].*part).data());
