@@ -1,11 +1,12 @@
 """This build beside another build of vatbake, such as the last release. The two take turns."""
 import json
 import statistics
+import sys
 from pathlib import Path
 
 from animation_bench import WARRIOR, solve_command, solve_seconds
 from collapse_bench import HUGE_TOWER, SCENES, contents, figures, prepare
-from timing import gain_from_two_cores, print_heading, print_row, run_once, timed_in_turn
+from timing import HERE, gain_from_two_cores, print_heading, print_row, run_once, timed_in_turn
 
 ERRORS = {"stretch": "Stretch", "limit_error_degrees": "Limit error, degrees", "penetration_m": "Penetration, m",
           "blended_degrees": "Blended, degrees", "capped_steps": "Capped steps"}
@@ -41,9 +42,12 @@ def compare_sizes(vatbake: Path, work: Path) -> None:
                   f"{timing.seconds / timings[0].seconds:.1f}×", f"{timing.megabytes:.0f} MB")
 
 
-def worst_errors(manifest: Path) -> dict[str, float]:
+def worst_errors(bake: Path) -> dict[str, float]:
+    manifest = bake.with_suffix(".glb.vat.json")
     nodes = [node for clip in json.loads(manifest.read_text())["clips"] for node in clip["nodes"]]
-    return {key: max(node[key] for node in nodes) for key in ERRORS}
+    python = ["env", f"PYTHONPATH={HERE.parent / 'outside'}", sys.executable, "-B"]
+    depth = run_once([*python, HERE / "warrior_depth.py", bake])
+    return {key: max(node[key] for node in nodes) for key in ERRORS} | {"penetration_m": float(depth.output)}
 
 
 def compare_warriors(vatbake: Path, other: Path, work: Path) -> None:
@@ -53,7 +57,7 @@ def compare_warriors(vatbake: Path, other: Path, work: Path) -> None:
         rounds = [[solve_seconds(run_once(solve_command(program, WARRIOR, bakes[program], threads)).output)
                    for program in (vatbake, other)] for _ in range(15)]
         fast, slow = (statistics.median(own) for own in zip(*rounds))
-        mine, rival = (worst_errors(bakes[program].with_suffix(".glb.vat.json")) for program in (vatbake, other))
+        mine, rival = (worst_errors(bakes[program]) for program in (vatbake, other))
         print_row("warrior", threads, f"{fast:.3f} ({slow:.3f}) s", f"{slow / fast:.2f}×",
                   *(f"{mine[key]:.2g} ({rival[key]:.2g})" for key in ERRORS))
 
