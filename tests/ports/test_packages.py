@@ -12,6 +12,7 @@ import unittest
 import urllib.error
 import urllib.request
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -101,8 +102,8 @@ class Packages(unittest.TestCase):
 
     def test_arm_gives_the_same_bytes(self) -> None:
         arm = self.unpack("linux-aarch64.tar.gz")
-        for job in self.jobs:  # one by one, as qemu cannot start the children of `run`
-            arm.run(job["kind"], "--job", job["file"])
+        with ThreadPoolExecutor(os.cpu_count()) as pool:  # qemu cannot start the children of `run`
+            list(pool.map(lambda job: arm.run(job["kind"], "--job", job["file"], "--threads", 1), self.jobs))
         self.verify_samples(arm)
         self.assert_same_bytes(arm)
 
