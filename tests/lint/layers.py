@@ -23,7 +23,7 @@ PRIVATE_LIBRARIES = {
     r"httplib": ("bake/tune/",),
     r"CLI/|spdlog/": ("cli/",),
     r"tbb/": ("sim/core/",),
-    r"hwy/": ("sim/rigid/", "sim/cloth/solver/"),
+    r"hwy/": ("sim/rigid/", "sim/cloth/solver/", "sim/geometry/lanes.h"),
 }
 NOT_IN_SIM = r"(filesystem|fstream|iostream|cstdio|nlohmann/.*)$"
 
