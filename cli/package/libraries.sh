@@ -15,7 +15,9 @@ sources=(
   openexr "zlib/$release"
 )
 # For Linux, Debian has these as static archives already.
-archives=(libdraco-dev libstb-dev libwebp-dev libxxhash-dev zlib1g-dev)
+archives=(libstb-dev libwebp-dev libxxhash-dev zlib1g-dev)
+# Its Draco for Arm has fused multiply-adds, and so would decode a mesh to other bits.
+[[ $system == arm ]] || archives+=(libdraco-dev)
 declare -A architectures=([linux]=amd64 [arm]=arm64)
 
 # apt with lists of its own, so that the system's stay as they are.
