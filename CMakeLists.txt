@@ -25,6 +25,10 @@ if(NOT MSVC)
   add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wshadow=local>)
   # A fused multiply-add rounds differently, and would make bytes depend on the vector path.
   add_compile_options(-ffp-contract=off -fno-math-errno)
+  # GCC 12 vectorises a double's way through a float, and then drops the rounding. GCC 14 does not.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 14)
+    add_compile_options(-fno-tree-vectorize)
+  endif()
   add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)  # for the messages of asserts
 endif()
 

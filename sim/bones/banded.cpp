@@ -3,8 +3,8 @@
 //   W(i, j) = A(i, j) − Σ W(i, k) W(j, k) / D(k)       summed over k < j
 //
 // Row i of A is zero before its column `first`, and then so is row i of W. Only the rest is stored,
-// so the work grows in proportion to the number of rows. Six rows are worked on at once, which the
-// compiler turns into vector code. A x = b is solved as W z = b and then D⁻¹ Wᵀ x = z.
+// so the work grows in proportion to the number of rows. Of a block on the diagonal, only the lower
+// half is used. A x = b is solved as W z = b and then D⁻¹ Wᵀ x = z.
 #include "sim/bones/banded.h"
 
 #include <algorithm>

@@ -14,15 +14,10 @@ using Spatial = std::array<double, 6>;
 /// By column.
 using MatrixBlock = std::array<Spatial, 6>;
 
-/// It works on pairs, which are vectors, and may skip the elements before `first`.
+/// Leaves the elements before `first` as they are.
 inline void add_scaled(Spatial& sum, const Spatial& part, double factor, size_t first = 0) {
-#pragma GCC unroll 3
-  for (size_t i = first / 2 * 2; i < 6; i += 2) {
-    // Both are read before either is written, so the compiler need not fear an overlap.
-    const std::array pair{sum[i] + part[i] * factor, sum[i + 1] + part[i + 1] * factor};
-    sum[i] = pair[0];
-    sum[i + 1] = pair[1];
-  }
+#pragma GCC unroll 6
+  for (size_t i = first; i < 6; ++i) sum[i] += part[i] * factor;
 }
 
 [[nodiscard]] inline double dot(const Spatial& a, const Spatial& b) {

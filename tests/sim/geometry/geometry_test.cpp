@@ -72,6 +72,16 @@ TEST(Mesh, VerticesThatDifferOnlyInALaterUvSetStayApart) {
   EXPECT_EQ(without_repeated_vertices(mesh).positions.size(), 48);
 }
 
+[[gnu::noinline]] void move_as_floats(Vec3& point, const Vec3& by) {
+  point = Vec3f(point + by);
+}
+
+TEST(Rounding, APointThatGoesThroughFloatsIsRoundedOnEveryAxis) {
+  Vec3 point(0.1);
+  move_as_floats(point, Vec3(0));
+  EXPECT_EQ(point, Vec3(0.100000001490116119384765625));  // the float nearest 0.1
+}
+
 TEST(Angles, TheQuickArctangentAgreesWithTheLibrarysAllTheWayRound) {
   for (int step = -1800; step <= 1800; ++step) {
     const double y = 3 * std::sin(step * 0.1 * degree);
