@@ -72,14 +72,14 @@ TEST(Mesh, VerticesThatDifferOnlyInALaterUvSetStayApart) {
   EXPECT_EQ(without_repeated_vertices(mesh).positions.size(), 48);
 }
 
-[[gnu::noinline]] void move_as_floats(Vec3& point, const Vec3& by) {
-  point = Vec3f(point + by);
+[[gnu::noinline]] void move_as_floats(std::span<Vec3> points, const Vec3& by) {
+  for (Vec3& point : points) point = Vec3f(point + by);
 }
 
 TEST(Rounding, APointThatGoesThroughFloatsIsRoundedOnEveryAxis) {
-  Vec3 point(0.1);
-  move_as_floats(point, Vec3(0));
-  EXPECT_EQ(point, Vec3(0.100000001490116119384765625));  // the float nearest 0.1
+  std::vector points(3, Vec3(0.1));
+  move_as_floats(points, Vec3(0));
+  EXPECT_EQ(points[2], Vec3(0.100000001490116119384765625));  // the float nearest 0.1
 }
 
 TEST(Angles, TheQuickArctangentAgreesWithTheLibrarysAllTheWayRound) {
