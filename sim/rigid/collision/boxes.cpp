@@ -29,7 +29,7 @@ size_t sweep_lanes(const SortedBoxes& boxes, size_t box, uint32_t* found) {
     }
     // Not CompressStore, which is very slow on AMD's Zen 4.
     const auto overlaps = hn::And(gap <= hn::Zero(tag), hn::FirstN(tag, count - first));
-    const auto indices = hn::Iota(whole, static_cast<uint32_t>(first));
+    const auto indices = hn::Iota(whole, 0) + hn::Set(whole, static_cast<uint32_t>(first));
     hn::StoreU(hn::Compress(indices, hn::RebindMask(whole, overlaps)), whole, found + used);
     used += hn::CountTrue(tag, overlaps);
   }
