@@ -2,6 +2,7 @@
 import json
 import math
 import sys
+from array import array
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,8 +25,9 @@ HUGE_TOWER = Scene("tower", 10_000, 120, "down", "y")
 
 def baseline_settings(model: Path) -> list[str]:
     """The bowl of blender_baseline.py. Bullet multiplies its frictions: 0.7 a piece, and 0.5 for the bowl."""
-    points = [[float(word) for word in line.split()[1:]] for line in model.open() if line.startswith("v ")]
-    size = [max(axis) - min(axis) for axis in zip(*points)]
+    # Packed numbers, as a child's peak memory starts from this process's.
+    numbers = array("d", (float(word) for line in model.open() if line.startswith("v ") for word in line.split()[1:]))
+    size = [max(numbers[axis::3]) - min(numbers[axis::3]) for axis in range(3)]
     depth = size[1] / 2 + 2
     settings = {"bowl.radius": 0.75 * math.hypot(*size), "bowl.depth": depth, "bowl.drop": 1 + depth / 2,
                 "physics.friction": 0.49, "floor.friction": 0.35}
